@@ -1,0 +1,1 @@
+"""The thin layer over numba: records, kernels, their cache, and random numbers."""

@@ -1,0 +1,1 @@
+"""Other contests' bot formats."""

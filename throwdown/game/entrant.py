@@ -1,0 +1,66 @@
+"""An entrant: a name that can be asked for a fresh player, match after match."""
+
+import contextlib
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
+
+from throwdown.game.moves import Move
+from throwdown.game.player import Forfeit, Player
+from throwdown.game.rules import Rules
+from throwdown.game.seat import describe_fault
+
+
+class Entrant(ABC):
+    """Entrants go to worker processes by pickle, so they open processes and sockets only when asked to play."""
+
+    name: str
+    format: str
+    """Where it comes from: `zoo`, `agent`, `roshambo`, `player`, `ruby`, `http`..."""
+    author: str = ""
+    exclusive: bool = False
+    """Whether it can play only one match at a time, anywhere."""
+
+    @abstractmethod
+    def player(self) -> AbstractContextManager[Player]:
+        """A fresh player for one match. It reports trouble from its methods, never from here."""
+
+    def check_rules(self, rules: Rules) -> None:  # noqa: B027
+        """Raise `InputError` if it cannot play under these rules."""
+
+    def fingerprint(self) -> str:
+        """Text that changes when its play could, so that stored results are known to be stale."""
+        return f"{self.format}:{self.name}"
+
+    def portable(self) -> "Entrant":
+        """Its equal, fit to be pickled to a machine that has none of this one's files."""
+        return self
+
+    def close(self) -> None:  # noqa: B027
+        """Release whatever it keeps warm between matches. It can still play afterwards."""
+
+
+class FactoryEntrant(Entrant):
+    """A trusted `Player` subclass, or any function that makes players, run in this process."""
+
+    format = "player"
+
+    def __init__(self, factory: Callable[[], Player], name: str | None = None) -> None:
+        self.factory = factory
+        self.name = name or str(getattr(factory, "__name__", "player"))
+
+    @contextlib.contextmanager
+    def player(self) -> Iterator[Player]:
+        try:
+            player = self.factory()
+        except Exception as error:
+            player = _Absent(describe_fault(error))
+        yield player
+
+
+class _Absent(Player):
+    def __init__(self, reason: str) -> None:
+        self.reason = reason
+
+    def choose(self) -> Move:
+        raise Forfeit(self.reason)

@@ -1,0 +1,137 @@
+"""The one referee. Every engine, environment and export scores a round with `score_round`.
+
+These are plain functions over a plain record, so they run as they stand in Python and in compiled code.
+"""
+
+import numpy as np
+
+from throwdown.compiled.records import Record
+
+ROCK, PAPER, SCISSORS, DYNAMITE, WATERBOMB = range(5)
+# What a seat can hand in besides a move.
+INVALID, FORFEIT = -1, -2
+# `my_last` and `their_last` before the first round.
+NO_MOVE = -1
+LOSE, DRAW, WIN = -1, 0, 1
+
+
+class MatchState(Record):
+    """A match as one seat knows it. The other seat holds the mirror image."""
+
+    # The rules; see `Rules`.
+    rounds: int
+    target: int
+    sticks: int
+    moves: int
+    margin: int
+    draw_points: float
+    pot_grows: bool
+    invalid_forfeits: bool
+    overspending_forfeits: bool
+    timeout_draws: bool
+
+    played: int
+    pot: int
+    my_score: float
+    their_score: float
+    my_wins: int
+    their_wins: int
+    my_sticks: int
+    their_sticks: int
+    my_last: int
+    their_last: int
+    last_outcome: int
+    i_forfeited: bool
+    they_forfeited: bool
+    over: bool
+    # This seat's own generator, for compiled players.
+    random_state: np.uint64
+
+
+def outcome_of(mine: int, theirs: int) -> int:
+    if mine == theirs:
+        return DRAW
+    if mine == DYNAMITE:
+        return LOSE if theirs == WATERBOMB else WIN
+    if mine == WATERBOMB:
+        return WIN if theirs == DYNAMITE else LOSE
+    if theirs >= DYNAMITE:
+        return WIN if theirs == WATERBOMB else LOSE
+    return WIN if mine == (theirs + 1) % 3 else LOSE
+
+
+def counted_as(state: MatchState, move: int, sticks_left: int) -> int:
+    """What the rules make of a move that was handed in: a move, INVALID or FORFEIT."""
+    if move == FORFEIT:
+        return FORFEIT
+    if move < 0 or move >= state.moves:
+        return FORFEIT if state.invalid_forfeits else INVALID
+    if move == DYNAMITE and sticks_left == 0:
+        return FORFEIT if state.overspending_forfeits else WATERBOMB
+    return move
+
+
+def losing_move(against: int) -> int:
+    """What both players are told in place of an invalid move that only loses its round."""
+    if against < 0 or against == DYNAMITE:
+        return ROCK
+    return DYNAMITE if against == WATERBOMB else (against + 2) % 3
+
+
+def score_round(state: MatchState, mine: int, theirs: int) -> None:
+    mine = counted_as(state, mine, state.my_sticks)
+    theirs = counted_as(state, theirs, state.their_sticks)
+    if mine == FORFEIT or theirs == FORFEIT:
+        score_forfeit(state, mine == FORFEIT, theirs == FORFEIT)
+        return
+    settle(
+        state,
+        losing_move(theirs) if mine == INVALID else mine,
+        losing_move(mine) if theirs == INVALID else theirs,
+    )
+
+
+def settle(state: MatchState, mine: int, theirs: int) -> None:
+    """Score two moves that the referee has already ruled on."""
+    state.my_last, state.their_last, state.last_outcome = mine, theirs, outcome_of(mine, theirs)
+    if mine == DYNAMITE and state.my_sticks > 0:
+        state.my_sticks -= 1
+    if theirs == DYNAMITE and state.their_sticks > 0:
+        state.their_sticks -= 1
+
+    if state.last_outcome == WIN:
+        state.my_score += state.pot
+        state.my_wins += 1
+    elif state.last_outcome == LOSE:
+        state.their_score += state.pot
+        state.their_wins += 1
+    else:
+        state.my_score += state.draw_points
+        state.their_score += state.draw_points
+    state.pot = state.pot + 1 if state.pot_grows and state.last_outcome == DRAW else 1
+    state.played += 1
+    state.over = state.played >= state.rounds or target_reached(state)
+
+
+def score_forfeit(state: MatchState, mine: bool, theirs: bool) -> None:
+    """End the match. A lone survivor gets every remaining round, or the target."""
+    state.i_forfeited, state.they_forfeited, state.over = mine, theirs, True
+    remaining = state.rounds - state.played
+    if theirs and not mine:
+        state.my_score = float(state.target) if state.target else state.my_score + remaining
+    elif mine and not theirs:
+        state.their_score = float(state.target) if state.target else state.their_score + remaining
+
+
+def target_reached(state: MatchState) -> bool:
+    return state.target > 0 and max(state.my_score, state.their_score) >= state.target
+
+
+def match_outcome(state: MatchState) -> int:
+    """How a finished match ended for this seat. If both forfeit, both lose."""
+    if state.i_forfeited or state.they_forfeited:
+        return LOSE if state.i_forfeited else WIN
+    net = state.my_score - state.their_score
+    if net == 0 or abs(net) < state.margin or (state.timeout_draws and not target_reached(state)):
+        return DRAW
+    return WIN if net > 0 else LOSE

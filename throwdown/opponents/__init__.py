@@ -1,0 +1,1 @@
+"""Scripted opponents: the zoo, generated bots and the RoShamBo bots."""

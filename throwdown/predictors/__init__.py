@@ -1,0 +1,1 @@
+"""The bank of next-move predictors that bots and agents share."""

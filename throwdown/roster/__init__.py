@@ -1,0 +1,1 @@
+"""From a name, path or URL to a player."""

@@ -1,0 +1,1 @@
+"""Game trees, matrix games and the Dynamite equilibrium."""

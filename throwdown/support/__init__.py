@@ -1,0 +1,1 @@
+"""What every layer needs: errors, files, seeds, and specs such as `name:key=value`."""

@@ -1,0 +1,22 @@
+"""The error that bad input raises."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class InputError(ValueError):
+    """Something the user gave is wrong. The command line prints the message and exits with 2."""
+
+
+def unknown(what: str, name: str, valid: Iterable[str], where: str = "") -> InputError:
+    """An error for a name that does not exist, which names the nearest one that does."""
+    by_lower_case = {choice.lower(): choice for choice in valid}
+    nearest = difflib.get_close_matches(name.lower()[:100], by_lower_case, n=1, cutoff=0)
+    hint = f'did you mean "{by_lower_case[nearest[0]]}"?' if nearest else "there are none"
+    place = f" {where}" if where else ""
+    return InputError(f'unknown {what} "{name[:100]}"{place}; {hint}')
+
+
+def require_range(what: str, value: float, low: float, high: float) -> None:
+    if not low <= value <= high:
+        raise InputError(f"{what} must be from {low:,} to {high:,}, not {value:,}")

@@ -1,0 +1,1 @@
+"""Training by league self-play."""
