@@ -1,1 +1,89 @@
-"""The command line."""
+"""The command line. Each command is a module here with a function `command`, imported only when it is run."""
+
+import importlib
+import os
+import sys
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from throwdown.cli.printing import complain, notices_on_stderr
+from throwdown.support.errors import InputError
+
+COMMANDS = {
+    "train": "Train an agent.",
+    "evaluate": "Score players against opponents, with confidence intervals.",
+    "match": "Play one match.",
+    "tournament": "Play a round robin and rank the players.",
+    "check": "Load each entry and play a few rounds with it.",
+    "audit": "Measure what a cheater or a trained exploiter takes from a player.",
+    "export": "Write a player as one file in a contest's format.",
+    "serve": "Serve a player over the Dynamite kata's HTTP protocol.",
+    "play": "Play against a bot or an agent yourself.",
+    "zoo": "List the built-in bots.",
+    "ui": "Watch and play matches on a local page.",
+    "connect-four": "Play Connect Four against the game-tree search.",
+}
+
+BAD_INPUT = 2
+# What a shell reports for a command that SIGPIPE or SIGINT ended.
+CLOSED_PIPE, INTERRUPTED = 141, 130
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command line, and give its exit code."""
+    arguments = list(sys.argv[1:] if arguments is None else arguments)
+    try:
+        with notices_on_stderr():
+            code = _run(arguments)
+        sys.stdout.flush()
+    except InputError as error:
+        complain(str(error))
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        # Python flushes stdout once more as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return CLOSED_PIPE
+    return code
+
+
+def _run(arguments: list[str]) -> int:
+    app = typer.Typer(
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+    )
+    app.callback()(_throwdown)
+    chosen = next((argument for argument in arguments if not argument.startswith("-")), None)
+    for name, summary in COMMANDS.items():
+        if name == chosen:
+            module = importlib.import_module(f"throwdown.cli.{name.replace('-', '_')}")
+            app.command(name, short_help=summary)(module.command)
+        else:
+            app.command(name, short_help=summary)(lambda: None)
+    try:
+        typer.main.get_command(app).main(arguments, prog_name="throwdown")
+    except SystemExit as ending:
+        return int(ending.code or 0)
+    return 0
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"throwdown {version('throwdown')}")
+        raise typer.Exit
+
+
+def _throwdown(
+    version: Annotated[
+        bool, typer.Option("--version", help="Show the version.", callback=_print_version, is_eager=True)
+    ] = False,
+) -> None:
+    """Reinforcement learning and tournaments for repeated rock-paper-scissors and Dynamite."""
