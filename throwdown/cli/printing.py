@@ -45,7 +45,7 @@ def print_json(value: Any) -> None:
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], title: str = "") -> None:
-    """Columns of numbers align right and stay whole. Others wrap in a narrow terminal, and never in a pipe."""
+    """Columns of numbers align right and stay whole. Others wrap in a narrow terminal, never in a pipe."""
     from rich import box
     from rich.console import Console
     from rich.table import Table

@@ -1,0 +1,117 @@
+"""What a name stands for. Each kind of player is imported only when it is named, so that commands start fast."""
+
+import logging
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from throwdown.game.entrant import Entrant
+from throwdown.game.rules import Rules
+from throwdown.opponents import zoo
+from throwdown.support.errors import InputError, unknown
+from throwdown.support.specs import split_spec
+
+if TYPE_CHECKING:
+    from throwdown.formats import LoadOptions
+
+GROUPS = (*zoo.GROUPS, "roshambo")
+AGENT_SUFFIX = ".safetensors"
+
+
+def is_group(player: object) -> bool:
+    return isinstance(player, str) and player.strip().lower() in GROUPS
+
+
+def by_spec(spec: str, rules: Rules, options: "LoadOptions | None") -> list[Entrant]:
+    """A built-in name comes before a file of that name, which `./name` still reaches."""
+    if not spec.strip():
+        raise InputError("a player's name is empty")
+    if built_in := _built_in(spec, rules):
+        if os.path.exists(spec):  # noqa: PTH110
+            logging.getLogger("throwdown").info(f'"{spec}" is a built-in name; for yours, write ./{spec}')
+        return built_in
+    if path := _existing(spec):
+        return at_path(path, options)
+    stem, _, parameters = spec.rpartition(":")
+    if (path := _existing(stem)) and _holds_agent(path):
+        return [_agent(path, f"{path}:{parameters}", split_spec(f"agent:{parameters}")[1])]
+
+    from throwdown.formats import FORMAT_NAMES
+
+    prefix, colon, _ = spec.partition(":")
+    if colon and prefix.lower() in (*FORMAT_NAMES, "http", "https"):
+        return _bots(spec, options)
+    raise _not_found(spec, FORMAT_NAMES)
+
+
+def at_path(path: Path, options: "LoadOptions | None") -> list[Entrant]:
+    """An agent file, a run folder, a bot file, or a folder of bot files and agent files."""
+    if _holds_agent(path):
+        return [_agent(path, str(path), {})]
+    agent_files = sorted(path.glob(f"[!.]*{AGENT_SUFFIX}"))
+    agents = [_agent(file, file.stem, {}) for file in agent_files]
+    if agents and len(agents) == len(list(path.glob("[!.]*"))):
+        return agents
+    return _bots(str(path), options) + agents
+
+
+def _built_in(spec: str, rules: Rules) -> list[Entrant]:
+    name, _, rest = (part.strip().lower() for part in spec.partition(":"))
+    if name in zoo.bot_names():
+        return [zoo.zoo_entrant(spec)]
+    if name in zoo.GROUPS and is_group(spec):
+        if members := zoo.group_members(name, rules):
+            return members
+        raise InputError(f'no bot of the group "{name}" can play the rules {rules.spec}')
+    if name == "roshambo":
+        from throwdown.opponents.roshambo import RoshamboEntrant, roshambo_names
+
+        return [RoshamboEntrant(bot) for bot in ([rest] if rest else roshambo_names())]
+    if name == "champion":
+        from throwdown.agents.entrant import champion_entrant
+
+        return [champion_entrant(rules, split_spec(spec)[1])]
+    return []
+
+
+def _existing(text: str) -> Path | None:
+    # Unlike `Path`'s methods, these raise nothing for an overlong name or an unknown user.
+    expanded = os.path.expanduser(text)  # noqa: PTH111
+    return Path(expanded) if os.path.exists(expanded) else None  # noqa: PTH110
+
+
+def _holds_agent(path: Path) -> bool:
+    if not path.is_dir():
+        return path.suffix.lower() == AGENT_SUFFIX
+    from throwdown.agents.run_folder import is_run
+
+    return is_run(path)
+
+
+def _agent(path: Path, name: str, parameters: dict[str, str]) -> Entrant:
+    from throwdown.agents.entrant import load_entrant
+    from throwdown.agents.run_folder import agent_path
+
+    return load_entrant(agent_path(path) if path.is_dir() else path, name, parameters)
+
+
+def _bots(spec: str, options: "LoadOptions | None") -> list[Entrant]:
+    from throwdown.formats import LoadOptions, load_entries
+
+    return load_entries(spec, options or LoadOptions())
+
+
+def _not_found(spec: str, formats: tuple[str, ...]) -> InputError:
+    name, _, rest = spec.partition(":")
+    if _existing(name):
+        return InputError(f'"{name}" is not an agent, so it takes no parameters such as "{rest}"')
+    if _existing(rest):
+        return unknown("format", name, formats)
+    if is_group(name):
+        return InputError(f'the group "{name}" takes no parameters; name one of its bots instead')
+    path = Path(name)
+    if not path.suffix and os.sep not in name:
+        return unknown("player", name, [*zoo.bot_names(), *GROUPS, "champion"])
+    if (folder := _existing(str(path.parent))) and (neighbours := list(map(str, folder.glob("[!.]*")))):
+        return unknown("file or folder", name, neighbours)
+    return InputError(f"there is no file or folder {name[:200]}")
