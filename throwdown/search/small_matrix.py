@@ -25,17 +25,17 @@ def solve_small(rows: Matrix) -> tuple[float, Triple]:
 
     full = _equaliser(columns)
     if min(full) > 0 and min(_equaliser(rows)) > 0:
-        return -max(_dot(full, columns[0]), _dot(full, columns[1]), _dot(full, columns[2])), full
+        return secured(full, rows), full
 
-    secured, share = _best_blend(first, second)
-    if secured > value:
-        value, mix = secured, (share, 1 - share, 0.0)
-    secured, share = _best_blend(first, third)
-    if secured > value:
-        value, mix = secured, (share, 0.0, 1 - share)
-    secured, share = _best_blend(second, third)
-    if secured > value:
-        value, mix = secured, (0.0, share, 1 - share)
+    blend, share = _best_blend(first, second)
+    if blend > value:
+        value, mix = blend, (share, 1 - share, 0.0)
+    blend, share = _best_blend(first, third)
+    if blend > value:
+        value, mix = blend, (share, 0.0, 1 - share)
+    blend, share = _best_blend(second, third)
+    if blend > value:
+        value, mix = blend, (0.0, share, 1 - share)
     return value, mix
 
 
@@ -51,8 +51,14 @@ def opposite(rows: Matrix) -> Matrix:
 
 
 @kernel
-def _dot(left: Triple, right: Triple) -> float:
-    return left[0] * right[0] + left[1] * right[1] + left[2] * right[2]
+def secured(mix: Triple, rows: Matrix) -> float:
+    """What a mix of rows earns against the best reply to it."""
+    first, second, third = rows
+    return min(
+        mix[0] * first[0] + mix[1] * second[0] + mix[2] * third[0],
+        mix[0] * first[1] + mix[1] * second[1] + mix[2] * third[1],
+        mix[0] * first[2] + mix[1] * second[2] + mix[2] * third[2],
+    )
 
 
 @kernel
@@ -77,7 +83,7 @@ def _best_blend(one: Triple, other: Triple) -> tuple[float, float]:
         # The best share is where a column that rises with it crosses one that falls.
         if lead[left] * lead[right] < 0:
             share = (other[right] - other[left]) / (lead[left] - lead[right])
-            secured = min(other[0] + share * lead[0], other[1] + share * lead[1], other[2] + share * lead[2])
-            if 0 < share < 1 and secured > best:
-                best, best_share = secured, share
+            blend = min(other[0] + share * lead[0], other[1] + share * lead[1], other[2] + share * lead[2])
+            if 0 < share < 1 and blend > best:
+                best, best_share = blend, share
     return best, best_share
