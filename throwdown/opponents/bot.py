@@ -151,6 +151,11 @@ class PythonBot(ZooEntrant):
         yield self.bot.body(**dict(self.values))
 
 
+def default_settings(name: str, rules: Rules) -> Any:
+    """The settings of a bot that has been imported, for another bot that calls its kernel."""
+    return _settings(_DECLARED[name], _DECLARED[name].entrant().values, rules)
+
+
 @functools.lru_cache(maxsize=256)
 def _settings(bot: Bot, values: tuple[tuple[str, Any], ...], rules: Rules) -> Any:
     if bot.settings:

@@ -1,4 +1,4 @@
-"""Bots that never look at the match: one move, or a list of moves over and over."""
+"""Bots that play one move, or a list of moves, over and over."""
 
 from typing import Annotated
 

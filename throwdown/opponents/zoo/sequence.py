@@ -1,0 +1,68 @@
+"""Bots that count what follows the opponent's latest moves."""
+
+from typing import Annotated
+
+from throwdown.compiled.jit import kernel
+from throwdown.compiled.records import Ints, Nothing, Record
+from throwdown.game.referee import NO_MOVE, ROCK, MatchState
+from throwdown.opponents.bot import Parameter, bot
+from throwdown.opponents.chance import random_classic
+from throwdown.opponents.zoo.common import FREECODECAMP, beat, is_classic
+
+LONGEST_CONTEXT = 8
+
+
+@kernel
+def _most_frequent(counts: Ints) -> int:
+    """Ties go to rock, then paper."""
+    best = 0
+    for move in range(1, 3):
+        if counts[move] > counts[best]:
+            best = move
+    return best
+
+
+class Pairs(Record):
+    previous: int
+    """It starts at zero, which is the extra rock that abbey puts before the history."""
+    successors: Annotated[Ints, 3, 3]
+
+
+@bot("abbey", "Beats what most often follows the opponent's last move.", group="fcc", source=FREECODECAMP)
+@kernel
+def abbey(match: MatchState, settings: Nothing, pairs: Pairs) -> int:
+    if is_classic(match.their_last):
+        pairs.successors[pairs.previous, match.their_last] += 1
+        pairs.previous = match.their_last
+    elif match.their_last != NO_MOVE:
+        return random_classic(match)
+    return beat(match, _most_frequent(pairs.successors[pairs.previous]))
+
+
+class ContextLength(Record):
+    n: int
+
+
+class Runs(Record):
+    seen: int
+    context: int
+    """The last n moves, as a number in base 3."""
+    successors: Annotated[Ints, 3**LONGEST_CONTEXT, 3]
+
+
+@bot(
+    "ngram",
+    "Beats what most often follows the opponent's last n moves.",
+    source="a common answer to freeCodeCamp's project",
+    parameters={"n": Parameter(5, "how many moves it looks back", low=0, high=LONGEST_CONTEXT)},
+)
+@kernel
+def ngram(match: MatchState, settings: ContextLength, runs: Runs) -> int:
+    if is_classic(match.their_last):
+        runs.seen += 1
+        if runs.seen > settings.n:
+            runs.successors[runs.context, match.their_last] += 1
+        runs.context = (runs.context * 3 + match.their_last) % 3**settings.n
+    elif match.their_last != NO_MOVE:
+        return random_classic(match)
+    return beat(match, _most_frequent(runs.successors[runs.context])) if runs.seen > settings.n else ROCK
