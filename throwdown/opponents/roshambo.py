@@ -16,6 +16,8 @@ from throwdown.support.errors import InputError, unknown
 
 # OpenSpiel copies the whole history at every step, so a match's time grows with the square of its length.
 MOST_ROUNDS = 10_000
+# Built for a short match, Greenberg writes past the end of its arrays. So no bot is built for less than this.
+COMPETITION_ROUNDS = 1000
 
 
 def _open_spiel() -> Any:
@@ -59,12 +61,12 @@ class _RoshamboPlayer(Player):
         self._entrant = entrant
 
     def start(self) -> None:
-        rules = self.match.rules
-        self._entrant.check_rules(rules)
+        self._entrant.check_rules(self.match.rules)
+        rounds = max(self.match.rules.rounds, COMPETITION_ROUNDS)
         self._random = _LibcRandom(self.match.seed)
-        self._state = _repeated_game(rules.rounds).new_initial_state()
+        self._state = _repeated_game(rounds).new_initial_state()
         make_bot = _open_spiel().make_roshambo_bot
-        self._step = self._random.call(make_bot, 0, self._entrant.bot_name, rules.rounds).step
+        self._step = self._random.call(make_bot, 0, self._entrant.bot_name, rounds).step
 
     def choose(self) -> Move:
         return MOVES[self._random.call(self._step, self._state)]
