@@ -27,7 +27,7 @@ MAX_POINTS = 20_000
 MAX_STICKS = 1_000
 
 # A pot grows with a chance of at most a third, so a few more than the grid keeps make its largest accurate.
-_SOLVED_POTS = GRID_POTS + 3
+_SOLVED_POTS = GRID_POTS + 4
 
 
 def solve(rules: Rules) -> ValueGrid:
@@ -45,9 +45,7 @@ def total_points(rules: Rules) -> int:
 
 def require_solvable(rules: Rules) -> None:
     if rules.sticks > MAX_STICKS:
-        raise InputError(
-            f"the Dynamite equilibrium is solved for at most {MAX_STICKS:,} sticks, not {rules.sticks:,}"
-        )
+        raise InputError(f"the Dynamite equilibrium is solved for at most {MAX_STICKS:,} sticks, not {rules.sticks:,}")
     if rules.sticks and total_points(rules) > MAX_POINTS:
         raise InputError(
             f"the Dynamite equilibrium is solved for at most {MAX_POINTS:,} points, not {total_points(rules):,}; "
@@ -58,7 +56,7 @@ def require_solvable(rules: Rules) -> None:
 # Never evicted, because compiled players hold a grid by its address.
 @functools.cache
 def _solve(points: int, sticks: int, pot_grows: bool) -> ValueGrid:
-    grid = ValueGrid.new(points=_axis(points, POINT_NODES, 8), sticks=_axis(sticks, STICK_NODES, 3))
+    grid = ValueGrid.new(points=_axis(points, POINT_NODES, 4), sticks=_axis(sticks, STICK_NODES, 1.8))
     if sticks:
         _induct(grid, pot_grows)
     return grid
@@ -66,8 +64,8 @@ def _solve(points: int, sticks: int, pot_grows: bool) -> ValueGrid:
 
 def _axis(top: int, count: int, root: float) -> list[int]:
     """Whole numbers from 0 to at least `top`, evenly spaced in their `root`: dense where the value bends most."""
-    nodes = [0]
-    for remaining in range(count - 1, 0, -1):
+    nodes = [0, 1, 2, 3, 4]
+    for remaining in range(count - len(nodes), 0, -1):
         here = nodes[-1] ** (1 / root)
         nodes.append(max(nodes[-1] + 1, round((here + (top ** (1 / root) - here) / remaining) ** root)))
     return nodes

@@ -14,9 +14,9 @@ from throwdown.search.small_matrix import Matrix, opposite, solve_small
 # Kinds of move. A classic one is uniform over rock, paper and scissors.
 CLASSIC_KIND, DYNAMITE_KIND, WATER_KIND = range(3)
 
-GRID_POTS = 8
-POINT_NODES = 64
-STICK_NODES = 24
+GRID_POTS = 7
+POINT_NODES = 60
+STICK_NODES = 36
 STICK_PAIRS = STICK_NODES * (STICK_NODES - 1) // 2
 
 # The first of four neighbouring nodes, and their weights.
