@@ -67,9 +67,7 @@ def load_options(
         "match_seconds": match_seconds,
         "memory_mb": memory_mb,
     }
-    return LoadOptions(
-        in_process=in_process, **{key: limit for key, limit in limits.items() if limit is not None}
-    )
+    return LoadOptions(in_process=in_process, **{key: limit for key, limit in limits.items() if limit is not None})
 
 
 def worker_count(workers: int | None) -> int:

@@ -52,9 +52,7 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], title
     from rich.text import Text
 
     cells = [[safe(cell) for cell in row] for row in rows]
-    table = Table(
-        box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True, padding=(0, 1, 0, 0)
-    )
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True, padding=(0, 1, 0, 0))
     for index, heading in enumerate(headings):
         numeric = all(_NUMBER.fullmatch(row[index]) for row in cells)
         table.add_column(

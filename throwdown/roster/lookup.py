@@ -1,4 +1,4 @@
-"""What a name stands for. Each kind of player is imported only when it is named, so that commands start fast."""
+"""What a name stands for. Each kind of player is imported only when named, so that commands start fast."""
 
 import logging
 import os
@@ -32,9 +32,9 @@ def by_spec(spec: str, rules: Rules, options: "LoadOptions | None") -> list[Entr
         return built_in
     if path := _existing(spec):
         return at_path(path, options)
-    stem, _, parameters = spec.rpartition(":")
-    if (path := _existing(stem)) and _holds_agent(path):
-        return [_agent(path, f"{path}:{parameters}", split_spec(f"agent:{parameters}")[1])]
+    path, suffix, parameters = _path_and_parameters(spec)
+    if path and _holds_agent(path):
+        return [_agent(path, f"{path}{suffix}", parameters)]
 
     from throwdown.formats import FORMAT_NAMES
 
@@ -53,6 +53,24 @@ def at_path(path: Path, options: "LoadOptions | None") -> list[Entrant]:
     if agents and len(agents) == len(list(path.glob("[!.]*"))):
         return agents
     return _bots(str(path), options) + agents
+
+
+def checkpoints_of(spec: str) -> list[Entrant]:
+    """The agent of each checkpoint of a run, oldest first, named `RUN@STEPS`."""
+    from throwdown.agents.run_folder import checkpoint_agents
+
+    run, suffix, parameters = _path_and_parameters(spec)
+    if not run or not run.is_dir() or not (checkpoints := checkpoint_agents(run)):
+        raise InputError(f'"{spec}" is not a run folder with checkpoints')
+    return [_agent(path, f"{run}@{steps}{suffix}", parameters) for steps, path in checkpoints]
+
+
+def _path_and_parameters(spec: str) -> tuple[Path | None, str, dict[str, str]]:
+    """For `runs/x:max_loss=off`: the path if it exists, and the rest as written and as read."""
+    stem, _, listed = spec.rpartition(":")
+    if _existing(spec) or not _existing(stem) or "=" not in listed:
+        return _existing(spec), "", {}
+    return _existing(stem), f":{listed}", split_spec(f"agent:{listed}")[1]
 
 
 def _built_in(spec: str, rules: Rules) -> list[Entrant]:
@@ -104,7 +122,7 @@ def _bots(spec: str, options: "LoadOptions | None") -> list[Entrant]:
 def _not_found(spec: str, formats: tuple[str, ...]) -> InputError:
     name, _, rest = spec.partition(":")
     if _existing(name):
-        return InputError(f'"{name}" is not an agent, so it takes no parameters such as "{rest}"')
+        return InputError(f'cannot use "{rest}" after {name}: only agents take parameters, written as key=value')
     if _existing(rest):
         return unknown("format", name, formats)
     if is_group(name):

@@ -1,0 +1,57 @@
+"""`throwdown evaluate`."""
+
+from typing import Annotated
+
+import typer
+
+from throwdown.cli import options
+from throwdown.cli.printing import note, print_json, progress_bar
+from throwdown.cli.scores import print_evaluations
+from throwdown.game.rules import parse_rules
+from throwdown.roster import checkpoints_of
+from throwdown.tournament import evaluate
+from throwdown.tournament.evaluation import DEFAULT_MATCHES
+from throwdown.tournament.outputs import REPORT_FILE
+
+
+def command(
+    players: Annotated[list[str], typer.Argument(metavar="PLAYER...", help=options.PLAYER_HELP)],
+    against: Annotated[
+        list[str] | None, typer.Option(metavar="PLAYER", help="An opponent or group; repeatable. Default: zoo.")
+    ] = None,
+    matches: Annotated[
+        int, typer.Option(metavar="N", help="Matches against each opponent; the worst ones get more.")
+    ] = DEFAULT_MATCHES,
+    checkpoints: Annotated[bool, typer.Option("--checkpoints", help="Score each checkpoint of a run.")] = False,
+    rules: options.RulesSpec = "classic",
+    rounds: options.Rounds = None,
+    out: options.Out = None,
+    seed: options.Seed = None,
+    workers: options.Workers = None,
+    ray: options.Ray = None,
+    as_json: options.Json = False,
+    in_process: options.InProcess = False,
+    move_seconds: options.MoveSeconds = None,
+    match_seconds: options.MatchSeconds = None,
+    memory_mb: options.MemoryMb = None,
+) -> None:
+    """Score players against opponents, with 95% confidence intervals."""
+    with progress_bar("Matches") as progress:
+        evaluations = evaluate(
+            [agent for run in players for agent in checkpoints_of(run)] if checkpoints else players,
+            against or "zoo",
+            parse_rules(rules).with_rounds(rounds),
+            matches=matches,
+            seed=seed,
+            out=out,
+            workers=options.worker_count(workers),
+            ray=ray,
+            options=options.load_options(in_process, move_seconds, match_seconds, memory_mb),
+            progress=progress,
+        )
+    if as_json:
+        print_json([evaluation.to_json() for evaluation in evaluations])
+    else:
+        print_evaluations(evaluations, by_opponent=not checkpoints)
+    if out:
+        note(f"Report: {out / REPORT_FILE}")

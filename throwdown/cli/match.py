@@ -1,0 +1,62 @@
+"""`throwdown match`."""
+
+from typing import Annotated
+
+import typer
+
+from throwdown.cli import options
+from throwdown.cli.printing import note, print_json, safe, say
+from throwdown.game.moves import MOVES
+from throwdown.game.rules import Rules, parse_rules
+from throwdown.tournament import MatchResult, play_match
+
+
+def command(
+    first: Annotated[str, typer.Argument(metavar="A", help=options.PLAYER_HELP)],
+    second: Annotated[str, typer.Argument(metavar="B", help="Its opponent.")],
+    rules: options.RulesSpec = "classic",
+    rounds: options.Rounds = None,
+    seed: options.Seed = None,
+    verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Show every round.")] = False,
+    as_json: options.Json = False,
+    in_process: options.InProcess = False,
+    move_seconds: options.MoveSeconds = None,
+    match_seconds: options.MatchSeconds = None,
+    memory_mb: options.MemoryMb = None,
+) -> None:
+    """Play one match."""
+    in_force = parse_rules(rules).with_rounds(rounds)
+    loading = options.load_options(in_process, move_seconds, match_seconds, memory_mb)
+    result = play_match(first, second, in_force, seed, loading)
+    if verbose:
+        (note if as_json else say)(_rounds(result, in_force))
+    if as_json:
+        print_json(result.to_json())
+    else:
+        say(_summary(result))
+
+
+def _rounds(result: MatchResult, rules: Rules) -> str:
+    first, second = map(safe, result.players)
+    width = max(len(first), len(second), len("waterbomb"))
+    lines = [f"{'round':>7}  {first:{width}}     {second:{width}}  score"]
+    for state in result.replay(rules):
+        mine, theirs = MOVES[state.my_last].name.lower(), MOVES[state.their_last].name.lower()
+        sign = "<=>"[state.last_outcome + 1]
+        score = f"{state.my_score:.10g} to {state.their_score:.10g}" + (f", pot {state.pot}" if state.pot > 1 else "")
+        lines.append(f"{state.played:7}  {mine:{width}}  {sign}  {theirs:{width}}  {score}")
+    return "\n".join([*lines, ""])
+
+
+def _summary(result: MatchResult) -> str:
+    names = [safe(name) for name in result.players]
+    lines = [
+        f"{name} forfeits in round {result.rounds + 1}: {fault}"
+        for name, fault in zip(names, result.faults, strict=True)
+        if fault is not None
+    ]
+    no_winner = "both lose" if lines else "a draw"
+    verdict = no_winner if result.winner is None else f"{names[result.winner]} wins"
+    lines.append(f"{names[0]} {result.score[0]:.10g}, {names[1]} {result.score[1]:.10g}: {verdict}")
+    lines.append(f"Rounds won: {result.wins[0]} to {result.wins[1]}, with {result.draws} drawn; seed {result.seed}")
+    return "\n".join(lines)

@@ -1,0 +1,107 @@
+"""`throwdown tournament`."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from throwdown.cli import options
+from throwdown.cli.printing import note, print_table, progress_bar, safe, say
+from throwdown.game.rules import parse_rules
+from throwdown.tournament import Tournament, play_tournament
+from throwdown.tournament.outputs import REPORT_FILE
+from throwdown.tournament.round_robin import DEFAULT_MATCHES
+from throwdown.tournament.standings import RANKINGS
+
+LARGEST_PRINTED_CROSS_TABLE = 8
+
+
+def command(
+    players: Annotated[list[str], typer.Argument(metavar="PLAYER...", help=options.PLAYER_HELP)],
+    rules: options.RulesSpec = "classic",
+    rounds: options.Rounds = None,
+    matches: Annotated[
+        int | None, typer.Option(metavar="N", help=f"Matches a pairing. Default: {DEFAULT_MATCHES}.")
+    ] = None,
+    rank_by: Annotated[
+        str | None,
+        typer.Option(metavar="WHAT", help="league (points), score or rounds (won). Default: as the rules say."),
+    ] = None,
+    out: options.Out = None,
+    resume: Annotated[bool, typer.Option("--resume", help="Play only the matches that --out lacks.")] = False,
+    seed: options.Seed = None,
+    workers: options.Workers = None,
+    ray: options.Ray = None,
+    as_json: options.Json = False,
+    in_process: options.InProcess = False,
+    move_seconds: options.MoveSeconds = None,
+    match_seconds: options.MatchSeconds = None,
+    memory_mb: options.MemoryMb = None,
+) -> None:
+    """Play a round robin and rank the players. With --out, store every match and write a report."""
+    with progress_bar("Matches") as progress:
+        tournament = play_tournament(
+            players,
+            parse_rules(rules).with_rounds(rounds),
+            matches=matches,
+            seed=seed,
+            ranking=rank_by,
+            out=out,
+            resume=resume,
+            workers=options.worker_count(workers),
+            ray=ray,
+            options=options.load_options(in_process, move_seconds, match_seconds, memory_mb),
+            progress=progress,
+        )
+    if as_json:
+        sys.stdout.writelines(tournament.json_chunks())
+    else:
+        _print_standings(tournament)
+        if len(tournament.standings) <= LARGEST_PRINTED_CROSS_TABLE:
+            _print_cross_table(tournament)
+        _print_footnotes(tournament)
+    if out:
+        note(f"Report: {out / REPORT_FILE}")
+
+
+def _print_standings(tournament: Tournament) -> None:
+    key = RANKINGS[tournament.ranking]
+    print_table(
+        ["#", "Player", key.replace("_", " ").capitalize(), "W-D-L", "Difference", "Return", "Exploit."],
+        (
+            [
+                standing.rank,
+                standing.player,
+                format(getattr(standing, key), ".1f" if key == "score" else ".0f"),
+                f"{standing.won}-{standing.drawn}-{standing.lost}",
+                f"{standing.difference.value:+.0f}",
+                f"{standing.population_return:.0f}",
+                f"{standing.exploitability:.0f}",
+            ]
+            for standing in tournament.standings
+        ),
+    )
+
+
+def _print_cross_table(tournament: Tournament) -> None:
+    names = [standing.player for standing in tournament.standings]
+    labels = [chr(ord("A") + place) for place in range(len(names))]
+    rows = (
+        [label, row.player, *(f"{row.nets[name].value:+.0f}" if name in row.nets else "" for name in names)]
+        for label, row in zip(labels, tournament.standings, strict=True)
+    )
+    say()
+    print_table(["", "Net a match", *labels], rows)
+
+
+def _print_footnotes(tournament: Tournament) -> None:
+    say()
+    for standing in tournament.standings:
+        if standing.forfeits:
+            reason = (standing.forfeit_reason or "").partition("\n")[0]
+            say(safe(f"{standing.player} forfeited {standing.forfeits} of its matches: {reason}"))
+    settings = tournament.settings
+    matches = (
+        f"{settings.matches} matches a pairing; ± is a 95% interval" if settings.matches > 1 else "one match a pairing"
+    )
+    say(f"Rules {settings.rules.spec}; {matches}; seed {settings.seed}")

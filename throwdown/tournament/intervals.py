@@ -1,0 +1,73 @@
+"""Means and sums with their 95% confidence intervals."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from throwdown.tournament.result import plain_number
+
+
+@dataclass(frozen=True)
+class Estimate:
+    value: float
+    variance: float = math.nan
+    """The squared standard error; not a number if a single sample gave the value."""
+    freedom: float = math.inf
+    """The degrees of freedom of that variance."""
+
+    @property
+    def ci95(self) -> float | None:
+        """Half the width of the interval, by Student's t."""
+        if math.isnan(self.variance):
+            return None
+        from scipy.special import stdtrit
+
+        return float(stdtrit(self.freedom, 0.975)) * math.sqrt(self.variance)
+
+    def times(self, factor: float) -> "Estimate":
+        # Adding zero turns -0.0 into 0.0.
+        return Estimate(self.value * factor + 0.0, self.variance * factor**2, self.freedom)
+
+    def to_json(self, key: str) -> dict[str, float | None]:
+        return {key: plain_number(self.value), f"{key}_ci95": self.ci95}
+
+    def __format__(self, spec: str) -> str:
+        """`f"{estimate:.1f}"` is `12.3 ± 0.4`."""
+        spec, ci95 = spec or ".1f", self.ci95
+        return f"{self.value:{spec}}" + ("" if ci95 is None else f" ± {ci95:{spec.lstrip('+')}}")
+
+
+def mean_interval(samples: ArrayLike) -> Estimate:
+    """The mean of independent samples."""
+    values = np.asarray(samples, np.float64)
+    count = len(values)
+    return Estimate(math.fsum(values) / count, *_spread(values, 1 / count))
+
+
+def sum_interval(samples: ArrayLike) -> Estimate:
+    """The sum of independent samples."""
+    values = np.asarray(samples, np.float64)
+    return Estimate(math.fsum(values), *_spread(values, len(values)))
+
+
+def total(estimates: Iterable[Estimate]) -> Estimate:
+    """The sum of independent estimates, with Welch and Satterthwaite's degrees of freedom."""
+    parts = list(estimates)
+    variance = math.fsum(part.variance for part in parts)
+    doubt = math.fsum(part.variance**2 / part.freedom for part in parts)
+    return Estimate(math.fsum(part.value for part in parts), variance, variance**2 / doubt if doubt > 0 else math.inf)
+
+
+def average(estimates: Iterable[Estimate]) -> Estimate:
+    parts = list(estimates)
+    return total(parts).times(1 / len(parts))
+
+
+def _spread(values: np.ndarray, weight: float) -> tuple[float, float]:
+    if len(values) < 2:
+        return math.nan, math.inf
+    deviations = values - math.fsum(values) / len(values)
+    return weight * float(deviations @ deviations) / (len(values) - 1), len(values) - 1

@@ -1,0 +1,124 @@
+"""All the matches between two entrants, at about 50 bytes each: their moves are not kept in memory."""
+
+import sys
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from throwdown.game.entrant import Entrant
+from throwdown.game.rules import Rules
+from throwdown.support.errors import InputError
+from throwdown.tournament.result import MatchResult
+
+MAX_MATCHES = 10_000_000
+WIN_POINTS, DRAW_POINTS = 3, 1
+
+_NOBODY = -1
+_RECORD = np.dtype(
+    [
+        ("played", bool),
+        ("rounds", np.int32),
+        ("score", np.float64, 2),
+        ("wins", np.int32, 2),
+        ("winner", np.int8),
+        ("forfeited", bool, 2),
+        ("seed", np.int64),
+        ("offset", np.int64),
+    ]
+)
+
+
+def require_feasible(pairings: int, matches: int) -> None:
+    if matches < 1:
+        raise InputError(f"matches must be at least 1, not {matches}")
+    if pairings * matches > MAX_MATCHES:
+        raise InputError(f"{pairings * matches:,} matches are over the limit of {MAX_MATCHES:,}; lower --matches")
+
+
+class Series:
+    """Matches are numbered from 0, and each one's seed comes from the series' seed and its number."""
+
+    def __init__(self, first: Entrant, second: Entrant, rules: Rules, seed: int, matches: int) -> None:
+        self.entrants, self.rules, self.seed = (first, second), rules, seed
+        self.names = first.name, second.name
+        self.records = np.zeros(matches, _RECORD)
+        self._faults: dict[int, tuple[str | None, str | None]] = {}
+
+    def __len__(self) -> int:
+        return len(self.records)
+
+    def extend(self, matches: int) -> None:
+        self.records = np.concatenate([self.records, np.zeros(matches, _RECORD)])
+
+    def missing(self) -> NDArray[np.intp]:
+        return np.flatnonzero(~self.records["played"])
+
+    def add(self, number: int, result: MatchResult, offset: int = 0) -> None:
+        """`offset` is where the match's moves are in the store, if there is one."""
+        first, second = result.faults
+        forfeited = first is not None, second is not None
+        winner = _NOBODY if result.winner is None else result.winner
+        self.records[number] = True, result.rounds, result.score, result.wins, winner, forfeited, result.seed, offset
+        if any(forfeited):
+            # A broken entry gives the same reason in match after match.
+            self._faults[number] = first and sys.intern(first), second and sys.intern(second)
+
+    def results(self) -> Iterator[MatchResult]:
+        """Each match in order, without its moves."""
+        for number in range(len(self)):
+            _, rounds, score, wins, winner, _, seed, _ = self.records.item(number)
+            faults = self._faults.get(number, (None, None))
+            winner = None if winner == _NOBODY else winner
+            yield MatchResult(self.names, rounds, tuple(score.tolist()), tuple(wins.tolist()), winner, faults, seed)
+
+    def first_fault(self, seat: int) -> str | None:
+        numbers = np.flatnonzero(self.records["forfeited"][:, seat])
+        return self._faults[int(numbers[0])][seat] if len(numbers) else None
+
+    def side(self, seat: int, numbers: slice = slice(None)) -> "Side":
+        return Side(self.records[numbers], seat, self.rules)
+
+
+class Side:
+    """Some matches of a series as one seat had them: each property has one value a match."""
+
+    def __init__(self, records: np.ndarray, seat: int, rules: Rules) -> None:
+        self._records, self._seat, self._rules = records, seat, rules
+
+    @property
+    def opponent(self) -> "Side":
+        return Side(self._records, 1 - self._seat, self._rules)
+
+    @property
+    def score(self) -> np.ndarray:
+        return self._records["score"][:, self._seat]
+
+    @property
+    def net(self) -> np.ndarray:
+        return self.score - self.opponent.score
+
+    @property
+    def forfeited(self) -> np.ndarray:
+        return self._records["forfeited"][:, self._seat]
+
+    @property
+    def won(self) -> np.ndarray:
+        return self._records["winner"] == self._seat
+
+    @property
+    def drawn(self) -> np.ndarray:
+        return (self._records["winner"] == _NOBODY) & ~self.forfeited
+
+    @property
+    def points(self) -> np.ndarray:
+        return WIN_POINTS * self.won + DRAW_POINTS * self.drawn
+
+    @property
+    def rounds_won(self) -> np.ndarray:
+        """With the rounds that the opponent's forfeit handed over, so that it never pays to forfeit."""
+        wins = self._records["wins"][:, self._seat]
+        remaining = self._rules.rounds - self._records["rounds"]
+        if self._rules.target:
+            remaining = np.clip(self._rules.target - wins, 0, remaining)
+        return wins + remaining * (self.won & self.opponent.forfeited)

@@ -1,0 +1,152 @@
+"""A folder of results: its settings, and a log that gains one JSON line as each match finishes."""
+
+import hashlib
+import json
+import logging
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from throwdown.game.entrant import Entrant
+from throwdown.game.moves import LETTERS
+from throwdown.game.rules import Rules, parse_rules
+from throwdown.support.errors import InputError
+from throwdown.support.files import decode, read_text, write_whole
+from throwdown.tournament.result import MatchResult
+from throwdown.tournament.series import Series
+
+FORMAT, VERSION = "throwdown-results", 1
+SETTINGS_FILE, LOG_FILE, LOCK_FILE = "settings.json", "matches.jsonl", ".lock"
+
+_TO_LETTERS = bytes.maketrans(bytes(range(len(LETTERS))), LETTERS.encode())
+_FROM_LETTERS = bytes.maketrans(LETTERS.encode(), bytes(range(len(LETTERS))))
+_DAMAGE = (ValueError, KeyError, TypeError, IndexError, AttributeError, OverflowError, RecursionError)
+
+
+@dataclass(frozen=True)
+class Settings:
+    kind: str
+    """`tournament` or `evaluation`."""
+    rules: Rules
+    seed: int
+    matches: int
+
+    def to_json(self) -> dict[str, Any]:
+        described = {"kind": self.kind, "rules": self.rules.spec, "seed": self.seed, "matches": self.matches}
+        return {"format": FORMAT, "version": VERSION, **described}
+
+
+def read_settings(folder: Path) -> Settings | None:
+    """None if nothing was ever stored there."""
+    path = folder / SETTINGS_FILE
+    if not path.exists():
+        return None
+    text = read_text(path, limit=100_000)
+    try:
+        stored = json.loads(text)
+        if stored["format"] != FORMAT:
+            raise ValueError(stored["format"])
+        if stored["version"] <= VERSION:
+            return Settings(stored["kind"], parse_rules(stored["rules"]), int(stored["seed"]), int(stored["matches"]))
+    except _DAMAGE as error:
+        raise InputError(f"{path} is damaged, or is not Throwdown's; choose another --out") from error
+    raise InputError(f"{path} has format version {stored['version']}, newer than {VERSION}; upgrade Throwdown")
+
+
+class Store:
+    """The log is only ever added to. A line counts while both of its entries keep their fingerprints."""
+
+    def __init__(self, folder: Path, settings: Settings) -> None:
+        from filelock import FileLock, Timeout
+
+        self.folder, self.settings = folder, settings
+        self._fingerprints: dict[int, str] = {}
+        self._lock = FileLock(folder / LOCK_FILE)
+        stored = read_settings(folder)
+        # Settings come first, so that a crash at any moment leaves a folder that can be resumed.
+        if stored is None:
+            self._write_settings()
+        try:
+            self._lock.acquire(blocking=False)
+            self._log = (folder / LOG_FILE).open("a+b")
+        except Timeout as error:
+            raise InputError(f"another command is writing to {folder}; wait for it to finish") from error
+        except OSError as error:
+            raise InputError(f"cannot write to {folder}: {error.strerror}") from error
+        if stored not in (None, settings):
+            self._write_settings()
+
+    def recover(self, all_series: Iterable[Series]) -> None:
+        """Fill in the matches that the log already holds, and cut off a line that a crash left unfinished."""
+        wanted = {(*series.names, *self.entries(series)): series for series in all_series}
+        self._log.seek(offset := 0)
+        for place, line in enumerate(self._log, 1):
+            if not line.endswith(b"\n"):
+                self._log.truncate(offset)
+                break
+            try:
+                stored = json.loads(decode(line))
+                series = wanted.get((*stored["players"], *stored["entries"]))
+                if series and 0 <= stored["number"] < len(series):
+                    series.add(stored["number"], _result(stored), offset)
+            except _DAMAGE:
+                logging.getLogger("throwdown").info(f"Ignoring damaged line {place} of {self._log.name}.")
+            offset += len(line)
+
+    def append(self, series: Series, played: Sequence[tuple[int, MatchResult]]) -> list[int]:
+        """Store numbered matches, and give the offset of each."""
+        entries, offsets = self.entries(series), []
+        try:
+            offset = self._log.seek(0, 2)
+            for number, result in played:
+                moves = [moves.translate(_TO_LETTERS).decode() for moves in result.moves]
+                line = json.dumps({**result.to_json(), "number": number, "entries": entries, "moves": moves})
+                offsets.append(offset)
+                offset += self._log.write(f"{line}\n".encode())
+            self._log.flush()
+        except OSError as error:
+            raise InputError(f"cannot write {self._log.name}: {error.strerror}") from error
+        return offsets
+
+    def read(self, offset: int) -> MatchResult:
+        self._log.seek(offset)
+        return _result(json.loads(decode(self._log.readline())))
+
+    def close(self) -> None:
+        self._lock.release()
+        self._log.close()
+
+    def _write_settings(self) -> None:
+        write_whole(self.folder / SETTINGS_FILE, json.dumps(self.settings.to_json(), indent=2) + "\n")
+
+    def entries(self, series: Series) -> list[str]:
+        """What a line records of its two entries, to tell later whether they have changed."""
+        return [self._fingerprint(entrant) for entrant in series.entrants]
+
+    def _fingerprint(self, entrant: Entrant) -> str:
+        if id(entrant) not in self._fingerprints:
+            digest = hashlib.blake2b(entrant.fingerprint().encode(errors="replace"), digest_size=8)
+            self._fingerprints[id(entrant)] = digest.hexdigest()
+        return self._fingerprints[id(entrant)]
+
+
+def _result(stored: dict[str, Any]) -> MatchResult:
+    faults: list[str | None] = [None, None]
+    forfeit = stored["forfeit"]
+    while forfeit:
+        faults[forfeit["player"]] = forfeit["reason"]
+        forfeit = forfeit.get("also")
+    first, second = (letters.encode().translate(_FROM_LETTERS) for letters in stored["moves"])
+    if not len(first) == len(second) == stored["rounds"]:
+        raise ValueError("the moves do not fit the rounds")
+    return MatchResult(
+        players=tuple(stored["players"]),
+        rounds=stored["rounds"],
+        score=tuple(stored["score"]),
+        wins=tuple(stored["wins"]),
+        winner=stored["winner"],
+        faults=(faults[0], faults[1]),
+        seed=stored["seed"],
+        moves=(first, second),
+    )
