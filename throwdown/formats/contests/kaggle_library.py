@@ -1,0 +1,91 @@
+"""A stand-in for the parts of `kaggle_environments` that entries import. The real one pulls in JAX."""
+
+import random
+import sys
+from collections import Counter
+from types import ModuleType, SimpleNamespace
+from typing import Any
+
+from throwdown.game.referee import outcome_of
+
+
+class Struct(dict):
+    """Answers to both `observation.step` and `observation["step"]`."""
+
+    def __init__(self, *mapping: Any, **entries: Any) -> None:
+        super().__init__(*mapping, **entries)
+        self.__dict__ = self
+
+
+def get_score(left_move: int, right_move: int) -> int:
+    return outcome_of(left_move, right_move)
+
+
+def _ignore(*arguments: Any, **options: Any) -> None:
+    pass
+
+
+def _make(*arguments: Any, **options: Any) -> SimpleNamespace:
+    """An environment that plays nothing, for the trial matches that notebooks end with."""
+    return SimpleNamespace(run=_ignore, reset=_ignore, render=_ignore)
+
+
+def _sample_agents() -> dict[str, Any]:
+    """Kaggle's sample agents, which ensembles import as members."""
+    last: dict[str, int] = {}
+    seen: Counter[int] = Counter()
+
+    def copy_opponent(observation: Any, configuration: Any) -> int:
+        return observation.lastOpponentAction if observation.step else random.randrange(3)
+
+    def reactionary(observation: Any, configuration: Any) -> int:
+        if not observation.step:
+            last["reactionary"] = random.randrange(3)
+        else:
+            last["reactionary"] = (observation.lastOpponentAction + 1) % 3
+        return last["reactionary"]
+
+    def counter_reactionary(observation: Any, configuration: Any) -> int:
+        if not observation.step:
+            last["counter"] = random.randrange(3)
+        elif get_score(last["counter"], observation.lastOpponentAction) == 1:
+            last["counter"] = (last["counter"] + 2) % 3
+        else:
+            last["counter"] = (observation.lastOpponentAction + 1) % 3
+        return last["counter"]
+
+    def statistical(observation: Any, configuration: Any) -> int:
+        if not observation.step:
+            seen.clear()
+            return random.randrange(3)
+        seen[observation.lastOpponentAction] += 1
+        return (seen.most_common(1)[0][0] + 1) % 3
+
+    return {
+        "rock": lambda observation, configuration: 0,
+        "paper": lambda observation, configuration: 1,
+        "scissors": lambda observation, configuration: 2,
+        **{agent.__name__: agent for agent in (copy_opponent, reactionary, counter_reactionary, statistical)},
+    }
+
+
+def install() -> None:
+    """Make the stand-in importable, afresh, unless this process has already imported the real thing."""
+    if hasattr(sys.modules.get("kaggle_environments"), "__file__"):
+        return
+    agents = _sample_agents()
+    contents: dict[str, dict[str, Any]] = {
+        "": {"make": _make, "evaluate": _ignore},
+        ".utils": {"Struct": Struct, "structify": Struct},
+        ".envs": {},
+        ".envs.rps": {},
+        ".envs.rps.utils": {"get_score": get_score},
+        ".envs.rps.agents": {"random": random, "get_score": get_score, **agents, "agents": agents},
+    }
+    for suffix, names in contents.items():
+        module = ModuleType(f"kaggle_environments{suffix}")
+        vars(module).update(names, __path__=[])
+        sys.modules[module.__name__] = module
+        if suffix:
+            parent, _, child = module.__name__.rpartition(".")
+            setattr(sys.modules[parent], child, module)

@@ -1,0 +1,58 @@
+"""Throwdown's own format: a Python file of `Player` subclasses."""
+
+import re
+from pathlib import Path
+
+from throwdown.formats.belongings import Belongings
+from throwdown.formats.contests.lineage import Declaration, player_classes
+from throwdown.formats.contests.python import PythonFormat, python_sources, run_module
+from throwdown.formats.format import Likeness
+from throwdown.formats.source import Source
+from throwdown.game.player import Forfeit, Player
+
+
+class PlayerFormat(PythonFormat):
+    name = "player"
+    moves = 5
+    hears_last_round = True
+
+    def likeness(self, source: Source) -> Likeness:
+        declared = _declarations(source)
+        chooses = any(each.chooses and each.bases for each in declared)
+        if player_classes(declared, [], _roots(source)):
+            return Likeness.CERTAIN if chooses and source.has(r"\bthrowdown\b") else Likeness.LIKELY
+        # Its base class may be in a helper.
+        if chooses and source.has(r"\bthrowdown\b|\bself\.match\b"):
+            return Likeness.LIKELY
+        return Likeness.POSSIBLE if any(each.bases for each in declared) else Likeness.NONE
+
+    def classes(self, source: Source, belongings: Belongings) -> list[str]:
+        sources = python_sources(belongings)
+        imported = [declared for each in sources for declared in _declarations(each)]
+        names = player_classes(_declarations(source), imported, set().union(*map(_roots, sources)))
+        return [name for name in names if not name.startswith("_")] or names
+
+    def load(self, path: Path, class_name: str, seed: int) -> Player:
+        found = run_module(path).get(class_name)
+        if not (isinstance(found, type) and issubclass(found, Player)):
+            raise Forfeit(f"{class_name} is not a subclass of throwdown.Player")
+        return found()
+
+
+def _declarations(source: Source) -> list[Declaration]:
+    classes = source.find_all(r"^class[ \t]+(\w+)\s*(?:\(([^)]*)\))?\s*:(.*(?:\n(?:[ \t].*)?$)*+)")
+    return [
+        Declaration(
+            name,
+            tuple(re.findall(r"(\w+)\s*(?:,|$)", bases)),
+            re.search(r"(?<!abstractmethod)\n\s+(?:def\s+choose\b|choose\s*=)", f"\n{body}") is not None,
+        )
+        for name, bases, body in classes
+    ]
+
+
+def _roots(source: Source) -> set[str]:
+    """The names by which a file can know `Player` and Throwdown's subclasses of it."""
+    own = {declared.name for declared in _declarations(source) if "Player" not in declared.bases}
+    aliases = source.find_all(r"\bPlayer[ \t]+as[ \t]+(\w+)")
+    return {"Player", "AgentPlayer", "PolicyPlayer", *aliases} - own

@@ -1,0 +1,71 @@
+"""Softwire's Dynamite format: a bot is shown every round so far, and answers one of `R P S D W`."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from throwdown.formats.belongings import Belongings
+from throwdown.formats.contests.python import PythonFormat, run_module
+from throwdown.formats.format import HOSTS, Format, Launch, Likeness, move_from_letter, needs
+from throwdown.formats.source import Source
+from throwdown.game.moves import Move, Outcome
+from throwdown.game.player import Forfeit, Player
+
+
+class SoftwireFormat(Format):
+    name = "softwire"
+    moves = 5
+    home_rules = "dynamite-strict"
+
+
+class SoftwireJavaScriptFormat(SoftwireFormat):
+    language = "javascript"
+
+    def likeness(self, source: Source) -> Likeness:
+        exports_instance = source.has(r"\b(?:exports\s*=|export\s+default)\s*new\b")
+        # Not a runner, which only calls `bot.makeMove(...)`.
+        if source.has(r"(?<!\.)\bmakeMove\b|\.makeMove\s*=[^=]"):
+            return Likeness.CERTAIN if exports_instance else Likeness.LIKELY
+        return Likeness.LIKELY if exports_instance and source.has(r"Bot\b") else Likeness.POSSIBLE
+
+    def missing_runtime(self, main: str) -> str:
+        return needs("node", "nodejs")
+
+    def prepare(self, belongings: Belongings, class_name: str) -> Launch:
+        packages = [str(folder / "node_modules") for folder in belongings.originals[0].parents]
+        return Launch(
+            ("node", str(HOSTS / "softwire.cjs"), Path(belongings.main).name),
+            {"NODE_PATH": os.pathsep.join([*packages, os.environ.get("NODE_PATH", "")])},
+        )
+
+
+class SoftwirePythonFormat(SoftwireFormat, PythonFormat):
+    def likeness(self, source: Source) -> Likeness:
+        if not source.has(r"\bdef[ \t]+make_move\b"):
+            return Likeness.NONE
+        return Likeness.CERTAIN if source.has(r"""["'](?:rounds|p1|p2)["']""") else Likeness.LIKELY
+
+    def load(self, path: Path, class_name: str, seed: int) -> Player:
+        names = run_module(path)
+        classes = [each for each in names.values() if isinstance(each, type) and hasattr(each, "make_move")]
+        own = [each for each in classes if each.__module__ == names["__name__"]]
+        function = names.get("make_move")
+        if callable(function):
+            return SoftwirePlayer(function, takes_list="rounds" not in function.__code__.co_consts)
+        if not classes:
+            raise Forfeit("it defines no make_move")
+        return SoftwirePlayer((own or classes)[-1]().make_move, takes_list=False)
+
+
+class SoftwirePlayer(Player):
+    def __init__(self, make_move: Callable[[Any], object], takes_list: bool) -> None:
+        self.make_move, self.takes_list = make_move, takes_list
+        self.rounds: list[dict[str, str]] = []
+
+    def choose(self) -> Move:
+        rounds = self.rounds.copy()
+        return move_from_letter(self.make_move(rounds if self.takes_list else {"rounds": rounds}), moves=5)
+
+    def result(self, you: Move, them: Move, outcome: Outcome) -> None:
+        self.rounds.append({"p1": you.letter, "p2": them.letter})

@@ -1,0 +1,107 @@
+"""Bot files as entrants."""
+
+import contextlib
+import copy
+import tempfile
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, ExitStack
+from pathlib import Path
+
+from throwdown.formats.belongings import Belongings
+from throwdown.formats.contests.python import PythonFormat
+from throwdown.formats.format import Format, Launch
+from throwdown.formats.in_process import InProcessPlayer
+from throwdown.formats.isolation.process import KeptProcess
+from throwdown.formats.isolation.proxy import Proxy
+from throwdown.formats.options import LoadOptions
+from throwdown.game.entrant import Entrant
+from throwdown.game.moves import Move
+from throwdown.game.player import Forfeit, Player
+
+# By fingerprint rather than in the entrant, which a worker may unpickle anew for every match.
+_launches: dict[tuple[str, Path], Launch | Forfeit] = {}
+
+
+class FileEntrant(Entrant):
+    def __init__(
+        self, name: str, author: str, contest: Format, belongings: Belongings, class_name: str, options: LoadOptions
+    ) -> None:
+        self.name, self.author, self.format = name, author, contest.name
+        self.contest, self.belongings, self.class_name, self.options = contest, belongings, class_name, options
+        self.path = belongings.originals[0]
+        self._fingerprint = f"{contest.name}:{class_name}:{belongings.digest()}"
+
+    @contextlib.contextmanager
+    def player(self) -> Iterator[Player]:
+        direct = self.options.in_process and isinstance(self.contest, PythonFormat)
+        with ExitStack() as stack:
+            try:
+                player = self._in_process(stack) if direct else self._isolated(stack)
+            except Forfeit as reason:
+                player = _Absent(str(reason))
+            except OSError as error:
+                player = _Absent(f"it could not be started: {error}")
+            yield player
+
+    def fingerprint(self) -> str:
+        return self._fingerprint
+
+    def portable(self) -> Entrant:
+        twin = copy.copy(self)
+        twin.belongings = self.belongings.portable()
+        return twin
+
+    def _in_process(self, stack: ExitStack) -> Player:
+        scratch = stack.enter_context(tempfile.TemporaryDirectory(prefix="throwdown-", ignore_cleanup_errors=True))
+        uses_random = any(
+            isinstance(content, bytes) and b"rand" in content for content in self.belongings.files.values()
+        )
+        return InProcessPlayer(self.contest, self.belongings.unpack(Path(scratch)), self.class_name, uses_random)
+
+    def _isolated(self, stack: ExitStack) -> Player:
+        process = KeptProcess(
+            self.belongings,
+            self._launch(),
+            self.options.memory_mb,
+            format=self.format,
+            language=self.contest.language,
+            class_name=self.class_name,
+        )
+        stack.callback(process.close)
+        return Proxy(process, self.contest, self.options)
+
+    def _launch(self) -> Launch:
+        key = self._fingerprint, self.path
+        if key not in _launches:
+            if missing := self.contest.missing_runtime(self.belongings.main):
+                raise Forfeit(missing)
+            try:
+                _launches[key] = self.contest.prepare(self.belongings, self.class_name)
+            except Forfeit as failure:
+                _launches[key] = failure
+        if isinstance(launch := _launches[key], Forfeit):
+            raise Forfeit(str(launch))
+        return launch
+
+
+class BrokenEntrant(Entrant):
+    """A file in a folder that was meant as an entry but cannot be one. It forfeits every match."""
+
+    format = "unknown"
+
+    def __init__(self, name: str, path: Path, reason: str) -> None:
+        self.name, self.path, self.reason = name, path, reason
+
+    def player(self) -> AbstractContextManager[Player]:
+        return contextlib.nullcontext(_Absent(self.reason))
+
+    def fingerprint(self) -> str:
+        return f"broken:{self.reason}"
+
+
+class _Absent(Player):
+    def __init__(self, reason: str) -> None:
+        self.reason = reason
+
+    def choose(self) -> Move:
+        raise Forfeit(self.reason)

@@ -1,0 +1,100 @@
+"""What a contest's format must supply."""
+
+import reprlib
+import shutil
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+from enum import IntEnum
+from pathlib import Path
+from typing import Any, ClassVar
+
+from throwdown.formats.belongings import Belongings
+from throwdown.formats.source import Source
+from throwdown.game.moves import LETTERS, MOVES, Move
+from throwdown.game.player import InvalidMove, Player
+from throwdown.game.referee import losing_move
+from throwdown.game.rules import Rules
+from throwdown.support.errors import InputError
+
+HOSTS = Path(__file__).parent / "hosts"
+
+
+class Likeness(IntEnum):
+    """How much a file looks like an entry."""
+
+    NONE = 0
+    POSSIBLE = 1
+    """An entry only if the user names the file."""
+    LIKELY = 2
+    """An entry unless another one imports it."""
+    CERTAIN = 3
+
+
+@dataclass(frozen=True)
+class Launch:
+    """How to start an entry, in the folder of its main file."""
+
+    command: tuple[str, ...] = ()
+    """Empty for an entry that a fork of the warm Python process loads with `Format.load`."""
+    environment: dict[str, str] = field(default_factory=dict)
+    built: dict[str, bytes] = field(default_factory=dict)
+    """Files to put beside the main one."""
+    libraries: tuple[str, ...] = ()
+    """Python modules worth importing before the fork."""
+
+
+class Format(ABC):
+    name: ClassVar[str]
+    language: ClassVar[str]
+    moves: ClassVar[int] = 3
+    """How many of the five moves its bots know."""
+    home_rules: ClassVar[str] = "classic"
+    hears_last_round: ClassVar[bool] = False
+    """Whether its bots are told of a round even when no move follows."""
+
+    @abstractmethod
+    def likeness(self, source: Source) -> Likeness: ...
+
+    def classes(self, source: Source, belongings: Belongings) -> list[str]:
+        """The players that a file holds by name, or `[""]` where the file itself is the player."""
+        return [""]
+
+    def missing_runtime(self, main: str) -> str:
+        """What to install before a file of this name can play, or `""`."""
+        return ""
+
+    def caveat(self) -> str:
+        """What a user should know about how such entries run on this machine, or `""`."""
+        return ""
+
+    def prepare(self, belongings: Belongings, class_name: str) -> Launch:
+        """Do what is needed only once, such as compiling. Raises `Forfeit` if that fails."""
+        return Launch()
+
+    def load(self, path: Path, class_name: str, seed: int) -> Player:
+        """Load the entry into this process, which is already in its scratch folder."""
+        raise InputError(f"{self.name} entries run only in a process of their own")
+
+
+def needs(program: str, package: str) -> str:
+    """A `missing_runtime` message, unless the program is on PATH."""
+    return "" if shutil.which(program) else f"it needs {program}; install it with: apt install {package}"
+
+
+def move_from_letter(answer: Any, moves: int = 3) -> Move:
+    if isinstance(answer, str) and answer in tuple(LETTERS[:moves]):
+        return MOVES[LETTERS.index(answer)]
+    raise InvalidMove(reprlib.repr(answer))
+
+
+def as_classic(mine: Move, theirs: Move) -> Move:
+    """Their move as a three-move bot is told it: the classic move that would have had the same outcome."""
+    if theirs == Move.DYNAMITE:
+        return mine.counter
+    return MOVES[losing_move(mine)] if theirs == Move.WATERBOMB else theirs
+
+
+def require_allowed(move: Move, rules: Rules) -> Move:
+    if move >= rules.moves:
+        raise InvalidMove(f"{move.name.lower()}, which these rules do not have; try --rules dynamite")
+    return move

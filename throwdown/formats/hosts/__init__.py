@@ -1,0 +1,14 @@
+"""What runs inside an entry's process: for each language, a small host that loads the entry and calls it.
+
+A host exchanges lines with the referee over descriptor 3, which prints cannot reach:
+
+| Referee                                     | Host                                                     |
+|---------------------------------------------|----------------------------------------------------------|
+| the seat's seed, rules and opponent, by tabs | `ready`, once the entry is loaded                        |
+| `go`                                        | the first move: a letter, or `?` and an invalid answer   |
+| `RP`: the entry's last move, then the other's | the next move                                            |
+| `RP.`: the last round, to formats that hear it | an empty line                                            |
+| `who`, to formats that can say              | `key=value` pairs, by tabs                               |
+
+In place of any answer a host can send `!` and an error, with carriage returns for its newlines.
+"""

@@ -1,0 +1,40 @@
+/* Put before every C and C++ entry: what Microsoft's compiler gave them without being asked. */
+#define __declspec(attribute)
+#define _declspec(attribute)
+#define __cdecl
+#define _cdecl
+#define __stdcall
+#define _stdcall
+#define __fastcall
+#define __forceinline __inline__
+#define __int64 long long
+#define _stricmp strcasecmp
+#define stricmp strcasecmp
+#define _strdup strdup
+#define _snprintf snprintf
+
+#ifdef THROWDOWN_USUAL_HEADERS
+#include <ctype.h>
+#include <limits.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#endif
+
+/* Linked in place of time(), so that srand(time(NULL)) follows from the seat's seed. Each call is a second later. */
+#ifdef __cplusplus
+extern "C" {
+#endif
+long throwdown_random(void) __asm__("lrand48");
+
+__attribute__((weak)) long __wrap_time(long *copy) {
+    static long now;
+    now = now ? now + 1 : 1000000000 + throwdown_random() % 1000000000;
+    if (copy) *copy = now;
+    return now;
+}
+#ifdef __cplusplus
+}
+#endif

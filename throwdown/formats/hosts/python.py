@@ -1,0 +1,85 @@
+"""The host of Python 3 entries and C libraries. It runs in a fork of the warm process."""
+
+import os
+import random
+import re
+import sys
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+import throwdown
+from throwdown.formats.contests import format_named
+from throwdown.game.moves import LETTERS
+from throwdown.game.referee import INVALID
+from throwdown.game.rules import parse_rules
+from throwdown.game.seat import Seat, describe_fault
+from throwdown.support.seeds import derive_seed
+
+_OUR_FRAME = re.compile(rf'\n  File "{re.escape(str(Path(throwdown.__file__).parent))}/.*(?:\n    .*)*')
+
+
+def serve(channel: int, format: str, language: str, main: str, class_name: str) -> None:
+    def say(line: str) -> None:
+        os.write(channel, line.replace("\n", "\r")[:8000].encode(errors="replace") + b"\n")
+
+    lines = open(channel, encoding="utf-8", newline="\n", closefd=False)  # noqa: SIM115
+    seed, rules, opponent = lines.readline()[:-1].split("\t")
+    path = Path(main)
+    _act_as_script(path)
+    seed_generators(int(seed))
+    _replace_system_randomness(int(seed))
+    try:
+        player = format_named(format, language).load(path, class_name, int(seed))
+    except BaseException as error:
+        return say(f"!{own_frames(describe_fault(error))}")
+    seat = Seat(player, parse_rules(rules), opponent, int(seed))
+    say("ready")
+    for line in lines:
+        if line == "who\n":
+            say("\t".join(f"{key}={value}" for key, value in getattr(player, "details", dict)().items()))
+            continue
+        if line != "go\n":
+            seat.tell(LETTERS.index(line[0]), LETTERS.index(line[1]))
+        say("" if line[2] == "." else _answer(seat))
+
+
+def _answer(seat: Seat) -> str:
+    move = seat.choose()
+    if move >= 0:
+        return LETTERS[move]
+    return f"?{seat.fault.removeprefix('invalid move: ')}" if move == INVALID else f"!{own_frames(seat.fault)}"
+
+
+def own_frames(fault: str) -> str:
+    """A traceback without Throwdown's part of it."""
+    return _OUR_FRAME.sub("", fault)
+
+
+def _act_as_script(path: Path) -> None:
+    sys.argv = [path.name]
+    sys.path[:] = [str(path.parent), *sys.path, str(path.parents[1])]
+    sys.stdout = open(1, "w", buffering=1, encoding="utf-8", errors="replace", closefd=False)  # noqa: SIM115
+
+
+def seed_generators(seed: int) -> None:
+    """Seed the global generators, apart from `match.rng`, so that the two do not repeat each other."""
+    seed = derive_seed(seed, "global")
+    random.seed(seed)
+    np.random.seed(seed % 2**32)
+    if torch := sys.modules.get("torch"):
+        torch.manual_seed(seed)
+
+
+def _replace_system_randomness(seed: int) -> None:
+    """Make `random.seed()`, `Random()`, `secrets` and `default_rng()` follow from the seat's seed too."""
+    entropy = random.Random(derive_seed(seed, "system"))
+    plain_seed = random.Random.seed
+
+    def reseed(generator: random.Random, a: Any = None, version: int = 2) -> None:
+        plain_seed(generator, entropy.getrandbits(128) if a is None else a, version)
+
+    setattr(random.Random, "seed", reseed)  # noqa: B010
+    vars(random).update(seed=reseed.__get__(vars(random)["_inst"]), _urandom=entropy.randbytes)
+    vars(os).update(urandom=entropy.randbytes)

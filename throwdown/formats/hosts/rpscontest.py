@@ -1,0 +1,58 @@
+"""The host of rpscontest entries. It runs on Python 2.7 and on Python 3, so it imports nothing of ours."""
+
+import os
+import random
+import sys
+import traceback
+
+CHANNEL = 3
+
+
+def say(line):
+    data = line if isinstance(line, bytes) else line.encode("utf-8", "replace")
+    os.write(CHANNEL, data.replace(b"\n", b"\r")[:8000] + b"\n")
+
+
+def seed_generators(seed, source):
+    """Entries often call `random.seed()`, which must not bring in the system's randomness."""
+    entropy = random.Random(seed)
+    plain_seed = random.Random.seed
+
+    def reseed(generator, a=None):
+        plain_seed(generator, entropy.getrandbits(64) if a is None else a)
+
+    random.Random.seed = reseed
+    random.seed = reseed.__get__(random._inst)
+    random._urandom = os.urandom = lambda count: bytes(bytearray(entropy.getrandbits(8) for _ in range(count)))
+    random.seed()
+    if b"numpy" in source:
+        __import__("numpy").random.seed(entropy.getrandbits(32))
+
+
+def play(filename):
+    lines = os.fdopen(CHANNEL, "rb", 0)
+    seed = int(lines.readline().split(b"\t")[0])
+    with open(filename, "rb") as file:
+        source = file.read()
+    seed_generators(seed, source)
+    script = compile(source + b"\n", filename, "exec", 0, True)
+    namespace = {"__file__": os.path.abspath(filename)}
+    say("ready")
+    for line in iter(lines.readline, b""):
+        namespace["input"] = "" if line == b"go\n" else str(line[1:2].decode())
+        try:
+            exec(script, namespace)
+        except SystemExit:
+            pass  # A way to end the round early.
+        output = namespace.get("output")
+        say(output if output in ("R", "P", "S") else "?" + repr(output))
+
+
+if __name__ == "__main__":
+    sys.path[0] = os.getcwd()
+    try:
+        play(sys.argv.pop())
+    except Exception:
+        kind, error, trace = sys.exc_info()
+        frames = traceback.format_tb(trace)[2:][-10:]
+        say("!" + "".join([kind.__name__, ": ", str(error), "\n"] + frames).rstrip())

@@ -1,0 +1,77 @@
+"""A trusted Python entry in the referee's own process: fast, and within reach of a debugger."""
+
+import os
+import random
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from types import ModuleType
+from typing import Any, ClassVar
+
+import numpy as np
+
+from throwdown.formats.contests.python import PACKAGE
+from throwdown.formats.format import Format
+from throwdown.formats.hosts.python import seed_generators
+from throwdown.game.moves import Move, Outcome
+from throwdown.game.player import Player
+
+
+class InProcessPlayer(Player):
+    """Around each call it swaps in the entry's own folder, helper modules and global generators."""
+
+    _generators_owner: ClassVar["InProcessPlayer | None"] = None
+
+    def __init__(self, format: Format, main: Path, class_name: str, uses_random: bool) -> None:
+        self.format, self.main, self.class_name, self.uses_random = format, main, class_name, uses_random
+        self.folder, self.scratch = str(main.parent), str(main.parents[1])
+        self.modules: dict[str, ModuleType] = {}
+        self.generator_states: tuple[Any, Any] | None = None
+
+    def start(self) -> None:
+        self._call(self._load)
+
+    def choose(self) -> Move:
+        return self._call(self.player.choose)
+
+    def result(self, you: Move, them: Move, outcome: Outcome) -> None:
+        self._call(self.player.result, you, them, outcome)
+
+    def _load(self) -> None:
+        if self.uses_random:
+            seed_generators(self.match.seed)
+        self.player = self.format.load(self.main, self.class_name, self.match.seed)
+        self.player.match = self.match
+        self.player.start()
+
+    def _call(self, function: Callable[..., Any], *arguments: Any) -> Any:
+        if self.uses_random and InProcessPlayer._generators_owner is not self:
+            self._take_generators()
+        folder, stdout, search_path = os.getcwd(), sys.stdout, sys.path  # noqa: PTH109 (runs every move)
+        os.chdir(self.folder)
+        # Standard output is for results.
+        sys.stdout, sys.path = sys.stderr, [self.folder, *search_path, self.scratch]
+        sys.modules.update(self.modules)
+        module_count = len(sys.modules)
+        try:
+            return function(*arguments)
+        finally:
+            if len(sys.modules) != module_count:
+                self.modules = {name: each for name, each in list(sys.modules.items()) if self._owns(name, each)}
+            for name in self.modules:
+                sys.modules.pop(name, None)
+            sys.stdout, sys.path = stdout, search_path
+            os.chdir(folder)
+
+    def _owns(self, name: str, module: ModuleType) -> bool:
+        spec = getattr(module, "__dict__", {}).get("__spec__")
+        places = [spec.origin] if spec and spec.origin else getattr(spec, "submodule_search_locations", None)
+        return name.startswith(PACKAGE) or any(str(place).startswith(self.scratch) for place in places or ())
+
+    def _take_generators(self) -> None:
+        if owner := InProcessPlayer._generators_owner:
+            owner.generator_states = random.getstate(), np.random.get_state()
+        if self.generator_states:
+            random.setstate(self.generator_states[0])
+            np.random.set_state(self.generator_states[1])
+        InProcessPlayer._generators_owner = self

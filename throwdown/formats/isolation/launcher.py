@@ -1,0 +1,51 @@
+"""The warm process. It only forks, so it never holds anything of the referee's or of any entry's."""
+
+import contextlib
+import gc
+import importlib
+import os
+import shutil
+import signal
+import socket
+import sys
+import traceback
+
+from throwdown.formats.isolation import family
+from throwdown.formats.isolation.keeper import keep
+
+
+def main() -> None:
+    """Serve the socket on standard input until the referee closes it or dies, then leave nothing behind."""
+    scratch_root, *libraries = sys.argv[1:]
+    requests = socket.socket(fileno=os.dup(0))
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    family.adopt_orphans()
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    try:
+        for library in ("numpy.random", *libraries):
+            # If it matters, the entry's own import will fail, with a traceback.
+            with contextlib.suppress(Exception):
+                importlib.import_module(library)
+        gc.freeze()
+        signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+        requests.sendall(b".")
+        while descriptors := socket.recv_fds(requests, 1, 2)[1]:
+            _fork_keeper(requests, *descriptors)
+    finally:
+        family.end_descendants()
+        shutil.rmtree(scratch_root, ignore_errors=True)
+        os._exit(0)
+
+
+def _fork_keeper(requests: socket.socket, channel: int, lifeline: int) -> None:
+    if os.fork() == 0:
+        try:
+            requests.close()
+            signal.signal(signal.SIGTERM, signal.SIG_DFL)
+            keep(channel, socket.socket(fileno=lifeline))
+        except BaseException:
+            traceback.print_exc()
+        finally:
+            os._exit(1)
+    os.close(channel)
+    os.close(lifeline)

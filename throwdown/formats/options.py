@@ -1,0 +1,32 @@
+"""How entries are run, and what they may use."""
+
+from dataclasses import dataclass
+
+from throwdown.support.errors import InputError, require_range
+
+MAX_SECONDS = 1_000_000
+
+
+@dataclass(frozen=True)
+class LoadOptions:
+    in_process: bool = False
+    """Run trusted Python 3 entries in this process, with no limits."""
+    move_seconds: float = 10.0
+    """How long one move may take."""
+    match_seconds: float = 300.0
+    """How long all the moves of a match may take."""
+    memory_mb: int = 2048
+    """The resident memory of an entry and its children."""
+
+    def __post_init__(self) -> None:
+        for what, seconds in (("a move", self.move_seconds), ("a match", self.match_seconds)):
+            if not 0 < seconds <= MAX_SECONDS:
+                raise InputError(
+                    f"the time limit for {what} must be above 0 and at most {MAX_SECONDS:,} s, not {seconds:g}"
+                )
+        require_range("the memory limit in MB", self.memory_mb, 64, 10_000_000)
+
+    @property
+    def load_seconds(self) -> float:
+        """How long starting up may take: imports are slower than moves."""
+        return 3 * self.move_seconds + 5
