@@ -77,9 +77,7 @@ class _RoshamboPlayer(Player):
 
 @functools.cache
 def _repeated_game(rounds: int) -> Any:
-    return _open_spiel().load_game(
-        f"repeated_game(stage_game=matrix_rps(),num_repetitions={rounds},recall=1)"
-    )
+    return _open_spiel().load_game(f"repeated_game(stage_game=matrix_rps(),num_repetitions={rounds},recall=1)")
 
 
 class _LibcRandom:

@@ -14,9 +14,7 @@ from throwdown.opponents.zoo.reactive import game_theory, game_theory_defence
 LONGEST_REVIEW = 14
 
 
-@bot(
-    "dynamite-on-draw", "Dynamite after a draw while it has any; otherwise random.", group="kata", source=KATA
-)
+@bot("dynamite-on-draw", "Dynamite after a draw while it has any; otherwise random.", group="kata", source=KATA)
 @kernel
 def dynamite_on_draw(match: MatchState, settings: Nothing, memory: Nothing) -> int:
     drew = match.played > 0 and match.last_outcome == DRAW
