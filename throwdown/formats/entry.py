@@ -85,12 +85,10 @@ class FileEntrant(Entrant):
 
 
 class BrokenEntrant(Entrant):
-    """A file in a folder that was meant as an entry but cannot be one. It forfeits every match."""
+    """A file that was meant as an entry but cannot be one. It forfeits every match."""
 
-    format = "unknown"
-
-    def __init__(self, name: str, path: Path, reason: str) -> None:
-        self.name, self.path, self.reason = name, path, reason
+    def __init__(self, path: Path, reason: str, format: str = "unknown") -> None:
+        self.name, self.path, self.reason, self.format = path.stem, path, reason, format
 
     def player(self) -> AbstractContextManager[Player]:
         return contextlib.nullcontext(_Absent(self.reason))

@@ -26,6 +26,17 @@ _log = logging.getLogger(__name__)
 _caveats_given: set[str] = set()
 
 
+class NotPlayable(InputError):
+    """A file that was named exists, but cannot be an entry. `check` reports it rather than stopping."""
+
+    def __init__(self, entrant: BrokenEntrant) -> None:
+        super().__init__(f"{entrant.path} cannot play: {entrant.reason}")
+        self.entrant = entrant
+
+    def __reduce__(self) -> tuple[type, tuple[BrokenEntrant]]:
+        return NotPlayable, (self.entrant,)
+
+
 def load_entries(spec: str, options: LoadOptions = LoadOptions()) -> list[Entrant]:  # noqa: B008 (frozen)
     if url := re.fullmatch(r"(?:http:)?(https?://.*)", spec, re.IGNORECASE):
         from throwdown.formats.http.client import HttpEntrant
@@ -74,9 +85,9 @@ def _load_named_file(path: Path, format_name: str, class_name: str, options: Loa
     if not entrants:
         advice = "it has no subclass of Player" if format_name else "if it is one, say which with FORMAT:path"
         problem = _syntax_error(source) or f"{advice} ({', '.join(FORMAT_NAMES[:-1])})"
-        raise InputError(f"{path} is not a bot in {'that' if format_name else 'a known'} format; {problem}")
+        raise NotPlayable(BrokenEntrant(path, f"it is not a bot in {format_name or 'any known'} format; {problem}"))
     if missing := entrants[0].contest.missing_runtime(path.name):
-        raise InputError(f"{path} cannot play: {missing}")
+        raise NotPlayable(BrokenEntrant(path, missing, entrants[0].format))
     chosen: list[Entrant] = [each for each in entrants if class_name.lower() in ("", each.class_name.lower())]
     if not chosen:
         raise unknown("class", class_name, filter(None, (each.class_name for each in entrants)), f"in {path}")
@@ -156,7 +167,7 @@ def _consider(path: Path, format_name: str, options: LoadOptions) -> _Candidate:
         problem = _syntax_error(source)
     except InputError as error:
         problem = str(error)
-    return _Candidate(path, [BrokenEntrant(path.stem, path, problem)] if problem else [])
+    return _Candidate(path, [BrokenEntrant(path, problem)] if problem else [])
 
 
 def _name_after_subfolders(entries: list[_Candidate], folder: Path) -> None:

@@ -1,5 +1,7 @@
 """The host of rpscontest entries. It runs on Python 2.7 and on Python 3, so it imports nothing of ours."""
 
+# mypy: ignore-errors
+
 import os
 import random
 import sys

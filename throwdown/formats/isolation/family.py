@@ -33,8 +33,9 @@ class Family:
         running = running_pids()
         children = defaultdict(list)
         for pid in running - self.strangers:
-            with contextlib.suppress(OSError, IndexError), open(f"/proc/{pid}/stat", "rb", 0) as stat:
-                children[int(stat.read(512).rpartition(b")")[2].split()[1])].append(int(pid))
+            with contextlib.suppress(OSError, IndexError):
+                _, _, after_name = Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")
+                children[int(after_name.split()[1])].append(int(pid))
         family = [os.getpid()]
         for parent in family:
             family += children.pop(parent, [])

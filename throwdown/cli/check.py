@@ -1,0 +1,75 @@
+"""`throwdown check`."""
+
+import textwrap
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from throwdown.cli import options
+from throwdown.cli.printing import print_json, print_table, progress_bar, safe, say
+from throwdown.formats import LoadOptions
+from throwdown.formats.checking import Checkup, check_entrant, home_rules
+from throwdown.formats.loading import NotPlayable
+from throwdown.game.entrant import Entrant
+from throwdown.game.rules import MAX_ROUNDS, RULE_SETS, Rules, parse_rules
+from throwdown.roster import resolve
+from throwdown.support.errors import InputError
+
+
+def command(
+    players: Annotated[list[str], Argument(metavar="PLAYER...", help=options.PLAYER_HELP)],
+    rules: Annotated[
+        str | None, Option("--rules", metavar="NAME", help="Default: the rules of each entry's own contest.")
+    ] = None,
+    rounds: Annotated[int, Option("--rounds", "-m", metavar="N", min=1, max=MAX_ROUNDS, help="Rounds to play.")] = 20,
+    seed: Annotated[int, Option("--seed", metavar="N", min=0, help="The entries' seed.")] = 0,
+    as_json: options.Json = False,
+    in_process: options.InProcess = False,
+    move_seconds: options.MoveSeconds = None,
+    match_seconds: options.MatchSeconds = None,
+    memory_mb: options.MemoryMb = None,
+) -> None:
+    """Load each entry and play a few rounds with it: its format, name and author, or what is wrong."""
+    loading = options.load_options(in_process, move_seconds, match_seconds, memory_mb)
+    chosen = parse_rules(rules) if rules else None
+    entries = [entry for player in players for entry in _entries(player, chosen, loading)]
+    checkups = []
+    with progress_bar("Checking") as advance:
+        for entrant, in_force in entries:
+            checkups.append(check_entrant(entrant, in_force, rounds, seed))
+            entrant.close()
+            advance(len(checkups), len(entries))
+    if as_json:
+        print_json([{**asdict(checkup), "ok": checkup.problem is None} for checkup in checkups])
+    else:
+        _print(checkups)
+
+
+def _entries(player: str, chosen: Rules | None, loading: LoadOptions) -> list[tuple[Entrant, Rules]]:
+    rules = chosen or RULE_SETS["classic"]
+    try:
+        entrants = resolve([player], rules, loading)
+    except NotPlayable as refusal:
+        entrants = [refusal.entrant]
+    except InputError:
+        if chosen:
+            raise
+        return _entries(player, RULE_SETS["dynamite"], loading)
+    return [(entrant, chosen or home_rules(entrant) or rules) for entrant in entrants]
+
+
+def _print(checkups: list[Checkup]) -> None:
+    print_table(
+        ["Name", "Format", "Author", "File", "Result"],
+        [
+            [each.name, each.format, each.author, Path(each.file or "").name, "fails" if each.problem else "ok"]
+            for each in checkups
+        ],
+    )
+    failed = [each for each in checkups if each.problem]
+    for each in failed:
+        say(f"\n{safe(each.name)} fails in round {each.rounds + 1} under {each.rules} rules:")
+        say(textwrap.indent(str(each.problem), "    "))
+    say(f"\n{len(checkups) - len(failed)} of {len(checkups)} can play.")

@@ -1,0 +1,36 @@
+"""`throwdown serve`."""
+
+import functools
+from typing import Annotated
+
+from typer import Argument, Option
+
+from throwdown.cli import options
+from throwdown.cli.printing import note
+from throwdown.formats.http.served import ServedPlayer
+from throwdown.formats.http.server import kata_server, listen
+from throwdown.roster import resolve_one
+
+
+def command(
+    player: Annotated[str, Argument(metavar="PLAYER", help=options.PLAYER_HELP)],
+    port: Annotated[int, Option("--port", metavar="N", envvar="PORT", help="0 picks a free one.")] = 8000,
+    host: Annotated[str, Option("--host", metavar="HOST", help="0.0.0.0 lets other machines in.")] = "127.0.0.1",
+    bare: Annotated[bool, Option("--bare", help='Answer ROCK rather than "ROCK".')] = False,
+    seed: Annotated[
+        int | None, Option("--seed", metavar="N", min=0, help="Play predictably, for testing. Not for contests.")
+    ] = None,
+    in_process: options.InProcess = False,
+    move_seconds: options.MoveSeconds = None,
+    match_seconds: options.MatchSeconds = None,
+    memory_mb: options.MemoryMb = None,
+) -> None:
+    """Serve a player over the Dynamite kata's HTTP protocol. Each POST /start gives the rules."""
+    loading = options.load_options(in_process, move_seconds, match_seconds, memory_mb)
+    served = ServedPlayer(functools.lru_cache(8)(lambda rules: resolve_one(player, rules, loading)), seed)
+    # Before the port opens, so that an open port means a player that is ready.
+    name = served.rehearse()
+    with listen(host, port) as listener:
+        address = f"[{host}]" if ":" in host else host
+        note(f"Serving {name} at http://{address}:{listener.getsockname()[1]}; stop with Ctrl-C")
+        kata_server(served, bare).run([listener])
