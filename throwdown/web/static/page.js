@@ -5,6 +5,7 @@ import { MOVES, drawMatch, element, find, icon } from "./board.js";
 const YOU = "";
 const ROUNDS_A_SECOND = [1, 2, 5, 10, 20, 50, 100, 200, 500, 2000];
 const FRAMES_A_SECOND = 20;
+const PATIENCE_MS = 1500;
 
 let menu = [];
 // The match on show: { report, history, byHand, paused, queue }.
@@ -88,9 +89,13 @@ function draw() {
 }
 
 async function advance(match, wanted) {
-  match.report = await ask("POST", `matches/${match.report.key}/rounds`, wanted);
+  const waiting = setTimeout(notify, PATIENCE_MS, "Waiting for a move. A built-in player compiles before its first.");
+  match.report = await ask("POST", `matches/${match.report.key}/rounds`, wanted).finally(() => clearTimeout(waiting));
   match.history.push(...match.report.rounds);
-  if (match === current) draw();
+  if (match === current) {
+    notify("");
+    draw();
+  }
 }
 
 async function watch(match) {
