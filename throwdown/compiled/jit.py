@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 import numba
 from numba.core import event
+from numba.extending import overload
 
 from throwdown.compiled.cache import cache_root, source_hash
 
@@ -24,6 +25,16 @@ def kernel(function: Function) -> Function:
 def vector_kernel(function: Function) -> Function:
     """A kernel whose floating-point sums may be reordered, so that its loops run on vector units."""
     return _compile(function, fastmath=True)
+
+
+def compiled_as(loops: Callable[..., Any]) -> Callable[[Function], Function]:
+    """For a function in array operations, which are quick uncompiled: the loops that kernels run in its place."""
+
+    def declare(function: Function) -> Function:
+        overload(function, jit_options={"fastmath": True}, strict=False)(lambda *_: loops)
+        return function
+
+    return declare
 
 
 def _compile(function: Function, fastmath: bool) -> Function:

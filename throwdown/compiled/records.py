@@ -37,6 +37,7 @@ class Record:
     """
 
     dtype: ClassVar[np.dtype]
+    _struct: ClassVar[np.dtype]
     _hints: ClassVar[dict[str, Any]]
 
     def __init_subclass__(cls) -> None:
@@ -44,10 +45,10 @@ class Record:
         cls._hints = {name: hint for name, hint in hints.items() if get_origin(hint) is not ClassVar}
         if hidden := [name for name in cls._hints if hasattr(np.record, name)]:
             raise TypeError(f"NumPy records have attributes that would hide the fields {hidden}")
-        fields = [(name, _layout(hint)) for name, hint in cls._hints.items()] or [
-            ("unused", np.dtype(np.int64))
-        ]
-        cls.dtype = np.dtype((np.record, np.dtype(fields, align=True)))
+        fields = [(name, _layout(hint)) for name, hint in cls._hints.items()]
+        # Wrapping a struct as np.record loses its alignment, so records nest as bare structs.
+        cls._struct = np.dtype(fields or [("unused", np.int64)], align=True)
+        cls.dtype = np.dtype((np.record, cls._struct))
 
     def __init__(self, **values: Any) -> None:
         for name, hint in self._hints.items():
@@ -64,9 +65,9 @@ class Record:
 def _layout(hint: Any) -> np.dtype:
     if get_origin(hint) is Annotated:
         array, *shape = get_args(hint)
-        element = get_args(array)[0].dtype if get_origin(array) is list else _ELEMENTS[array]
+        element = get_args(array)[0]._struct if get_origin(array) is list else _ELEMENTS[array]
         return np.dtype((element, tuple(shape)))
-    return hint.dtype if issubclass(hint, Record) else np.dtype(hint)
+    return hint._struct if issubclass(hint, Record) else np.dtype(hint)
 
 
 def _zero(hint: Any) -> Any:

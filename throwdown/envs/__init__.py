@@ -1,1 +1,45 @@
-"""Reinforcement-learning environments."""
+"""Reinforcement-learning environments. Importing this registers them with PettingZoo and Gymnasium."""
+
+from typing import TYPE_CHECKING
+
+import gymnasium
+import pettingzoo
+
+from throwdown.agents.shapes import parse_observation
+from throwdown.envs.batch import MatchBatch
+from throwdown.envs.matchmaker import EvenDraw
+from throwdown.envs.multi_agent import env, parallel_env
+from throwdown.game.rules import Rules, parse_rules
+from throwdown.roster import Players
+
+if TYPE_CHECKING:
+    from throwdown.envs.vec_env import MatchVecEnv
+
+__all__ = ["env", "make_vec_env", "parallel_env"]
+
+pettingzoo.register("parallel", "throwdown/match-v0", "throwdown.envs:parallel_env")
+pettingzoo.register("aec", "throwdown/match-v0", "throwdown.envs:env")
+gymnasium.register("throwdown/Match-v0", "throwdown.envs.single_agent:MatchEnv")
+
+
+def make_vec_env(
+    n: int,
+    opponents: Players = "zoo",
+    rules: str | Rules = "classic",
+    observation: str = "moves",
+    match_bonus: float = 0.0,
+    seed: int | None = None,
+    stagger: bool = False,
+    workers: int = 1,
+) -> "MatchVecEnv":
+    """`n` matches at once, for Stable-Baselines3. With `stagger`, the first ones are cut short at even intervals."""
+    from throwdown.envs.vec_env import MatchVecEnv  # Only this environment needs torch.
+
+    rules = parse_rules(rules)
+    matchmaker = EvenDraw(opponents, rules)
+    vec_env = MatchVecEnv(
+        MatchBatch(n, rules, parse_observation(observation, rules), matchmaker, match_bonus, stagger, workers)
+    )
+    if seed is not None:
+        vec_env.seed(seed)
+    return vec_env

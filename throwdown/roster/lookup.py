@@ -14,7 +14,7 @@ from throwdown.support.specs import split_spec
 if TYPE_CHECKING:
     from throwdown.formats import LoadOptions
 
-GROUPS = (*zoo.GROUPS, "roshambo")
+GROUPS = (*zoo.GROUPS, "roshambo", "generated")
 AGENT_SUFFIX = ".safetensors"
 
 
@@ -39,7 +39,8 @@ def by_spec(spec: str, rules: Rules, options: "LoadOptions | None") -> list[Entr
     from throwdown.formats import FORMAT_NAMES
 
     prefix, colon, _ = spec.partition(":")
-    if colon and prefix.lower() in (*FORMAT_NAMES, "http", "https"):
+    names_class = not path and _existing(spec.rpartition(":")[0])
+    if names_class or (colon and prefix.lower() in (*FORMAT_NAMES, "https")):
         return _bots(spec, options)
     raise _not_found(spec, FORMAT_NAMES)
 
@@ -50,9 +51,13 @@ def at_path(path: Path, options: "LoadOptions | None") -> list[Entrant]:
         return [_agent(path, str(path), {})]
     agent_files = sorted(path.glob(f"[!.]*{AGENT_SUFFIX}"))
     agents = [_agent(file, file.stem, {}) for file in agent_files]
-    if agents and len(agents) == len(list(path.glob("[!.]*"))):
+    try:
+        return _bots(str(path), options) + agents
+    except InputError as error:
+        if not agents:
+            raise
+        logging.getLogger("throwdown").info(f"Taking only the agents: {error}")
         return agents
-    return _bots(str(path), options) + agents
 
 
 def checkpoints_of(spec: str) -> list[Entrant]:
@@ -85,6 +90,10 @@ def _built_in(spec: str, rules: Rules) -> list[Entrant]:
         from throwdown.opponents.roshambo import RoshamboEntrant, roshambo_names
 
         return [RoshamboEntrant(bot) for bot in ([rest] if rest else roshambo_names())]
+    if name == "generated":
+        from throwdown.opponents.generated import GeneratedEntrant, family_shares
+
+        return [GeneratedEntrant(family) for family in ([rest] if rest else family_shares(rules))]
     if name == "champion":
         from throwdown.agents.entrant import champion_entrant
 
@@ -122,7 +131,7 @@ def _bots(spec: str, options: "LoadOptions | None") -> list[Entrant]:
 def _not_found(spec: str, formats: tuple[str, ...]) -> InputError:
     name, _, rest = spec.partition(":")
     if _existing(name):
-        return InputError(f'cannot use "{rest}" after {name}: only agents take parameters, written as key=value')
+        return InputError(f'{name} is not an agent, so it takes no parameters such as "{rest}"')
     if _existing(rest):
         return unknown("format", name, formats)
     if is_group(name):

@@ -1,0 +1,99 @@
+"""A trained agent, and its file: safetensors weights, with everything else as JSON in the metadata."""
+
+import hashlib
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import safetensors
+import safetensors.numpy
+
+from throwdown.agents.shapes import NetworkShape, Observation
+from throwdown.compiled.records import Floats
+from throwdown.game.rules import Rules, parse_rules
+from throwdown.predictors.names import BankSpec, plan_bank
+from throwdown.predictors.plan import BankPlan
+from throwdown.support.errors import InputError
+from throwdown.support.files import read_bytes, write_whole
+
+FORMAT_VERSION = 1
+METADATA_KEY = "throwdown"
+MAX_FILE_BYTES = 16_000_000
+
+Weights = dict[str, Floats]
+"""`<layer>.weight` and `<layer>.bias` for each of `NetworkShape.layers`, laid out as in torch."""
+
+
+@dataclass(frozen=True)
+class Agent:
+    rules: Rules
+    """The rules that it trained under. It plays any that have the same moves."""
+    observation: Observation
+    network: NetworkShape
+    weights: Weights
+    steps: int = 0
+    seed: int | None = None
+    trained_against: tuple[str, ...] = ()
+    config: dict[str, Any] = field(default_factory=dict)
+
+    def to_bytes(self) -> bytes:
+        description = {
+            "version": FORMAT_VERSION,
+            "rules": self.rules.spec,
+            "observation": asdict(self.observation),
+            "network": asdict(self.network),
+            "steps": self.steps,
+            "seed": self.seed,
+            "trained_against": self.trained_against,
+            "config": self.config,
+        }
+        weights = {name: np.ascontiguousarray(array) for name, array in self.weights.items()}
+        return safetensors.numpy.save(weights, {METADATA_KEY: json.dumps(description)})
+
+    def save(self, path: Path | str) -> None:
+        write_whole(Path(path), self.to_bytes())
+
+    def digest(self) -> str:
+        return hashlib.blake2b(self.to_bytes(), digest_size=16).hexdigest()
+
+
+def load_agent(path: Path | str) -> Agent:
+    path = Path(path)
+    data = read_bytes(path, MAX_FILE_BYTES)
+    try:
+        weights = safetensors.numpy.load(data)
+    except (safetensors.SafetensorError, KeyError, TypeError) as error:
+        raise InputError(f"{path} is truncated, or is not an agent file") from error
+    header = json.loads(data[8 : 8 + int.from_bytes(data[:8], "little")])
+    if METADATA_KEY not in (header.get("__metadata__") or {}):
+        raise InputError(f"{path} is a safetensors file, but not a Throwdown agent")
+    try:
+        description = json.loads(header["__metadata__"][METADATA_KEY])
+        if (version := description["version"]) <= FORMAT_VERSION:
+            return _checked_agent(description, weights)
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        cause = f"it lacks {error}" if isinstance(error, KeyError) else error
+        raise InputError(f"{path} is a damaged agent file: {cause}") from error
+    raise InputError(f"{path} has agent format {version}, and this Throwdown reads up to {FORMAT_VERSION}; upgrade it")
+
+
+def _checked_agent(description: dict[str, Any], weights: Weights) -> Agent:
+    """Kernels check no bounds, so nothing in a file reaches them unchecked."""
+    rules = parse_rules(description["rules"])
+    bank = description["observation"]["bank"]
+    observation = Observation(int(description["observation"]["last_moves"]), bank and BankSpec.from_json(bank))
+    if observation.bank:
+        plan_bank(observation.bank, BankPlan.new())
+    network = NetworkShape(**description["network"])
+    expected: dict[str, tuple[int, ...]] = {}
+    for name, shape in network.layers(observation.layout(rules.moves)).items():
+        expected |= {f"{name}.weight": shape, f"{name}.bias": shape[:1]}
+    if {name: array.shape for name, array in weights.items()} != expected:
+        raise InputError("its weights do not fit its network")
+    if not all(np.isfinite(array).all() for array in weights.values()):
+        raise InputError("some of its weights are not finite")
+    trained_against = tuple(map(str, description["trained_against"]))
+    steps, seed, config = int(description["steps"]), description["seed"], description["config"]
+    return Agent(rules, observation, network, weights, steps, seed, trained_against, config)

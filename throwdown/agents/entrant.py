@@ -1,0 +1,136 @@
+"""An agent as a player."""
+
+import contextlib
+import math
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from throwdown.agents.agent import Agent, Weights, load_agent
+from throwdown.agents.mind import Brain, Mind, think
+from throwdown.agents.shapes import CORES
+from throwdown.compiled.jit import kernel
+from throwdown.compiled.records import Doubles
+from throwdown.game.player import Player
+from throwdown.game.referee import MatchState
+from throwdown.game.rules import Rules
+from throwdown.opponents.chance import weighted
+from throwdown.opponents.program import CompiledEntrant, CompiledPlayer, Program
+from throwdown.predictors.names import plan_bank
+from throwdown.search.equilibrium import require_solvable, solve
+from throwdown.support.errors import InputError
+from throwdown.support.specs import typed_parameters
+
+DEFAULT_MAX_LOSS = 10.0
+SHIPPED = Path(__file__).parent / "shipped"
+
+
+@kernel
+def agent_step(match: MatchState, brain: Brain, mind: Mind) -> int:
+    think(brain, mind, match)
+    return weighted(match, mind.activity.mix[: match.moves])
+
+
+class AgentEntrant(CompiledEntrant):
+    """`max_loss` bounds what it expects to lose in a match, to anyone; None turns the guard off."""
+
+    format = "agent"
+
+    def __init__(self, agent: Agent, name: str = "agent", max_loss: float | None = DEFAULT_MAX_LOSS) -> None:
+        if max_loss is not None and not 0 <= max_loss < math.inf:
+            raise InputError(f"max_loss must be 0 or more, or off, not {max_loss}")
+        self.agent, self.name, self.max_loss = agent, name, max_loss
+        self.trained_against = frozenset(agent.trained_against)
+        self._brains: dict[Rules, Brain] = {}
+
+    def check_rules(self, rules: Rules) -> None:
+        if rules.moves != self.agent.rules.moves:
+            raise InputError(
+                f'"{self.name}" was trained with {self.agent.rules.moves} moves, and the rules {rules.spec} have '
+                f"{rules.moves}; try --rules {self.agent.rules.spec}"
+            )
+        require_solvable(rules)
+
+    def brain(self, rules: Rules) -> Brain:
+        if rules not in self._brains:
+            self.check_rules(rules)
+            self._brains[rules] = _build_brain(self.agent, rules, self.max_loss)
+        return self._brains[rules]
+
+    def program(self, rules: Rules, seed: int) -> Program:
+        return Program(agent_step, self.brain(rules))
+
+    @contextlib.contextmanager
+    def player(self) -> Iterator[Player]:
+        yield AgentPlayer(self)
+
+    def set_weights(self, weights: Weights) -> None:
+        """Take on other weights of the same shape, even in the middle of a match."""
+        self.agent.weights.update(weights)
+        for brain in self._brains.values():
+            _lay_out_weights(brain.network, self.agent.weights)
+
+    def fingerprint(self) -> str:
+        return f"agent:{self.agent.digest()}:{self.max_loss}"
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_brains": {}}
+
+
+class AgentPlayer(CompiledPlayer):
+    """A player from an agent, its file or its entrant."""
+
+    def __init__(self, agent: Agent | AgentEntrant | Path | str, max_loss: float | None = DEFAULT_MAX_LOSS) -> None:
+        if isinstance(agent, Path | str):
+            agent = load_agent(agent)
+        super().__init__(agent if isinstance(agent, AgentEntrant) else AgentEntrant(agent, max_loss=max_loss))
+
+    @property
+    def mix(self) -> Doubles:
+        """The mixed strategy that the latest move was drawn from."""
+        return self.program.memory["activity"]["mix"][: self.match.rules.moves].copy()
+
+    @property
+    def expected(self) -> Doubles:
+        """Its forecast of the opponent's move in that round."""
+        return self.program.memory["activity"]["forecast"][: self.match.rules.moves].copy()
+
+
+def load_entrant(path: Path, name: str, parameters: dict[str, str]) -> AgentEntrant:
+    """`parameters` are as a user wrote them: `max_loss` is a number or `off`."""
+    unguarded = parameters.get("max_loss", "").lower() in ("off", "none", "inf")
+    given = {key: text for key, text in parameters.items() if not (unguarded and key == "max_loss")}
+    max_loss = typed_parameters(name, given, {"max_loss": DEFAULT_MAX_LOSS})["max_loss"]
+    return AgentEntrant(load_agent(path), name, None if unguarded else max_loss)
+
+
+def champion_entrant(rules: Rules, parameters: dict[str, str]) -> AgentEntrant:
+    """The shipped agent that has these rules' moves."""
+    listed = ",".join(f"{key}={text}" for key, text in parameters.items())
+    file = "dynamite.safetensors" if rules.has_dynamite else "classic.safetensors"
+    return load_entrant(SHIPPED / file, f"champion:{listed}" if listed else "champion", parameters)
+
+
+def _build_brain(agent: Agent, rules: Rules, max_loss: float | None) -> Brain:
+    layout = agent.observation.layout(rules.moves)
+    brain: Any = Brain.new(guarded=max_loss is not None, max_loss=max_loss or 0, layout=layout)
+    if agent.observation.bank:
+        plan_bank(agent.observation.bank, brain.plan)
+    if rules.has_dynamite:
+        brain.grid = solve(rules)
+    brain.network.core, brain.network.responds = CORES[agent.network.core], agent.network.head == "response"
+    first = 0
+    for name, (outputs, inputs) in agent.network.layers(layout).items():
+        brain.network[name] = first, inputs, outputs
+        first += outputs * (inputs + 1)
+    _lay_out_weights(brain.network, agent.weights)
+    return brain
+
+
+def _lay_out_weights(network: Any, weights: Weights) -> None:
+    for name in {key.partition(".")[0] for key in weights}:
+        flat = np.concatenate([weights[f"{name}.weight"].ravel(), weights[f"{name}.bias"]])
+        first = network[name]["first"]
+        network["weights"][first : first + len(flat)] = flat

@@ -1,0 +1,169 @@
+"""The network's forward pass at play time. training/network.py is the same network in torch."""
+
+import math
+from typing import Annotated
+
+import numpy as np
+
+from throwdown.agents.observation import GAIN_SCALE, PRIOR_SCALE, Layout
+from throwdown.compiled.jit import compiled_as, kernel
+from throwdown.compiled.records import Doubles, Floats, Record
+from throwdown.game.referee import DYNAMITE, MatchState
+from throwdown.predictors.guesses import MOVE_X, MOVE_Y
+
+MAX_FEATURES = 1280
+MAX_WIDTH = 384
+MAX_WEIGHTS = 2_000_000
+FEED_FORWARD, GRU, LSTM = range(3)
+
+# The head's outputs: a logit for each of my moves and of theirs, the value, then the response head's own.
+POLICY, FORECAST, VALUE, SHARPNESS, GATES = 0, 5, 10, 11, 12
+SHARPNESS_AT_ZERO = 8.0
+SHARPNESS_RANGE = 3.0
+GATE_SCALE = 0.2
+
+
+class Layer(Record):
+    """Its place among the weights: a matrix of `outputs` rows, then as many biases."""
+
+    first: int
+    inputs: int
+    outputs: int
+
+
+class Network(Record):
+    core: int
+    responds: bool
+    encoder: Layer
+    core_input: Layer
+    core_hidden: Layer
+    head: Layer
+    weights: Annotated[Floats, MAX_WEIGHTS]
+
+
+class Activity(Record):
+    features: Annotated[Floats, MAX_FEATURES]
+    trunk: Annotated[Floats, 2 * MAX_WIDTH]
+    """What the head reads: the encoder's output, then the core's, which is also its hidden state."""
+    cell: Annotated[Floats, MAX_WIDTH]
+    from_input: Annotated[Floats, 4 * MAX_WIDTH]
+    from_hidden: Annotated[Floats, 4 * MAX_WIDTH]
+    outputs: Annotated[Floats, 128]
+    mix: Annotated[Doubles, 5]
+    forecast: Annotated[Doubles, 5]
+
+
+@kernel
+def forward(network: Network, layout: Layout, match: MatchState, activity: Activity) -> None:
+    """From `features` to the mixed strategy and the forecast of the opponent's move."""
+    features, trunk = activity.features[: layout.length], activity.trunk[: network.head.inputs]
+    encoded, hidden = trunk[: network.encoder.outputs], trunk[network.encoder.outputs :]
+    _apply(network, network.encoder, features, encoded)
+    for unit in range(len(encoded)):
+        encoded[unit] = max(encoded[unit], np.float32(0))
+    _apply(network, network.core_input, encoded if len(encoded) else features, activity.from_input[:])
+    _run_core(network, activity, hidden)
+    _apply(network, network.head, trunk, activity.outputs[:])
+
+    mix, forecast = activity.mix[: match.moves], activity.forecast[: match.moves]
+    for move in range(match.moves):
+        mix[move], forecast[move] = activity.outputs[POLICY + move], activity.outputs[FORECAST + move]
+    if network.responds:
+        _respond(layout, activity, mix, forecast)
+    else:
+        _softmax(forecast)
+    if match.moves > 3 and match.my_sticks == 0:
+        mix[DYNAMITE] = -math.inf
+    _softmax(mix)
+
+
+@kernel
+def _run_core(network: Network, activity: Activity, hidden: Floats) -> None:
+    size, x, h = len(hidden), activity.from_input, activity.from_hidden
+    if network.core != FEED_FORWARD:
+        _apply(network, network.core_hidden, hidden, h[:])
+    for unit in range(size):
+        second, third, fourth = unit + size, unit + 2 * size, unit + 3 * size
+        if network.core == GRU:
+            reset, keep = _sigmoid(x[unit] + h[unit]), _sigmoid(x[second] + h[second])
+            hidden[unit] = keep * hidden[unit] + (1 - keep) * _tanh(x[third] + reset * h[third])
+        elif network.core == LSTM:
+            admit, keep = _sigmoid(x[unit] + h[unit]), _sigmoid(x[second] + h[second])
+            activity.cell[unit] = keep * activity.cell[unit] + admit * _tanh(x[third] + h[third])
+            hidden[unit] = _sigmoid(x[fourth] + h[fourth]) * _tanh(activity.cell[unit])
+        else:
+            hidden[unit] = _tanh(x[unit])
+
+
+@kernel
+def _respond(layout: Layout, activity: Activity, logits: Doubles, forecast: Doubles) -> None:
+    """Forecast with a gated sum of the votes, and lean toward the moves that pay against the forecast."""
+    features, outputs, moves = activity.features, activity.outputs, len(logits)
+    x, y = 0.0, 0.0
+    for vote in range(layout.n_votes):
+        x += float(outputs[GATES + vote] * features[layout.vote_x + vote])
+        y += float(outputs[GATES + vote] * features[layout.vote_y + vote])
+    for move in range(3):
+        forecast[move] += GATE_SCALE * (x * MOVE_X[move] + y * MOVE_Y[move])
+    if moves > 3:
+        for move in range(moves):
+            forecast[move] += features[layout.their_prior + move] / PRIOR_SCALE
+            logits[move] += features[layout.prior + move] / PRIOR_SCALE
+    _softmax(forecast)
+
+    sharpness = SHARPNESS_AT_ZERO * math.exp(SHARPNESS_RANGE * _tanh(outputs[SHARPNESS] / SHARPNESS_RANGE))
+    for mine in range(moves):
+        if moves > 3:
+            for theirs in range(moves):
+                logits[mine] += sharpness * forecast[theirs] * features[layout.gain + 5 * mine + theirs] / GAIN_SCALE
+        else:
+            logits[mine] += sharpness * (forecast[(mine + 2) % 3] - forecast[(mine + 1) % 3])
+    for _ in range(int(features[layout.frame + 1] + 2 * features[layout.frame + 2])):
+        logits[0], logits[1], logits[2] = logits[2], logits[0], logits[1]
+        forecast[0], forecast[1], forecast[2] = forecast[2], forecast[0], forecast[1]
+
+
+@kernel
+def _apply(network: Network, layer: Layer, inputs: Floats, outputs: Floats) -> None:
+    biases = layer.first + layer.inputs * layer.outputs
+    _affine(
+        network.weights[layer.first : biases],
+        network.weights[biases:],
+        inputs[: layer.inputs],
+        outputs[: layer.outputs],
+    )
+
+
+def _affine_loops(matrix: Floats, biases: Floats, inputs: Floats, outputs: Floats) -> None:
+    for row in range(len(outputs)):
+        weights, total = matrix[row * len(inputs) :], biases[row]
+        for column in range(len(inputs)):
+            total += weights[column] * inputs[column]
+        outputs[row] = total
+
+
+@compiled_as(_affine_loops)
+def _affine(matrix: Floats, biases: Floats, inputs: Floats, outputs: Floats) -> None:
+    outputs[:] = matrix.reshape(len(outputs), len(inputs)) @ inputs + biases[: len(outputs)]
+
+
+@kernel
+def _softmax(logits: Doubles) -> None:
+    highest, total = -math.inf, 0.0
+    for logit in logits:
+        highest = max(highest, logit)
+    for move in range(len(logits)):
+        logits[move] = math.exp(logits[move] - highest)
+        total += logits[move]
+    for move in range(len(logits)):
+        logits[move] /= total
+
+
+@kernel
+def _sigmoid(value: float) -> float:
+    return 1 / (1 + math.exp(min(-float(value), 50.0)))
+
+
+@kernel
+def _tanh(value: float) -> float:
+    return 2 * _sigmoid(2 * value) - 1

@@ -1,0 +1,75 @@
+"""Observations for many matches at once, as environments and `PolicyPlayer` need them."""
+
+from typing import Any
+
+import numpy as np
+
+from throwdown.agents.observation import Layout, Recent, observe_moves, observe_predictors
+from throwdown.agents.shapes import Observation
+from throwdown.agents.stakes import Stakes, weigh_stakes
+from throwdown.compiled.jit import kernel
+from throwdown.compiled.records import Floats, Record
+from throwdown.game.referee import MatchState
+from throwdown.game.rules import Rules
+from throwdown.predictors.bank import Bank
+from throwdown.predictors.names import plan_bank
+from throwdown.predictors.plan import BankPlan
+from throwdown.search.equilibrium import solve
+from throwdown.search.stage import ValueGrid
+
+
+class Lens(Record):
+    layout: Layout
+    plan: BankPlan
+    grid: ValueGrid
+
+
+class Senses(Record):
+    recent: Recent
+    stakes: Stakes
+    bank: Bank
+
+
+class Observer:
+    """Watches an array of match states, and keeps a row of `features` for each."""
+
+    def __init__(self, observation: Observation, rules: Rules, matches: Any) -> None:
+        self.matches, self.layout = matches, observation.layout(rules.moves)
+        self.features = np.zeros((len(matches), self.layout.length), np.float32)
+        self.uses_bank = observation.bank is not None
+        self.memories = np.zeros(len(matches), (Senses if self.uses_bank else Recent).dtype)
+        self._memory_bytes = self.memories.view(np.uint8).reshape(len(matches), -1)
+        self._settings: Any = self.layout
+        if observation.bank:
+            self._settings = Lens.new(layout=self.layout)
+            plan_bank(observation.bank, self._settings.plan)
+            if rules.has_dynamite:
+                self._settings.grid = solve(rules)
+
+    def look(self, start: int, stop: int) -> None:
+        """Update these rows. Call it once a round for each match, and once before the first."""
+        look: Any = _look_with_bank if self.uses_bank else _look_at_moves
+        look(self._settings, self.memories, self.matches, self.features, start, stop)
+
+    def start_over(self, index: int) -> None:
+        """Forget a match, and look at the new one in its place."""
+        self._memory_bytes[index] = 0
+        self.look(index, index + 1)
+
+
+@kernel
+def _look_at_moves(
+    layout: Layout, memories: list[Recent], matches: list[MatchState], features: Floats, start: int, stop: int
+) -> None:
+    for index in range(start, stop):
+        observe_moves(layout, memories[index], matches[index], 0, features[index])
+
+
+@kernel
+def _look_with_bank(
+    lens: Lens, memories: list[Senses], matches: list[MatchState], features: Floats, start: int, stop: int
+) -> None:
+    for index in range(start, stop):
+        senses, match = memories[index], matches[index]
+        weigh_stakes(lens.grid, match, senses.stakes)
+        observe_predictors(lens.layout, lens.plan, senses.bank, senses.recent, senses.stakes, match, features[index])

@@ -1,0 +1,37 @@
+"""Where a training run keeps its agents."""
+
+import re
+from pathlib import Path
+
+from throwdown.support.errors import InputError
+
+AGENT_FILE = "agent.safetensors"
+CONFIG_FILE = "config.yaml"
+CHECKPOINTS = "checkpoints"
+
+
+def is_run(path: Path) -> bool:
+    """A run, or one of its checkpoints. A folder of entries that happens to hold `agent.safetensors` is neither."""
+    has_agent = (path / AGENT_FILE).is_file()
+    if (path / CONFIG_FILE).is_file():
+        return has_agent or (path / CHECKPOINTS).is_dir()
+    return has_agent and path.resolve().parent.name == CHECKPOINTS
+
+
+def checkpoint_folder(run: Path, steps: int) -> Path:
+    return run / CHECKPOINTS / f"step-{steps:010d}"
+
+
+def checkpoint_agents(run: Path) -> list[tuple[int, Path]]:
+    """Each checkpoint's steps and agent file, oldest first."""
+    files = run.glob(f"{CHECKPOINTS}/step-*/{AGENT_FILE}")
+    return sorted((int(found[1]), file) for file in files if (found := re.fullmatch(r"step-(\d+)", file.parent.name)))
+
+
+def agent_path(run: Path) -> Path:
+    """The finished agent, or while there is none, the latest checkpoint's."""
+    if (run / AGENT_FILE).is_file():
+        return run / AGENT_FILE
+    if checkpoints := checkpoint_agents(run):
+        return checkpoints[-1][1]
+    raise InputError(f"the run {run} has no agent or checkpoint yet")

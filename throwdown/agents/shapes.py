@@ -1,0 +1,86 @@
+"""An observation and a network described as data, and the sizes that follow from them."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from throwdown.agents.forward import FEED_FORWARD, GATES, GRU, LSTM, MAX_WEIGHTS, MAX_WIDTH, SHARPNESS
+from throwdown.agents.observation import MAX_LAST_MOVES, Layout
+from throwdown.game.rules import Rules
+from throwdown.predictors.names import BankSpec
+from throwdown.predictors.standard import BANKS, standard_bank
+from throwdown.support.errors import InputError, require_range, unknown
+from throwdown.support.specs import split_spec, typed_parameters
+
+CORES = {"none": FEED_FORWARD, "gru": GRU, "lstm": LSTM}
+_GATE_BLOCKS = {"none": 1, "gru": 3, "lstm": 4}
+_OBSERVATIONS: dict[str, dict[str, Any]] = {"moves": {"n": 2}, "predictors": {"n": 2, "bank": "small"}}
+
+
+@dataclass(frozen=True)
+class Observation:
+    last_moves: int
+    bank: BankSpec | None = None
+
+    def __post_init__(self) -> None:
+        require_range("the number of last moves", self.last_moves, 1, MAX_LAST_MOVES)
+
+    def layout(self, moves: int) -> Layout:
+        dynamite, votes = moves > 3, self.bank.n_votes if self.bank else 0
+        sizes = {"recent": 2 * self.last_moves * (moves + 1), "standing": 8 if dynamite else 3}
+        if self.bank:
+            sizes |= {"vote_x": votes, "vote_y": votes, "evidence": votes, "paid": 2 * votes, "frame": 3, "summary": 2}
+        if self.bank and dynamite:
+            sizes |= {"gain": 25, "prior": 5, "their_prior": 5, "habits": 3 * len(self.bank.habits)}
+        starts, length = {}, 0
+        for part, size in sizes.items():
+            starts[part], length = length, length + size
+        return Layout.new(last_moves=self.last_moves, n_votes=votes, length=length, **starts)
+
+
+def parse_observation(spec: str | Observation, rules: Rules) -> Observation:
+    """`moves` or `predictors`, with any parameters: `moves:n=5`, `predictors:bank=large`."""
+    if isinstance(spec, Observation):
+        return spec
+    name, given = split_spec(spec)
+    if name not in _OBSERVATIONS:
+        raise unknown("observation", name, _OBSERVATIONS)
+    values = typed_parameters(name, given, _OBSERVATIONS[name])
+    if name == "moves":
+        return Observation(values["n"])
+    if values["bank"].lower() not in BANKS:
+        raise unknown("bank", values["bank"], BANKS)
+    return Observation(values["n"], standard_bank(values["bank"].lower(), rules.has_dynamite))
+
+
+@dataclass(frozen=True)
+class NetworkShape:
+    encoder: int
+    """The width of the layer before the core; 0 for none."""
+    core: str
+    hidden: int
+    head: str
+    """`linear`, or `response`, which forecasts from the bank's votes and answers its forecast."""
+
+    def __post_init__(self) -> None:
+        require_range("the encoder's width", self.encoder, 0, MAX_WIDTH)
+        require_range("the core's width", self.hidden, 1, MAX_WIDTH)
+        if self.core not in CORES:
+            raise unknown("core", self.core, CORES)
+        if self.head not in ("linear", "response"):
+            raise unknown("head", self.head, ("linear", "response"))
+
+    def layers(self, layout: Layout) -> dict[str, tuple[int, int]]:
+        """The outputs and inputs of each layer that it has."""
+        features, gates = int(layout.length), _GATE_BLOCKS[self.core] * self.hidden
+        if self.head == "response" and not layout.n_votes:
+            raise InputError("the response head needs the predictors observation")
+        layers = {
+            "encoder": (self.encoder, features),
+            "core_input": (gates, self.encoder or features),
+            "core_hidden": (0 if self.core == "none" else gates, self.hidden),
+            "head": (GATES + int(layout.n_votes) if self.head == "response" else SHARPNESS, self.encoder + self.hidden),
+        }
+        require_range(
+            "the number of weights", sum(rows * (columns + 1) for rows, columns in layers.values()), 1, MAX_WEIGHTS
+        )
+        return {name: shape for name, shape in layers.items() if shape[0]}

@@ -1,0 +1,67 @@
+"""What every environment shares: spaces, masks, the reward and the text picture of a match."""
+
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+
+from throwdown.agents.observation import FEATURE_LIMIT
+from throwdown.agents.observer import Observer
+from throwdown.compiled.jit import kernel
+from throwdown.game import referee
+from throwdown.game.moves import MOVES
+from throwdown.game.referee import DYNAMITE, MatchState
+from throwdown.game.rules import Rules
+from throwdown.opponents import program  # noqa: F401  It lets kernels call the referee.
+from throwdown.support.errors import InputError, unknown
+
+RENDER_MODES = ["ansi", "human"]
+
+
+def observation_box(observer: Observer) -> spaces.Box:
+    return spaces.Box(-FEATURE_LIMIT, FEATURE_LIMIT, observer.features.shape[1:], np.float32)
+
+
+def action_mask(rules: Rules, sticks_left: int) -> np.ndarray:
+    mask = np.ones(rules.moves, np.int8)
+    if rules.has_dynamite and not sticks_left:
+        mask[DYNAMITE] = 0
+    return mask
+
+
+def checked_action(action: Any, rules: Rules) -> int:
+    """Dynamite without a stick is in range: the rules say what becomes of it."""
+    whole = isinstance(action, int | np.integer) or (
+        isinstance(action, np.ndarray) and action.shape == () and action.dtype.kind in "iu"
+    )
+    if not whole or not 0 <= action < rules.moves:
+        raise InputError(f"an action must be a whole number from 0 to {rules.moves - 1}, not {action!r}")
+    return int(action)
+
+
+def checked_render_mode(mode: str | None) -> str | None:
+    if mode is not None and mode not in RENDER_MODES:
+        raise unknown("render mode", mode, RENDER_MODES)
+    return mode
+
+
+@kernel
+def play_round(state: MatchState, mirror: MatchState, mine: int, theirs: int, match_bonus: float) -> float:
+    """Score a round for both seats, and give the first one's reward. The second's is its negative."""
+    lead = state.my_score - state.their_score
+    referee.score_round(state, mine, theirs)
+    referee.score_round(mirror, theirs, mine)
+    reward = state.my_score - state.their_score - lead
+    if state.over:
+        reward += match_bonus * (referee.match_outcome(state) - referee.match_outcome(mirror)) / 2
+    return reward
+
+
+def render_match(state: Any, mode: str | None) -> str | None:
+    moves = f"{MOVES[state.my_last].name} v {MOVES[state.their_last].name}".lower() if state.played else "no moves yet"
+    text = f"round {state.played}: {moves}, score {state.my_score:g} to {state.their_score:g}"
+    if state.moves > 3:
+        text += f", pot {state.pot}, sticks {state.my_sticks} and {state.their_sticks}"
+    if mode == "human":
+        print(text)
+    return text if mode == "ansi" else None

@@ -1,0 +1,122 @@
+"""The PettingZoo environments, in which both seats are the caller's."""
+
+from typing import Any, ClassVar
+
+import numpy as np
+from gymnasium import spaces
+from pettingzoo import AECEnv, ParallelEnv
+from pettingzoo.utils.conversions import parallel_to_aec_wrapper
+from pettingzoo.utils.wrappers import OrderEnforcingWrapper
+
+from throwdown.agents.observer import Observer
+from throwdown.agents.shapes import parse_observation
+from throwdown.compiled.jit import kernel
+from throwdown.envs.common import (
+    RENDER_MODES,
+    action_mask,
+    checked_action,
+    checked_render_mode,
+    observation_box,
+    play_round,
+    render_match,
+)
+from throwdown.game.referee import MatchState
+from throwdown.game.rules import Rules, parse_rules
+from throwdown.support.errors import InputError
+
+FIRST, SECOND = AGENTS = "player_0", "player_1"
+
+
+class ParallelMatch(ParallelEnv):
+    metadata: ClassVar = {"name": "throwdown/match-v0", "render_modes": RENDER_MODES, "is_parallelizable": True}
+
+    def __init__(
+        self,
+        rules: str | Rules = "classic",
+        observation: str = "moves",
+        match_bonus: float = 0.0,
+        render_mode: str | None = None,
+    ) -> None:
+        self.rules, self.match_bonus = parse_rules(rules), float(match_bonus)
+        self.render_mode = checked_render_mode(render_mode)
+        self.possible_agents = list(AGENTS)
+        self.agents: list[str] = []
+        self._states: Any = np.zeros(2, MatchState.dtype)
+        self._sticks = self._states["my_sticks"]
+        self._observer = Observer(parse_observation(observation, self.rules), self.rules, self._states)
+        self._masks = action_mask(self.rules, 0), action_mask(self.rules, 1)
+        self.observation_spaces = {agent: observation_box(self._observer) for agent in AGENTS}
+        self.action_spaces = {agent: spaces.Discrete(self.rules.moves) for agent in AGENTS}
+
+    def observation_space(self, agent: str) -> spaces.Box:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> spaces.Discrete:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: dict | None = None) -> tuple[dict, dict]:
+        """A match has no chance in it, so the seed changes nothing."""
+        self.agents = list(AGENTS)
+        self._states[:] = MatchState.new(**self.rules.opening())
+        self._observer.start_over(0)
+        self._observer.start_over(1)
+        return self._observations(), self._infos()
+
+    def step(self, actions: dict[str, Any]) -> tuple[dict, dict, dict, dict, dict]:
+        if not self.agents:
+            raise InputError("the match is over, or has not begun; call reset()")
+        first, second = checked_action(actions.get(FIRST), self.rules), checked_action(actions.get(SECOND), self.rules)
+        reward, over = _play(self._states, first, second, self.match_bonus)
+        self._observer.look(0, 2)
+        if over:
+            self.agents = []
+        if self.render_mode == "human":
+            self.render()
+        rewards, terminations = {FIRST: reward, SECOND: 0.0 - reward}, {FIRST: over, SECOND: over}
+        return self._observations(), rewards, terminations, {FIRST: False, SECOND: False}, self._infos()
+
+    def action_masks(self) -> dict[str, np.ndarray]:
+        return {agent: info["action_mask"] for agent, info in self._infos().items()}
+
+    def render(self) -> str | None:
+        return render_match(self._states[0], self.render_mode)
+
+    def _observations(self) -> dict[str, np.ndarray]:
+        features = self._observer.features.copy()
+        return {FIRST: features[0], SECOND: features[1]}
+
+    def _infos(self) -> dict[str, dict[str, np.ndarray]]:
+        first, second = self._sticks.tolist()
+        return {
+            FIRST: {"action_mask": self._masks[first > 0].copy()},
+            SECOND: {"action_mask": self._masks[second > 0].copy()},
+        }
+
+
+class TurnTakingMatch(parallel_to_aec_wrapper):
+    """The first move is held back until the second is in, so the second player cannot see it."""
+
+    def step(self, action: Any) -> None:
+        if not self.terminations[self.agent_selection]:
+            action = checked_action(action, self.env.rules)
+        super().step(action)
+
+    def action_masks(self) -> np.ndarray:
+        return self.env.action_masks()[self.agent_selection]
+
+
+def parallel_env(
+    rules: str | Rules = "classic", observation: str = "moves", match_bonus: float = 0.0, render_mode: str | None = None
+) -> ParallelMatch:
+    return ParallelMatch(rules, observation, match_bonus, render_mode)
+
+
+def env(
+    rules: str | Rules = "classic", observation: str = "moves", match_bonus: float = 0.0, render_mode: str | None = None
+) -> AECEnv:
+    return OrderEnforcingWrapper(TurnTakingMatch(ParallelMatch(rules, observation, match_bonus, render_mode)))
+
+
+@kernel
+def _play(states: list[MatchState], first: int, second: int, match_bonus: float) -> tuple[float, bool]:
+    return play_round(states[0], states[1], first, second, match_bonus), states[0].over

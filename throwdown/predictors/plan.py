@@ -1,0 +1,110 @@
+"""A bank's predictors as records that kernels can read. `names.py` builds them from text."""
+
+from typing import Annotated
+
+from throwdown.compiled.records import Floats, Ints, Record
+
+MAX_TERMS = 4
+MAX_SYMBOLS = 192
+MAX_SOURCES = 320
+MAX_SLOTS = 4096
+MAX_WINDOW = 255
+MAX_PANELS = 96
+MAX_MIXERS = 4
+MAX_HABITS = 32
+# Guesses, then the votes that panels and mixers make of them.
+MAX_GUESSES = 640
+MAX_SCORES = 2560
+
+# What a predictor predicts: either side's classic move, or its kind of move (classic, dynamite, water).
+THEIR_MOVE, MY_MOVE, THEIR_KIND, MY_KIND = range(4)
+# How counts become a guess.
+SHARE, TOP, FIRST, RARE, BEST = range(5)
+
+# Where each fact about the match is among the symbols. Symbol 0 is always zero.
+LAGS = 16
+THEIR_LAGS, MY_LAGS = 1, 1 + LAGS
+CLOCKS, LONGEST_CLOCK = 1 + 2 * LAGS, 7
+POT, ARMED, LEAD, PACE, GAP, THEIR_KIND_1, THEIR_KIND_2, MY_KIND_1, MY_KIND_2, FIRST_SUM = range(40, 50)
+
+# The histories that can be searched for a repeat of the present.
+THEIRS, MINE, BOTH, THEIR_STEPS, MY_STEPS, TURNS = range(6)
+STREAMS = 6
+LONGEST_MATCH = 14
+
+
+class Sum(Record):
+    """A symbol that adds and subtracts recent moves, modulo 3."""
+
+    terms: Annotated[Ints, MAX_TERMS]
+    factors: Annotated[Ints, MAX_TERMS]
+
+
+class Table(Record):
+    """Counts of the target less its anchor, for each value of a context."""
+
+    source: int
+    target: int
+    anchor: int
+    first_slot: int
+    terms: Annotated[Ints, MAX_TERMS]
+    place_values: Annotated[Ints, MAX_TERMS]
+    decay: Annotated[Floats, 1]
+
+
+class Window(Record):
+    source: int
+    target: int
+    length: int
+
+
+class Echo(Record):
+    source: int
+    symbol: int
+
+
+class Matcher(Record):
+    """Fills four sources: what followed the latest longest match (theirs, mine), then what followed them all."""
+
+    source: int
+    stream: int
+    cap: int
+
+
+class GuessPlan(Record):
+    n_sums: int
+    n_tables: int
+    n_windows: int
+    n_echoes: int
+    n_matchers: int
+    n_sources: int
+    n_guesses: int
+    searched: Annotated[Ints, STREAMS]
+    sums: Annotated[list[Sum], MAX_SYMBOLS - FIRST_SUM]
+    tables: Annotated[list[Table], 192]
+    windows: Annotated[list[Window], 32]
+    echoes: Annotated[list[Echo], 128]
+    matchers: Annotated[list[Matcher], 32]
+    guess_source: Annotated[Ints, MAX_GUESSES]
+    guess_reading: Annotated[Ints, MAX_GUESSES]
+
+
+class Panel(Record):
+    """A run of guesses that are scored against one side's moves at one decay, and then vote."""
+
+    first: int
+    count: int
+    first_score: int
+    target: int
+    decay: float
+
+
+class BankPlan(Record):
+    guesses: GuessPlan
+    n_mixers: int
+    n_panels: int
+    n_habits: int
+    mixer_rates: Annotated[Floats, MAX_MIXERS]
+    panels: Annotated[list[Panel], MAX_PANELS]
+    habit_source: Annotated[Ints, MAX_HABITS]
+    habit_target: Annotated[Ints, MAX_HABITS]

@@ -1,0 +1,167 @@
+"""The training config. Every key is documented here, and docs/configs.md is checked against it."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from throwdown.agents.forward import MAX_WIDTH
+from throwdown.agents.shapes import NetworkShape, Observation, parse_observation
+from throwdown.game.rules import Rules, parse_rules
+
+FORMAT_VERSION = 1
+
+
+def _number(value: Any) -> Any:
+    """YAML reads `3e-4` and `2e6` as text, and pydantic would take `true` for 1."""
+    if isinstance(value, bool):
+        raise ValueError(f"should be a number, not {str(value).lower()}")
+    try:
+        return float(value) if isinstance(value, str) and not value.strip().isdigit() else value
+    except ValueError:
+        return value
+
+
+def _lower(value: Any) -> Any:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+def _listed(value: Any) -> Any:
+    return [] if value is None else [value] if isinstance(value, str) else value
+
+
+Whole = Annotated[int, BeforeValidator(_number)]
+Real = Annotated[float, BeforeValidator(_number), Field(allow_inf_nan=False)]
+Names = Annotated[list[str], BeforeValidator(_listed)]
+ANY_CASE = BeforeValidator(_lower)
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True)
+
+
+class NetworkConfig(Section):
+    encoder: Whole = Field(64, ge=0, le=MAX_WIDTH)
+    """The width of the layer before the core; 0 for none."""
+    core: Annotated[Literal["gru", "lstm", "none"], ANY_CASE] = "gru"
+    """`gru`, `lstm`, or `none` for a layer without memory."""
+    hidden: Whole = Field(32, ge=1, le=MAX_WIDTH)
+    """The width of the core."""
+
+
+class PpoConfig(Section):
+    matches: Whole = Field(256, ge=1, le=4096)
+    """Matches played at once."""
+    sequence: Whole = Field(16, ge=1, le=1024)
+    """Rounds of each match between updates; gradients flow back this far."""
+    minibatches: Whole = Field(1, ge=1, le=64)
+    """Gradient steps in each pass over a rollout. Each takes whole sequences."""
+    epochs: Whole = Field(1, ge=1, le=64)
+    """Passes over each rollout."""
+    learning_rate: Real = Field(2e-3, gt=0, le=1)
+    """At the start; it falls in a straight line."""
+    final_learning_rate: Real = Field(0, ge=0, le=1)
+    """At the last step."""
+    gamma: Real = Field(0.9, ge=0, lt=1)
+    """The discount a round."""
+    gae_lambda: Real = Field(0.8, ge=0, le=1)
+    """How far advantages look before they trust the value."""
+    clip: Real = Field(0.2, gt=0)
+    """PPO's limit on the probability ratio."""
+    entropy: Real = Field(0.02, ge=0)
+    """The weight of the pull toward the equilibrium mix, in points a round."""
+    value_weight: Real = Field(1.0, ge=0)
+    """The weight of the value loss."""
+    prediction_weight: Real = Field(1.0, ge=0)
+    """The weight of the loss for forecasting the opponent's move."""
+    all_action: bool = True
+    """Learn from what every move would have paid this round, not only from the one played."""
+    future_weight: Real = Field(0.5, ge=0)
+    """With `all_action`, the weight of what a move does to later rounds."""
+    max_grad_norm: Real = Field(1.0, gt=0)
+    """Longer gradients are scaled down to this."""
+
+
+class Shares(Section):
+    generated: Real = Field(0.7, ge=0)
+    """The share of matches against generated bots. Shares are scaled to add up to 1."""
+    zoo: Real = Field(0.15, ge=0)
+    """Against the zoo."""
+    players: Real = Field(0.25, ge=0)
+    """Against `league.players`, if there are any."""
+    current: Real = Field(0.05, ge=0)
+    """Against the policy as it stands."""
+    snapshots: Real = Field(0.1, ge=0)
+    """Against frozen earlier policies."""
+
+
+class LeagueConfig(Section):
+    shares: Shares = Shares()
+    players: Names = Field(default_factory=list)
+    """Your own opponents: anything that a command takes as a player."""
+    hold_out: Names = Field(default_factory=list)
+    """Bots, groups and generated families (`generated:drift`) that it never trains against."""
+    snapshot_every: Whole = Field(500_000, ge=1)
+    """Steps between snapshots."""
+    snapshots_kept: Whole = Field(8, ge=1, le=64)
+    """A new snapshot replaces the oldest of this many."""
+    prioritise: bool = True
+    """Meet more often the snapshots that it does worst against."""
+
+
+class EvaluationConfig(Section):
+    every: Whole = Field(1_000_000, ge=0)
+    """Steps between evaluations for the curves; 0 for none."""
+    against: Names = Field(default_factory=lambda: ["zoo"])
+    """The opponents in those evaluations, and in the closing table."""
+    matches: Whole = Field(1, ge=1, le=1000)
+    """Matches against each for the curves."""
+    final_matches: Whole = Field(4, ge=0, le=1000)
+    """Matches against each for the closing table; 0 for none."""
+
+
+class Config(Section):
+    version: Whole = FORMAT_VERSION
+    """The version of this format."""
+    algorithm: Annotated[Literal["ppo", "sb3-recurrent"], ANY_CASE] = "ppo"
+    """`ppo` is ours; `sb3-recurrent` is stock RecurrentPPO with one shared LSTM of `network.hidden`."""
+    rules: str = "classic"
+    """A rule set, with any parameters."""
+    observation: str = "predictors"
+    """`moves` or `predictors`, with any parameters: `moves:n=5`, `predictors:bank=large`."""
+    steps: Whole = Field(3_000_000, ge=1, le=10**10)
+    """The budget, in rounds over all matches; rounded up to whole rollouts."""
+    seed: Whole | None = Field(None, ge=0, lt=2**63)
+    """Without one, it comes from the system and is saved with the run."""
+    device: Annotated[str, ANY_CASE] = "cpu"
+    """The torch device: `cpu`, `cuda`, `mps`, or `auto` for a GPU if there is one."""
+    start_from: str | None = None
+    """An agent file, a run folder or `champion` to go on from. Its observation and network replace the config's."""
+    match_bonus: Real = 0.0
+    """Added to the last reward of a won match, and taken from that of a lost one."""
+    checkpoint_every: Whole = Field(1_000_000, ge=1)
+    """Steps between checkpoints."""
+    network: NetworkConfig = NetworkConfig()
+    ppo: PpoConfig = PpoConfig()
+    league: LeagueConfig = LeagueConfig()
+    evaluation: EvaluationConfig = EvaluationConfig()
+
+    @model_validator(mode="after")
+    def _check_together(self) -> Self:
+        self.parsed_observation()
+        if self.ppo.minibatches > self.ppo.matches:
+            raise ValueError("ppo.minibatches cannot exceed ppo.matches")
+        if self.ppo.matches * self.ppo.sequence > 2**19:
+            raise ValueError(f"ppo.matches times ppo.sequence must be at most {2**19:,}")
+        return self
+
+    def parsed_rules(self) -> Rules:
+        return parse_rules(self.rules)
+
+    def parsed_observation(self) -> Observation:
+        return parse_observation(self.observation, self.parsed_rules())
+
+    def network_shape(self) -> NetworkShape:
+        if self.algorithm == "sb3-recurrent":
+            return NetworkShape(0, "lstm", self.network.hidden, "linear")
+        head = "response" if self.parsed_observation().bank else "linear"
+        return NetworkShape(self.network.encoder, self.network.core, self.network.hidden, head)

@@ -1,0 +1,151 @@
+"""Reading and writing configs as YAML."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import yaml
+from pydantic import ValidationError
+
+from throwdown.compiled.cache import PACKAGE
+from throwdown.support.errors import InputError, unknown
+from throwdown.support.files import read_text
+from throwdown.training.config import FORMAT_VERSION, Config
+
+MAX_CONFIG_BYTES = 100_000
+# The wheel carries the configs inside the package; a checkout has them beside it.
+BUNDLED = PACKAGE / "configs" if (PACKAGE / "configs").is_dir() else PACKAGE.parent / "configs"
+
+
+def bundled_configs() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(BUNDLED.glob("*.yaml"))}
+
+
+def load_config(source: str | Path, overrides: Iterable[str] = ()) -> Config:
+    """A bundled name or a file, with overrides such as `ppo.learning_rate=1e-3`."""
+    path = _find(str(source))
+    values = _parse(read_text(path, MAX_CONFIG_BYTES), str(source))
+    if values is None:
+        values = {}
+    if not isinstance(values, dict):
+        raise InputError(f"{source}: expected lines of `key: value`")
+    values = _normalised(values)
+    if isinstance(version := values.get("version"), int) and version > FORMAT_VERSION:
+        raise InputError(
+            f"{source} has config format {version}, and this Throwdown reads up to {FORMAT_VERSION}; upgrade it"
+        )
+    _validated(values, str(source))
+    for override in overrides:
+        _apply(values, override)
+    return _validated(values, "--set")
+
+
+def config_text(config: Config) -> str:
+    return yaml.safe_dump(config.model_dump(), sort_keys=False, allow_unicode=True)
+
+
+def flattened(values: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
+    """Nested keys joined with dots."""
+    flat: dict[str, Any] = {}
+    for key, value in values.items():
+        flat |= flattened(value, f"{prefix}{key}.") if isinstance(value, Mapping) else {prefix + key: value}
+    return flat
+
+
+def _find(source: str) -> Path:
+    bundled = bundled_configs()
+    if source.lower() in bundled and not Path(source).is_file():
+        return bundled[source.lower()]
+    if not Path(source).suffix and not Path(source).exists():
+        raise unknown("config", source, bundled)
+    return Path(source)
+
+
+class _Loader(yaml.SafeLoader):
+    """Refuses a key given twice, which YAML would let the later one win, and aliases, which can blow up."""
+
+    def compose_node(self, parent: Any, index: Any) -> Any:
+        if self.check_event(yaml.AliasEvent):
+            raise yaml.MarkedYAMLError(problem="aliases are not supported", problem_mark=self.peek_event().start_mark)
+        return super().compose_node(parent, index)
+
+    def construct_mapping(self, node: Any, deep: bool = False) -> Any:
+        seen = set()
+        for key, _ in node.value:
+            if (name := _key(key.value)) in seen:
+                raise yaml.MarkedYAMLError(problem=f'"{key.value}" is given twice', problem_mark=key.start_mark)
+            seen.add(name)
+        return super().construct_mapping(node, deep)
+
+
+# YAML 1.1 reads 010 as eight and 1:30 as ninety.
+_Loader.add_constructor("tag:yaml.org,2002:int", lambda _, node: _decimal(node.value))
+
+
+def _decimal(text: str) -> int | str:
+    try:
+        return int(text)
+    except ValueError:
+        return text
+
+
+def _parse(text: str, where: str) -> Any:
+    try:
+        return yaml.load(text, _Loader)
+    except yaml.MarkedYAMLError as error:
+        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        problem = "indent with spaces, not tabs" if "'\\t'" in str(error.problem) else error.problem
+        raise InputError(f"{where}{line}: {problem}") from error
+    except (yaml.YAMLError, RecursionError, ValueError) as error:
+        raise InputError(f"{where} is not a YAML config") from error
+
+
+def _key(key: Any) -> str:
+    return str(key).strip().lower().replace("-", "_")
+
+
+def _normalised(values: dict[Any, Any]) -> dict[str, Any]:
+    """Keys in any letter case. A key with nothing under it keeps its default."""
+    return {
+        _key(key): _normalised(value) if isinstance(value, dict) else value
+        for key, value in values.items()
+        if value is not None
+    }
+
+
+def _apply(values: dict[str, Any], override: str) -> None:
+    dotted, equals, text = override.partition("=")
+    if not equals:
+        raise InputError(f'--set takes key=value, not "{override}"')
+    *sections, last = map(_key, dotted.split("."))
+    for section in sections:
+        values = values.setdefault(section, {})
+        if not isinstance(values, dict):
+            raise InputError(f'--set: "{section}" has no keys under it')
+    values[last] = _parse(text, f"--set {dotted}")
+
+
+def _validated(values: dict[str, Any], where: str) -> Config:
+    try:
+        return Config.model_validate(values)
+    except ValidationError as invalid:
+        error = invalid.errors()[0]
+        path = [str(part) for part in error["loc"]]
+        if error["type"] == "extra_forbidden":
+            raise InputError(f"{where}: {_unknown_key(path)}") from None
+        problem = error["msg"].removeprefix("Value error, ").removeprefix("Input ")
+        if error["type"] == "model_type":
+            problem = "should hold keys"
+        if error["type"] != "value_error":
+            problem += f", not {str(error['input'])[:60]!r}"
+        key = f'"{".".join(path)}" ' if path else ""
+        raise InputError(f"{where}: {key}{problem}") from None
+
+
+def _unknown_key(path: list[str]) -> InputError:
+    *sections, key = path
+    model: Any = Config
+    for section in sections:
+        model = model.model_fields[section].annotation
+    elsewhere = [dotted for dotted in flattened(Config().model_dump()) if dotted.endswith(f".{key}") or dotted == key]
+    return unknown("key", key, elsewhere or model.model_fields, f'under "{".".join(sections)}"' if sections else "")

@@ -1,0 +1,134 @@
+"""The two algorithms behind one face, for the trainer and its checkpoints."""
+
+from abc import ABC, abstractmethod
+from typing import Any
+
+import numpy as np
+import torch
+from stable_baselines3.common.on_policy_algorithm import OnPolicyAlgorithm
+from stable_baselines3.common.type_aliases import Schedule
+from torch import Tensor
+
+from throwdown.agents import forward as play
+from throwdown.agents.agent import Weights
+from throwdown.agents.shapes import NetworkShape
+from throwdown.envs.vec_env import MatchVecEnv
+from throwdown.support.errors import InputError
+from throwdown.training.config import Config, PpoConfig
+from throwdown.training.network import RECURRENT_NAMES
+from throwdown.training.ppo import SequencePPO
+
+
+class Learner(ABC):
+    model: OnPolicyAlgorithm
+
+    @abstractmethod
+    def export_weights(self) -> Weights: ...
+
+    @abstractmethod
+    def import_weights(self, weights: Weights) -> None: ...
+
+    @abstractmethod
+    def recurrent_state(self) -> Tensor:
+        """Every match's memory, as (part, match, hidden)."""
+
+    @abstractmethod
+    def set_recurrent_state(self, state: Tensor) -> None: ...
+
+
+class OwnLearner(Learner):
+    model: SequencePPO
+
+    def __init__(self, env: MatchVecEnv, shape: NetworkShape, config: Config, seed: int, workers: int) -> None:
+        self.model = SequencePPO(env, shape, config.ppo, _schedule(config.ppo), seed, config.device, workers)
+
+    def export_weights(self) -> Weights:
+        return self.model.policy.network.export_weights()
+
+    def import_weights(self, weights: Weights) -> None:
+        self.model.policy.network.import_weights(weights)
+
+    def recurrent_state(self) -> Tensor:
+        return torch.cat([rollout.state for rollout in self.model.rollouts], 1)
+
+    def set_recurrent_state(self, state: Tensor) -> None:
+        for rollout in self.model.rollouts:
+            rollout.state = state[:, rollout.matches].contiguous()
+
+
+class StockLearner(Learner):
+    """sb3-contrib's RecurrentPPO, in the one shape that an agent file can hold."""
+
+    model: Any
+
+    def __init__(self, env: MatchVecEnv, shape: NetworkShape, config: Config, seed: int, workers: int) -> None:
+        from sb3_contrib import RecurrentPPO
+
+        if shape != NetworkShape(0, "lstm", shape.hidden, "linear"):
+            raise InputError("sb3-recurrent can start only from an agent that it trained")
+        ppo, self.moves = config.ppo, env.rules.moves
+        self.model = RecurrentPPO(
+            "MlpLstmPolicy",
+            env,
+            learning_rate=_schedule(ppo),
+            n_steps=ppo.sequence,
+            batch_size=ppo.matches * ppo.sequence // ppo.minibatches,
+            n_epochs=ppo.epochs,
+            gamma=ppo.gamma,
+            gae_lambda=ppo.gae_lambda,
+            clip_range=ppo.clip,
+            ent_coef=ppo.entropy,
+            vf_coef=ppo.value_weight,
+            max_grad_norm=ppo.max_grad_norm,
+            policy_kwargs={
+                "lstm_hidden_size": shape.hidden,
+                "shared_lstm": True,
+                "enable_critic_lstm": False,
+                "net_arch": [],
+            },
+            seed=seed % 2**32,
+            device=config.device,
+        )
+
+    def export_weights(self) -> Weights:
+        policy = self.model.policy
+        weights = {
+            name: getattr(policy.lstm_actor, key).detach().cpu().numpy().copy() for name, key in RECURRENT_NAMES.items()
+        }
+        weights["head.weight"] = np.zeros((play.SHARPNESS, policy.lstm_actor.hidden_size), np.float32)
+        weights["head.bias"] = np.zeros(play.SHARPNESS, np.float32)
+        for name, rows, tensor in self._head_parts():
+            weights[name][rows] = tensor.detach().cpu().numpy()
+        return weights
+
+    def import_weights(self, weights: Weights) -> None:
+        with torch.no_grad():
+            for name, key in RECURRENT_NAMES.items():
+                getattr(self.model.policy.lstm_actor, key).copy_(torch.tensor(weights[name]))
+            for name, rows, tensor in self._head_parts():
+                tensor.copy_(torch.tensor(weights[name][rows]))
+
+    def recurrent_state(self) -> Tensor:
+        return torch.cat(self.model._last_lstm_states.pi)
+
+    def set_recurrent_state(self, state: Tensor) -> None:
+        shared = state[:1].contiguous(), state[1:].contiguous()
+        self.model._last_lstm_states = self.model._last_lstm_states._replace(pi=shared, vf=shared)
+
+    def _head_parts(self) -> list[tuple[str, slice, Tensor]]:
+        policy = self.model.policy
+        layers = (
+            (slice(play.POLICY, play.POLICY + self.moves), policy.action_net),
+            (slice(play.VALUE, play.VALUE + 1), policy.value_net),
+        )
+        return [(f"head.{key}", rows, tensor) for rows, layer in layers for key, tensor in layer.named_parameters()]
+
+
+LEARNERS = {"ppo": OwnLearner, "sb3-recurrent": StockLearner}
+
+
+def _schedule(ppo: PpoConfig) -> Schedule:
+    # SB3 asks after a rollout, so the last update would otherwise get a rate of zero, or below.
+    return lambda remaining: (
+        ppo.final_learning_rate + (ppo.learning_rate - ppo.final_learning_rate) * max(remaining, 0.01)
+    )
