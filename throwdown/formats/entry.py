@@ -56,7 +56,8 @@ class FileEntrant(Entrant):
         uses_random = any(
             isinstance(content, bytes) and b"rand" in content for content in self.belongings.files.values()
         )
-        return InProcessPlayer(self.contest, self.belongings.unpack(Path(scratch)), self.class_name, uses_random)
+        main = self.belongings.unpack(Path(scratch))
+        return InProcessPlayer(self.contest, main, self.path, self.class_name, uses_random)
 
     def _isolated(self, stack: ExitStack) -> Player:
         process = KeptProcess(

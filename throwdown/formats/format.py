@@ -43,6 +43,17 @@ class Launch:
     """Python modules worth importing before the fork."""
 
 
+@dataclass(frozen=True)
+class Unpacked:
+    """An entry in its scratch folder, about to be loaded for one match."""
+
+    path: Path
+    traced_as: str
+    """The file that tracebacks and debuggers should take it for."""
+    class_name: str
+    seed: int
+
+
 class Format(ABC):
     name: ClassVar[str]
     language: ClassVar[str]
@@ -71,7 +82,7 @@ class Format(ABC):
         """Do what is needed only once, such as compiling. Raises `Forfeit` if that fails."""
         return Launch()
 
-    def load(self, path: Path, class_name: str, seed: int) -> Player:
+    def load(self, entry: Unpacked) -> Player:
         """Load the entry into this process, which is already in its scratch folder."""
         raise InputError(f"{self.name} entries run only in a process of their own")
 

@@ -11,7 +11,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from throwdown.formats.contests.python import PACKAGE
-from throwdown.formats.format import Format
+from throwdown.formats.format import Format, Unpacked
 from throwdown.formats.hosts.python import seed_generators
 from throwdown.game.moves import Move, Outcome
 from throwdown.game.player import Player
@@ -22,9 +22,11 @@ class InProcessPlayer(Player):
 
     _generators_owner: ClassVar["InProcessPlayer | None"] = None
 
-    def __init__(self, format: Format, main: Path, class_name: str, uses_random: bool) -> None:
-        self.format, self.main, self.class_name, self.uses_random = format, main, class_name, uses_random
+    def __init__(self, format: Format, main: Path, original: Path, class_name: str, uses_random: bool) -> None:
+        self.format, self.main, self.original = format, main, original
+        self.class_name, self.uses_random = class_name, uses_random
         self.folder, self.scratch = str(main.parent), str(main.parents[1])
+        self.search_path = [self.folder, *sys.path, self.scratch]
         self.modules: dict[str, ModuleType] = {}
         self.generator_states: tuple[Any, Any] | None = None
 
@@ -40,7 +42,7 @@ class InProcessPlayer(Player):
     def _load(self) -> None:
         if self.uses_random:
             seed_generators(self.match.seed)
-        self.player = self.format.load(self.main, self.class_name, self.match.seed)
+        self.player = self.format.load(Unpacked(self.main, str(self.original), self.class_name, self.match.seed))
         self.player.match = self.match
         self.player.start()
 
@@ -50,7 +52,7 @@ class InProcessPlayer(Player):
         folder, stdout, search_path = os.getcwd(), sys.stdout, sys.path  # noqa: PTH109 (runs every move)
         os.chdir(self.folder)
         # Standard output is for results.
-        sys.stdout, sys.path = sys.stderr, [self.folder, *search_path, self.scratch]
+        sys.stdout, sys.path = sys.stderr, self.search_path
         sys.modules.update(self.modules)
         module_count = len(sys.modules)
         try:

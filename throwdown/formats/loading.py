@@ -138,6 +138,10 @@ def _load_folder(folder: Path, format_name: str, options: LoadOptions) -> list[E
     entries = [each for each in candidates if each.certain or each.path not in helpers]
     if not entries:
         raise InputError(f"{folder} holds no bots in a known format ({', '.join(FORMAT_NAMES[:-1])})")
+    accounted_for = helpers | {entry.path for entry in entries}
+    if others := [path.relative_to(folder) for path in paths if language_of(path.name) and path not in accounted_for]:
+        listed = ", ".join(map(str, others[:10])) + (f" and {len(others) - 10} more" if len(others) > 10 else "")
+        _log.info("Passed over in %s, as neither bots nor their helpers: %s", folder.name, listed)
     _name_after_subfolders(entries, folder)
     return [entrant for entry in entries for entrant in entry.entrants]
 
@@ -162,8 +166,9 @@ def _consider(path: Path, format_name: str, options: LoadOptions) -> _Candidate:
         # Where players are classes, having some is the test.
         if contest and (likeness >= Likeness.LIKELY or contest.name == "player"):
             entrants = _entrants(source, contest, options)
-            uses = entrants[0].belongings.originals[1:] if entrants else ()
-            return _Candidate(path, list(entrants), likeness == Likeness.CERTAIN, uses)
+            if entrants:
+                uses = entrants[0].belongings.originals[1:]
+                return _Candidate(path, list(entrants), likeness == Likeness.CERTAIN, uses)
         problem = _syntax_error(source)
     except InputError as error:
         problem = str(error)

@@ -61,10 +61,13 @@ def mentioned_paths(source: Source, home: Path, is_entry: IsEntry) -> Iterator[P
     here = source.path.parent
     for folder in dict.fromkeys([here, home, *here.parents[: min(steps_up, _MOST_FOLDERS_UP)]]):
         for name in visible_names(folder):
+            # Includes and requires were often written on systems that ignore letter case.
+            stem = name.partition(".")[0]
+            imported = stem in modules or (source.language not in ("python", "c#") and stem.lower() in modules)
             if (
                 name.lower() in names
                 or (name.lower().endswith(suffixes) and not language_of(name))
-                or (name.partition(".")[0] in modules and _is_module(folder / name, source.language, is_entry))
+                or (imported and _is_module(folder / name, source.language, is_entry))
             ):
                 yield folder / name
 
@@ -81,7 +84,7 @@ def _imported_names(source: Source, home: Path) -> set[str]:
             return set(source.find_all(r"\w+"))
         case _:
             lines = source.find_all(r"""\b(?:require\w*|load|include|import|from)\b[^"'`\n]{0,80}(["'`].*)""")
-            return {word for line in lines for word in re.findall(r"[\w-]+", line)}
+            return {word for line in lines for word in re.findall(r"[\w-]+", line.lower())}
 
 
 def _is_module(path: Path, language: str, is_entry: IsEntry) -> bool:

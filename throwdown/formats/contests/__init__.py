@@ -16,8 +16,8 @@ from throwdown.formats.source import Source, language_of
 # Of two formats that fit a file equally well, the earlier wins.
 FORMATS: tuple[Format, ...] = (
     PlayerFormat(),
-    RpsContestFormat(),
     KaggleFormat(),
+    RpsContestFormat(),
     FccFormat(),
     RubyFormat(),
     CFormat(),

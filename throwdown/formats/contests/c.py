@@ -2,12 +2,13 @@
 
 import ctypes
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from throwdown.formats.belongings import Belongings
 from throwdown.formats.contests.c_build import LIBRARY, build_library, is_plain_c
-from throwdown.formats.format import Format, Launch, Likeness, as_classic, move_from_letter, needs
+from throwdown.formats.format import Format, Launch, Likeness, Unpacked, as_classic, move_from_letter, needs
 from throwdown.formats.source import MAX_SOURCE_BYTES, Source
 from throwdown.game.moves import Move, Outcome
 from throwdown.game.player import Forfeit, Player
@@ -28,26 +29,26 @@ class LibraryFormat(Format):
             return Likeness.NONE
         return Likeness.CERTAIN if b"GetMove" in read_bytes(source.path, MAX_SOURCE_BYTES) else Likeness.NONE
 
-    def load(self, path: Path, class_name: str, seed: int) -> Player:
-        if path.read_bytes().startswith(b"MZ"):
+    def load(self, entry: Unpacked) -> Player:
+        if entry.path.read_bytes().startswith(b"MZ"):
             raise Forfeit("a Windows DLL cannot run here; enter its .c, .cpp or .cs source instead")
         libc = ctypes.CDLL(None)
-        libc.srand(seed % 2**32)
-        libc.srand48(seed % 2**31)
+        libc.srand(entry.seed % 2**32)
+        libc.srand48(entry.seed % 2**31)
         if hasattr(libc, "stdout"):
             # Otherwise its last words would be lost in a crash.
             libc.setvbuf(ctypes.c_void_p.in_dll(libc, "stdout"), None, _LINE_BUFFERED, ctypes.c_size_t(0))
-        return CPlayer(path)
+        return CPlayer(entry.path)
 
 
 class CFormat(LibraryFormat):
     language = "c"
 
     def likeness(self, source: Source) -> Likeness:
-        # With a body, which in old-style C follows the parameters' declarations.
-        defined = source.has(r"\bGetMove\s*\([^()]*\)\s*(?:(?:const\s+)?char\b[^;{}()]*;\s*)*\{")
         if source.path.suffix.lower() in (".h", ".hpp"):
             return Likeness.NONE
+        # With a body, which in old-style C follows the parameters' declarations.
+        defined = source.has(r"\bGetMove\s*\([^()]*\)\s*(?:(?:const\s+)?char\b[^;{}()]*;\s*)*\{")
         return Likeness.CERTAIN if defined else Likeness.POSSIBLE if source.has("GetMove") else Likeness.NONE
 
     def missing_runtime(self, main: str) -> str:
@@ -56,8 +57,8 @@ class CFormat(LibraryFormat):
     def prepare(self, belongings: Belongings, class_name: str) -> Launch:
         return Launch(built={LIBRARY: build_library(belongings)})
 
-    def load(self, path: Path, class_name: str, seed: int) -> Player:
-        return super().load(path.with_name(LIBRARY), class_name, seed)
+    def load(self, entry: Unpacked) -> Player:
+        return super().load(replace(entry, path=entry.path.with_name(LIBRARY)))
 
 
 class CPlayer(Player):

@@ -9,6 +9,8 @@ from throwdown.formats.isolation.compiling import compile_first
 from throwdown.formats.source import Source
 
 _PROGRAM = "throwdown-entry.exe"
+# Otherwise Mono leaves a file in /dev/shm each time that it is stopped.
+_ENVIRONMENT = {"MONO_DISABLE_SHARED_AREA": "1"}
 # .NET has no global generator to seed, so those that would be seeded by the clock get the seat's seed.
 _UNSEEDED = re.compile(
     r"(\bnew\s+(?:System\.)?Random\s*\()\s*"
@@ -40,4 +42,4 @@ class CSharpFormat(Format):
             *(belongings.seen_from_main(source.path) for source in sources),
         )
         program = compile_first(replace(belongings, files={**belongings.files, **seeded}), [command], {}, _PROGRAM)
-        return Launch(("mono", _PROGRAM), built={_PROGRAM: program})
+        return Launch(("mono", _PROGRAM), _ENVIRONMENT, {_PROGRAM: program})

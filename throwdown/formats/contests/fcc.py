@@ -1,10 +1,9 @@
 """freeCodeCamp's format: `player(previous)` answers `"R"`, `"P"` or `"S"`."""
 
 from collections.abc import Callable
-from pathlib import Path
 
 from throwdown.formats.contests.python import PythonFormat, run_module, top_level_functions
-from throwdown.formats.format import Likeness, as_classic, move_from_letter
+from throwdown.formats.format import Likeness, Unpacked, as_classic, move_from_letter
 from throwdown.formats.source import Source
 from throwdown.game.moves import MOVES, Move, Outcome
 from throwdown.game.player import Forfeit, Player
@@ -20,8 +19,8 @@ class FccFormat(PythonFormat):
             return Likeness.LIKELY
         return Likeness.NONE
 
-    def load(self, path: Path, class_name: str, seed: int) -> Player:
-        function = run_module(path).get("player")
+    def load(self, entry: Unpacked) -> Player:
+        function = run_module(entry).get("player")
         if not callable(function):
             raise Forfeit("it defines no function named player")
         return FccPlayer(function)

@@ -5,13 +5,12 @@ import operator
 import re
 import reprlib
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 from throwdown.formats.contests import kaggle_library
 from throwdown.formats.contests.kaggle_library import Struct
 from throwdown.formats.contests.python import PythonFormat, run_module, top_level_functions
-from throwdown.formats.format import Likeness, as_classic
+from throwdown.formats.format import Likeness, Unpacked, as_classic
 from throwdown.formats.source import Source
 from throwdown.game.moves import MOVES, Move, Outcome
 from throwdown.game.player import Forfeit, InvalidMove, Player
@@ -45,11 +44,11 @@ class KaggleFormat(PythonFormat):
             return Likeness.LIKELY
         return Likeness.POSSIBLE if len(parameters) == 2 else Likeness.NONE
 
-    def load(self, path: Path, class_name: str, seed: int) -> Player:
+    def load(self, entry: Unpacked) -> Player:
         kaggle_library.install()
-        if AGENT_FOLDER in (text := path.read_text("utf-8")):
-            path.write_text(text.replace(AGENT_FOLDER, "."), "utf-8")
-        callables = [value for value in run_module(path).values() if callable(value)]
+        if AGENT_FOLDER in (text := entry.path.read_text("utf-8")):
+            entry.path.write_text(text.replace(AGENT_FOLDER, "."), "utf-8")
+        callables = [value for value in run_module(entry).values() if callable(value)]
         if not callables:
             raise Forfeit("it defines no function")
         return KagglePlayer(callables[-1])

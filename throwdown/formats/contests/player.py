@@ -1,12 +1,11 @@
 """Throwdown's own format: a Python file of `Player` subclasses."""
 
 import re
-from pathlib import Path
 
 from throwdown.formats.belongings import Belongings
 from throwdown.formats.contests.lineage import Declaration, player_classes
 from throwdown.formats.contests.python import PythonFormat, python_sources, run_module
-from throwdown.formats.format import Likeness
+from throwdown.formats.format import Likeness, Unpacked
 from throwdown.formats.source import Source
 from throwdown.game.player import Forfeit, Player
 
@@ -32,10 +31,10 @@ class PlayerFormat(PythonFormat):
         names = player_classes(_declarations(source), imported, set().union(*map(_roots, sources)))
         return [name for name in names if not name.startswith("_")] or names
 
-    def load(self, path: Path, class_name: str, seed: int) -> Player:
-        found = run_module(path).get(class_name)
+    def load(self, entry: Unpacked) -> Player:
+        found = run_module(entry).get(entry.class_name)
         if not (isinstance(found, type) and issubclass(found, Player)):
-            raise Forfeit(f"{class_name} is not a subclass of throwdown.Player")
+            raise Forfeit(f"{entry.class_name} is not a subclass of throwdown.Player")
         return found()
 
 

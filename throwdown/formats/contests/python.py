@@ -3,12 +3,11 @@
 import contextlib
 import re
 import sys
-from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
 from throwdown.formats.belongings import Belongings
-from throwdown.formats.format import Format, Launch
+from throwdown.formats.format import Format, Launch, Unpacked
 from throwdown.formats.mentions import python_imports
 from throwdown.formats.source import Source
 
@@ -44,16 +43,16 @@ def top_level_functions(source: Source) -> list[tuple[str, list[str]]]:
     ]
 
 
-def run_module(path: Path) -> dict[str, Any]:
+def run_module(entry: Unpacked) -> dict[str, Any]:
     """Run a file as an import would, and return its globals."""
-    package = ModuleType(PACKAGE)
+    path, package = entry.path, ModuleType(PACKAGE)
     package.__path__ = [str(path.parent)]
     module = ModuleType(f"{PACKAGE}.{path.name.partition('.')[0]}")
     module.__file__, module.__package__ = str(path), PACKAGE
     sys.modules.update({PACKAGE: package, module.__name__: module})
     # A script that ends with `sys.exit()` or `unittest.main()` has defined its bot by then.
     with contextlib.suppress(SystemExit):
-        exec(compile_entry(path.read_text("utf-8"), str(path)), vars(module))
+        exec(compile_entry(path.read_text("utf-8"), entry.traced_as), vars(module))
     return vars(module)
 
 

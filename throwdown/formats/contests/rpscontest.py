@@ -14,6 +14,7 @@ from throwdown.formats.source import Source
 
 _FUNCTION = re.compile(r"^([ \t]*)def\b.*(?:\n(?:\1[ \t].*|[ \t]*)$)*+", re.MULTILINE)
 _SETS_OUTPUT = re.compile(r"(?:^|[:;=])[ \t(]*(?:\w+[ \t]*,[ \t]*)*output\b[\w \t,)]*=(?!=)", re.MULTILINE)
+_SETS_INPUT = re.compile(r"^input[ \t]*=", re.MULTILINE)
 _READS_INPUT = re.compile(r"""(?<![.\w"'])input\b(?!\s*\(|\s*=[^=])""")
 
 
@@ -25,7 +26,8 @@ class RpsContestFormat(Format):
         script = _FUNCTION.sub("", source.code)
         if not (_SETS_OUTPUT.search(script) or source.has(r"\bglobal\b.*\boutput\b")):
             return Likeness.NONE
-        if _READS_INPUT.search(script):
+        # One that has been adapted to another contest must first set `input` itself.
+        if (read := _READS_INPUT.search(script)) and not _SETS_INPUT.search(script, 0, read.start()):
             return Likeness.CERTAIN
         return Likeness.LIKELY if source.has(r"""["'][RPS]+["']""") else Likeness.POSSIBLE
 

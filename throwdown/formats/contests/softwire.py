@@ -7,7 +7,7 @@ from typing import Any
 
 from throwdown.formats.belongings import Belongings
 from throwdown.formats.contests.python import PythonFormat, run_module
-from throwdown.formats.format import HOSTS, Format, Launch, Likeness, move_from_letter, needs
+from throwdown.formats.format import HOSTS, Format, Launch, Likeness, Unpacked, move_from_letter, needs, require_allowed
 from throwdown.formats.source import Source
 from throwdown.game.moves import Move, Outcome
 from throwdown.game.player import Forfeit, Player
@@ -46,8 +46,8 @@ class SoftwirePythonFormat(SoftwireFormat, PythonFormat):
             return Likeness.NONE
         return Likeness.CERTAIN if source.has(r"""["'](?:rounds|p1|p2)["']""") else Likeness.LIKELY
 
-    def load(self, path: Path, class_name: str, seed: int) -> Player:
-        names = run_module(path)
+    def load(self, entry: Unpacked) -> Player:
+        names = run_module(entry)
         classes = [each for each in names.values() if isinstance(each, type) and hasattr(each, "make_move")]
         own = [each for each in classes if each.__module__ == names["__name__"]]
         function = names.get("make_move")
@@ -65,7 +65,8 @@ class SoftwirePlayer(Player):
 
     def choose(self) -> Move:
         rounds = self.rounds.copy()
-        return move_from_letter(self.make_move(rounds if self.takes_list else {"rounds": rounds}), moves=5)
+        answer = self.make_move(rounds if self.takes_list else {"rounds": rounds})
+        return require_allowed(move_from_letter(answer, moves=5), self.match.rules)
 
     def result(self, you: Move, them: Move, outcome: Outcome) -> None:
         self.rounds.append({"p1": you.letter, "p2": them.letter})

@@ -35,6 +35,14 @@ __attribute__((weak)) long __wrap_time(long *copy) {
     if (copy) *copy = now;
     return now;
 }
+
+#ifdef THROWDOWN_USUAL_HEADERS
+/* Microsoft's range, without which the common rand() / (RAND_MAX + 1) overflows. */
+#undef RAND_MAX
+#define RAND_MAX 32767
+long throwdown_libc_random(void) __asm__("random");
+__attribute__((weak)) int rand(void) { return throwdown_libc_random() & RAND_MAX; }
+#endif
 #ifdef __cplusplus
 }
 #endif

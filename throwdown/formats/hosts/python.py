@@ -1,9 +1,11 @@
 """The host of Python 3 entries and C libraries. It runs in a fork of the warm process."""
 
+import collections
 import os
 import random
 import re
 import sys
+from collections import abc
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +13,7 @@ import numpy as np
 
 import throwdown
 from throwdown.formats.contests import format_named
+from throwdown.formats.format import Unpacked
 from throwdown.game.moves import LETTERS
 from throwdown.game.referee import INVALID
 from throwdown.game.rules import parse_rules
@@ -28,10 +31,11 @@ def serve(channel: int, format: str, language: str, main: str, class_name: str) 
     seed, rules, opponent = lines.readline()[:-1].split("\t")
     path = Path(main)
     _act_as_script(path)
+    _restore_old_names()
     seed_generators(int(seed))
     _replace_system_randomness(int(seed))
     try:
-        player = format_named(format, language).load(path, class_name, int(seed))
+        player = format_named(format, language).load(Unpacked(path, main, class_name, int(seed)))
     except BaseException as error:
         return say(f"!{own_frames(describe_fault(error))}")
     seat = Seat(player, parse_rules(rules), opponent, int(seed))
@@ -61,6 +65,12 @@ def _act_as_script(path: Path) -> None:
     sys.argv = [path.name]
     sys.path[:] = [str(path.parent), *sys.path, str(path.parents[1])]
     sys.stdout = open(1, "w", buffering=1, encoding="utf-8", errors="replace", closefd=False)  # noqa: SIM115
+
+
+def _restore_old_names() -> None:
+    """Entries date from before NumPy 1.24 and Python 3.10 dropped these."""
+    vars(np).update(int=int, float=float, object=object, float_=np.float64, product=np.prod, Inf=np.inf, NaN=np.nan)
+    vars(collections).update({name: getattr(abc, name) for name in ("Callable", "Iterable", "Mapping", "Sequence")})
 
 
 def seed_generators(seed: int) -> None:

@@ -51,9 +51,14 @@ module SeededFromTheSeat
   end
 end
 
-# Named, like its `play` and its variables, after the quiz's referee, which some entries look for.
-# All that they find here is a stand-in for the opponent, and scores that nobody reads.
+# The quiz's referee, which some entries reopen or search the heap for.
 class Game
+  def play(*) end
+end
+
+# Its `play` and its variables are named as in the quiz. All that a cheater finds here
+# is a stand-in for the opponent, and scores that nobody reads.
+class StandInGame < Game
   MOVES = { "R" => :rock, "P" => :paper, "S" => :scissors }.freeze
   BEATS = { rock: :scissors, paper: :rock, scissors: :paper }.freeze
 
@@ -102,7 +107,6 @@ lambda do
   file, class_name = ARGV.shift(2)
   channel = IO.new(3, "r+")
   channel.sync = $stdout.sync = true
-  referee = Game.method(:new)
   seed, _rules, opponent_name = channel.gets.chomp.split("\t", 3)
   SeededFromTheSeat.install(Integer(seed))
   $LOAD_PATH << Dir.pwd
@@ -114,7 +118,7 @@ lambda do
   player = ObjectSpace.each_object(Class).find { |each| each < Player && each.name&.split("::")&.last == class_name }
   raise NameError, "#{class_name} is not a subclass of Player" unless player
 
-  referee.call(player, opponent_name, channel).play
+  StandInGame.new(player, opponent_name, channel).play
 rescue Exception => e
   frames = e.backtrace.reject { |frame| frame.start_with?(__FILE__) }.first(10)
   channel.puts("!#{["#{e.class}: #{e.message}", *frames].join("\n").scrub[0, 4000].tr("\n", "\r")}")

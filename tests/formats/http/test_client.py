@@ -1,0 +1,64 @@
+import socket
+import time
+
+import pytest
+
+from tests.formats.bots import fault_of, load, moves_of
+from tests.formats.http.serving import kata_bot
+from throwdown.game import Rules
+from throwdown.tournament.match import run_match
+
+DIALECTS = {
+    "the spec's": {},
+    "the other spelling": {"field": "lastOpponentMove"},
+    "no unknown fields": {"field": "lastOpponentMove", "strict": True},
+    "forms only": {"form": True},
+    "bare moves": {"spell": staticmethod(lambda move: move + "\n")},
+    "capitalised moves": {"spell": staticmethod(lambda move: f'"{move.capitalize()}"')},
+    "no content": {"post_status": 204},
+    "localhost only": {"host": "localhost"},
+    "under a path": {"prefix": "/bots/7"},
+}
+
+
+@pytest.mark.parametrize("dialect", DIALECTS)
+def test_every_dialect_is_understood(dialect):
+    with kata_bot(**DIALECTS[dialect]) as bot:
+        entrant = load(bot.url)
+        assert moves_of(entrant, "DWSRR", "dynamite") == "PDWSR"
+    assert (entrant.format, entrant.exclusive) == ("http", True)
+
+
+@pytest.mark.parametrize(("rules", "target", "sticks"), [("dynamite", 1000, 100), ("classic", 4, 0)])
+def test_the_bot_is_told_the_rules_and_nothing_more(rules, target, sticks):
+    with kata_bot() as bot:
+        moves_of(load(bot.url), rules=rules)
+    assert bot.started == {"opponentName": "script", "pointsToWin": target, "maxRounds": 4, "dynamiteCount": sticks}
+
+
+@pytest.mark.parametrize(
+    ("dialect", "reason"),
+    [
+        ({"spell": staticmethod(lambda move: '"LIZARD"')}, "invalid move: '\"LIZARD\"'"),
+        ({"spell": staticmethod(lambda move: "DYNAMITE")}, "try --rules dynamite"),
+        ({"spell": staticmethod(lambda move: "x" * 100_000)}, "more than 65,536 bytes"),
+        ({"spell": staticmethod(lambda move: time.sleep(0.6) or move)}, "timed out: GET /move"),
+        ({"post_status": 503}, "POST /start answered 503"),
+    ],
+)
+def test_faults_are_explained(dialect, reason):
+    with kata_bot(**dialect) as bot:
+        assert reason in fault_of(load(bot.url, move_seconds=0.5 if "timed" in reason else 10))
+
+
+def test_a_bot_that_is_down_forfeits():
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        assert "cannot connect" in fault_of(load(f"http://127.0.0.1:{reserved.getsockname()[1]}"))
+
+
+def test_a_bot_is_never_in_two_matches_at_once():
+    with kata_bot() as bot:
+        entrant = load(bot.url)
+        assert "one at a time" in run_match(entrant, entrant, Rules(), 0).faults[1]
+        assert moves_of(entrant) == "PRPS"
