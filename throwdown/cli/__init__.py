@@ -1,5 +1,7 @@
 """The command line. Each command is a module here with a function `command`, imported only when it is run."""
 
+import atexit
+import gc
 import importlib
 import os
 import sys
@@ -33,10 +35,14 @@ CLOSED_PIPE, INTERRUPTED = 141, 130
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command line, and give its exit code."""
-    arguments = list(sys.argv[1:] if arguments is None else arguments)
+    if arguments is None:
+        arguments = sys.argv[1:]
+        # numba makes many objects and little garbage. Searching them for it takes a quarter of a short command.
+        gc.set_threshold(50_000)
+        atexit.register(gc.freeze)
     try:
         with notices_on_stderr():
-            code = _run(arguments)
+            code = _run(list(arguments))
         sys.stdout.flush()
     except InputError as error:
         complain(str(error))

@@ -13,7 +13,6 @@ if TYPE_CHECKING:
     from throwdown.formats import LoadOptions
 
 PLAYER_HELP = "A zoo bot or group, champion, roshambo:NAME, an agent, a run, a bot file or folder, or a URL."
-MAX_WORKERS = 256
 
 RulesSpec = Annotated[
     str,
@@ -32,7 +31,7 @@ Seed = Annotated[
 ]
 Workers = Annotated[
     int | None,
-    Option("--workers", metavar="N", min=1, max=MAX_WORKERS, help="Processes to use. Default: one a core."),
+    Option("--workers", metavar="N", min=1, help="Processes to use. Default: one a core."),
 ]
 Ray = Annotated[
     str | None, Option("--ray", metavar="ADDRESS", help="Spread the work over the Ray cluster at HOST:PORT.")

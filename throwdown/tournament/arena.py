@@ -12,7 +12,7 @@ from throwdown.game.entrant import Entrant
 from throwdown.game.rules import Rules
 from throwdown.support.errors import require_range
 from throwdown.support.seeds import derive_seed
-from throwdown.tournament.match import compile_kernels, require_separate, run_match
+from throwdown.tournament.match import compile_kernels, run_match
 from throwdown.tournament.parallel import MAX_WORKERS, Pool, open_pool
 from throwdown.tournament.result import MatchResult
 from throwdown.tournament.series import Series
@@ -116,8 +116,6 @@ class Arena:
             self._pool = open_pool(self._court, workers, None, delay=SOLO_SECONDS)
 
     def play(self, all_series: Sequence[Series], store: Store | None = None) -> None:
-        for series in all_series:
-            require_separate(*series.entrants)
         backlog = _Backlog(all_series)
         running: dict[Future[list[MatchResult]], tuple[Series, np.ndarray]] = {}
 

@@ -41,7 +41,7 @@ class Tournament:
 
     def json_chunks(self) -> Iterator[str]:
         """The results as JSON, in pieces: there may be millions of matches."""
-        summary: dict[str, Any] = {
+        fields: dict[str, Any] = {
             "rules": self.settings.rules.spec,
             "seed": self.settings.seed,
             "ranking": self.ranking,
@@ -50,8 +50,9 @@ class Tournament:
                 standing.player: {opponent: net.value for opponent, net in standing.nets.items()}
                 for standing in self.standings
             },
+            "matches": (match.to_json() for match in self.matches()),
         }
-        return json_chunks({**summary, "matches": (match.to_json() for match in self.matches())})
+        return json_chunks(fields)
 
 
 def play_tournament(

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from throwdown.game.entrant import Entrant
 from throwdown.game.rules import Rules
 from throwdown.support.errors import InputError
+from throwdown.tournament.match import require_separate
 from throwdown.tournament.result import MatchResult
 
 MAX_MATCHES = 10_000_000
@@ -17,7 +18,6 @@ WIN_POINTS, DRAW_POINTS = 3, 1
 _NOBODY = -1
 _RECORD = np.dtype(
     [
-        ("played", bool),
         ("rounds", np.int32),
         ("score", np.float64, 2),
         ("wins", np.int32, 2),
@@ -25,6 +25,8 @@ _RECORD = np.dtype(
         ("forfeited", bool, 2),
         ("seed", np.int64),
         ("offset", np.int64),
+        # Last, so that a record that cannot be filled in does not count.
+        ("played", bool),
     ]
 )
 
@@ -40,6 +42,7 @@ class Series:
     """Matches are numbered from 0, and each one's seed comes from the series' seed and its number."""
 
     def __init__(self, first: Entrant, second: Entrant, rules: Rules, seed: int, matches: int) -> None:
+        require_separate(first, second)
         self.entrants, self.rules, self.seed = (first, second), rules, seed
         self.names = first.name, second.name
         self.records = np.zeros(matches, _RECORD)
@@ -59,15 +62,15 @@ class Series:
         first, second = result.faults
         forfeited = first is not None, second is not None
         winner = _NOBODY if result.winner is None else result.winner
-        self.records[number] = True, result.rounds, result.score, result.wins, winner, forfeited, result.seed, offset
         if any(forfeited):
             # A broken entry gives the same reason in match after match.
             self._faults[number] = first and sys.intern(first), second and sys.intern(second)
+        self.records[number] = result.rounds, result.score, result.wins, winner, forfeited, result.seed, offset, True
 
     def results(self) -> Iterator[MatchResult]:
         """Each match in order, without its moves."""
         for number in range(len(self)):
-            _, rounds, score, wins, winner, _, seed, _ = self.records.item(number)
+            rounds, score, wins, winner, _, seed, *_ = self.records.item(number)
             faults = self._faults.get(number, (None, None))
             winner = None if winner == _NOBODY else winner
             yield MatchResult(self.names, rounds, tuple(score.tolist()), tuple(wins.tolist()), winner, faults, seed)

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from throwdown.tournament.intervals import Estimate, average, mean_interval, sum_interval, total
 from throwdown.tournament.series import Series
 
@@ -93,8 +95,8 @@ def _standing(seats: list[tuple[Series, int]]) -> Standing:
     )
 
 
-def _exploitability(nets: list[Any]) -> Estimate:
+def _exploitability(nets: list[np.ndarray]) -> Estimate:
     """Half of each pairing's matches pick the worst opponent, and the other half score it."""
     half = len(nets[0]) // 2
     worst = min(nets, key=lambda net: net[: max(half, 1)].sum())
-    return mean_interval(-worst[half:] + 0.0)
+    return mean_interval(worst[half:]).times(-1)

@@ -1,5 +1,6 @@
 """A folder of results: its settings, and a log that gains one JSON line as each match finishes."""
 
+import contextlib
 import hashlib
 import json
 import logging
@@ -9,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from throwdown.game.entrant import Entrant
-from throwdown.game.moves import LETTERS
+from throwdown.game.moves import LETTERS, MOVES
 from throwdown.game.rules import Rules, parse_rules
 from throwdown.support.errors import InputError
 from throwdown.support.files import decode, read_text, write_whole
@@ -19,8 +20,8 @@ from throwdown.tournament.series import Series
 FORMAT, VERSION = "throwdown-results", 1
 SETTINGS_FILE, LOG_FILE, LOCK_FILE = "settings.json", "matches.jsonl", ".lock"
 
-_TO_LETTERS = bytes.maketrans(bytes(range(len(LETTERS))), LETTERS.encode())
-_FROM_LETTERS = bytes.maketrans(LETTERS.encode(), bytes(range(len(LETTERS))))
+_MOVES = bytes(MOVES)
+_TO_LETTERS, _FROM_LETTERS = bytes.maketrans(_MOVES, LETTERS.encode()), bytes.maketrans(LETTERS.encode(), _MOVES)
 _DAMAGE = (ValueError, KeyError, TypeError, IndexError, AttributeError, OverflowError, RecursionError)
 
 
@@ -115,7 +116,9 @@ class Store:
 
     def close(self) -> None:
         self._lock.release()
-        self._log.close()
+        # Only what `append` has already failed to write is left to flush.
+        with contextlib.suppress(OSError):
+            self._log.close()
 
     def _write_settings(self) -> None:
         write_whole(self.folder / SETTINGS_FILE, json.dumps(self.settings.to_json(), indent=2) + "\n")
@@ -138,8 +141,8 @@ def _result(stored: dict[str, Any]) -> MatchResult:
         faults[forfeit["player"]] = forfeit["reason"]
         forfeit = forfeit.get("also")
     first, second = (letters.encode().translate(_FROM_LETTERS) for letters in stored["moves"])
-    if not len(first) == len(second) == stored["rounds"]:
-        raise ValueError("the moves do not fit the rounds")
+    if not len(first) == len(second) == stored["rounds"] or (first + second).translate(None, _MOVES):
+        raise ValueError("there is not one move for each player in each round")
     return MatchResult(
         players=tuple(stored["players"]),
         rounds=stored["rounds"],

@@ -68,7 +68,7 @@ def _connect(ray: Any, address: str) -> None:
             # Ray itself would keep trying for many minutes.
             socket.create_connection(_host_and_port(address), CONNECT_SECONDS).close()
         ray.init(address, log_to_driver=False, logging_level=logging.ERROR)
-    except (OSError, ImportError, RuntimeError, ValueError) as error:
+    except (OSError, ImportError, RuntimeError, ValueError, ray.exceptions.RayError) as error:
         raise InputError(f'cannot use the Ray cluster at "{address}": {error}') from error
 
 

@@ -18,7 +18,14 @@ from typing import Any
 from throwdown.tournament.parallel.pool import ATTEMPTS, pack, workers_keep_dying
 from throwdown.tournament.parallel.worker import GRACE_SECONDS, receive, send, serve
 
-_START = f"import sys; sys.path[:] = sys.argv[1:]; from {serve.__module__} import serve; serve()"
+_START = f"""
+import gc, sys
+gc.set_threshold(50_000)
+sys.path[:] = sys.argv[1:]
+from {serve.__module__} import serve
+serve()
+gc.freeze()
+"""
 
 
 class LocalPool:

@@ -6,8 +6,10 @@ const pairings = new Map(data.pairings.map((names, index) => [JSON.stringify(nam
 function drawHeatMap() {
   const table = byId("heat-map");
   const em = parseFloat(getComputedStyle(document.documentElement).fontSize);
-  const size = Math.max(13, Math.min(4.5 * em, (table.parentNode.clientWidth - 11 * em) / data.columns.length - 1));
-  table.style.setProperty("--cell", size + "px");
+  const size = Math.max(13, Math.min(4.5 * em, (table.parentNode.clientWidth - 13 * em) / data.columns.length - 1));
+  const height = Math.max(12, Math.min(0.62 * size, (0.68 * innerHeight) / data.rows.length - 1));
+  table.style.setProperty("--cell", Math.floor(size) + "px");
+  table.style.setProperty("--row", Math.floor(height) + "px");
   const largest = data.nets.flat().reduce((most, net) => Math.max(most, Math.abs(net?.[0] ?? 0)), 1);
   const heading = (name) => {
     const cell = Object.assign(element("th"), { title: name });

@@ -1,0 +1,26 @@
+from tests.cli.running import throwdown
+from tests.web.agents import save_untrained_agent
+from throwdown.agents.run_folder import AGENT_FILE, checkpoint_folder
+
+
+def test_json_has_an_entry_for_each_player():
+    results = throwdown("evaluate", "rock", "paper", "--against", "scissors", "--against", "rock", "--json").json
+    figures = [
+        [each[key] for key in ("player", "population_return", "exploitability", "aggregate")] for each in results
+    ]
+    assert figures == [["rock", 500, 0, 500], ["paper", 0, 1000, -1000]]
+    expected = {"net": 1000, "ci95": 0, "match_win_rate": 1, "decisive_win_rate": 1, "forfeits": 0}
+    assert expected.items() <= results[0]["opponents"]["scissors"].items()
+
+
+def test_it_says_pass_or_fail_against_freecodecamp():
+    assert "freeCodeCamp: fail" in throwdown("evaluate", "ngram", "--against", "fcc").out
+    assert "freeCodeCamp: pass" in throwdown("evaluate", "iocaine", "--against", "fcc", "--matches", 2, "--seed", 0).out
+    assert "freeCodeCamp" not in throwdown("evaluate", "ngram", "--against", "kris").out
+
+
+def test_each_checkpoint_is_scored(tmp_path):
+    for steps in (10, 20):
+        save_untrained_agent(checkpoint_folder(tmp_path, steps) / AGENT_FILE)
+    results = throwdown("evaluate", tmp_path, "--checkpoints", "--against", "rock", "-m", 10, "--json").json
+    assert [each["player"] for each in results] == [f"{tmp_path}@10", f"{tmp_path}@20"]

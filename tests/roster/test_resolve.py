@@ -1,0 +1,133 @@
+from pathlib import Path
+
+import pytest
+
+from tests.tournament.players import scripted
+from tests.web.agents import save_untrained_agent
+from throwdown import InputError, Move, Player
+from throwdown.agents.run_folder import AGENT_FILE, CONFIG_FILE, checkpoint_folder
+from throwdown.roster import checkpoints_of, resolve, resolve_one
+
+FCC_BOT = "def player(previous):\n    return 'R'\n"
+TWO_PLAYERS = """
+from throwdown import Player
+class Left(Player):
+    def choose(self): return 0
+class Right(Player):
+    def choose(self): return 1
+"""
+
+
+class Stubborn(Player):
+    def choose(self):
+        return Move.ROCK
+
+
+@pytest.fixture(autouse=True)
+def files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name, text in {"bots/one.py": FCC_BOT, "bots/two.py": TWO_PLAYERS, f"run/{CONFIG_FILE}": ""}.items():
+        Path(name).parent.mkdir(exist_ok=True)
+        Path(name).write_text(text)
+    for folder in (Path("run"), checkpoint_folder(Path("run"), 900), checkpoint_folder(Path("run"), 1000)):
+        save_untrained_agent(folder / AGENT_FILE)
+    save_untrained_agent(Path("bots/three.safetensors"))
+
+
+def names(players, rules="classic"):
+    return [entrant.name for entrant in resolve(players, rules)]
+
+
+@pytest.mark.parametrize(
+    ("player", "name", "format"),
+    [
+        ("ABBEY", "abbey", "zoo"),
+        ("cycle:moves=RRPS", "cycle:moves=RRPS", "zoo"),
+        ("RoShamBo:Greenberg", "roshambo:greenberg", "roshambo"),
+        ("run/", "run", "agent"),
+        ("run/agent.safetensors", "run/agent.safetensors", "agent"),
+        ("bots/one.py", "one", "fcc"),
+        (Path("bots/one.py"), "one", "fcc"),
+        ("kaggle:bots/one.py", "one", "kaggle"),
+        ("bots/two.py:Right", "Right", "player"),
+        ("http://localhost:8000", "http://localhost:8000", "http"),
+        (Stubborn, "Stubborn", "player"),
+        (scripted("mine", "R"), "mine", "player"),
+    ],
+)
+def test_each_way_to_name_a_player(player, name, format):
+    entrant = resolve_one(player, "classic")
+    assert (entrant.name, entrant.format) == (name, format)
+
+
+def test_groups_and_folders_expand():
+    assert sorted(names("FCC")) == ["abbey", "kris", "mrugesh", "quincy"]
+    assert len(names("roshambo")) == 43
+    assert names("bots") == ["one", "Left", "Right", "three"]
+
+
+def test_a_folder_may_hold_only_agents():
+    save_untrained_agent(Path("agents/solo.safetensors"))
+    Path("agents/README.md").write_text("Our agents")
+    assert names("agents") == ["solo"]
+
+
+def test_a_group_adds_nobody_twice():
+    assert sorted(names(["fcc", "kris", "fcc"])) == ["abbey", "kris", "mrugesh", "quincy"]
+
+
+def test_namesakes_are_kept_and_told_apart_without_touching_the_callers():
+    mine = scripted("rock", "P")
+    assert names(["rock", mine, scripted("rock (2)", "S"), mine]) == ["rock", "rock (3)", "rock (2)", "rock (4)"]
+    assert mine.name == "rock"
+
+
+def test_agents_take_parameters():
+    assert [entrant.max_loss for entrant in resolve(["run:max_loss=off", "run:max_loss=20"], "classic")] == [None, 20]
+
+
+def test_checkpoints_come_oldest_first():
+    assert [entrant.name for entrant in checkpoints_of("run")] == ["run@900", "run@1000"]
+    assert [entrant.max_loss for entrant in checkpoints_of("run:max_loss=3")] == [3, 3]
+    with pytest.raises(InputError, match="not a run folder"):
+        checkpoints_of("bots")
+
+
+def test_a_built_in_name_comes_before_a_folder(caplog):
+    Path("bots").rename("fcc")
+    with caplog.at_level("INFO", "throwdown"):
+        assert "abbey" in names("fcc")
+    assert "./fcc" in caplog.text
+    assert "one" in names("./fcc")
+
+
+@pytest.mark.parametrize(
+    ("player", "message"),
+    [
+        ("abey", 'did you mean "abbey"'),
+        ("champoin", 'did you mean "champion"'),
+        ("roshambo:greenburg", 'did you mean "greenberg"'),
+        ("cycle:move=RP", 'did you mean "moves"'),
+        ("run:max_los=1", 'did you mean "max_loss"'),
+        ("bots/onee.py", 'did you mean "bots/one.py"'),
+        ("kagle:bots/one.py", 'did you mean "kaggle"'),
+        ("nowhere/bot.py", "no file or folder nowhere/bot.py"),
+        ("bots/one.py:n=1", "takes no parameters"),
+        ("zoo:n=1", "takes no parameters"),
+        ("fcc", "stands for 4 players"),
+        (" ", "empty"),
+        pytest.param("x" * 100_000, "unknown player", id="overlong"),
+        ("a\0b", "unknown player"),
+        (Stubborn(), "not an instance"),
+        (3, "is not a player"),
+    ],
+)
+def test_a_wrong_name_says_what_to_do(player, message):
+    with pytest.raises(InputError, match=message):
+        resolve_one(player, "classic")
+
+
+@pytest.mark.parametrize("player", ["run", "roshambo:greenberg"])
+def test_rules_that_a_player_cannot_play_are_refused(player):
+    with pytest.raises(InputError, match="try --rules classic"):
+        resolve(player, "dynamite")

@@ -1,0 +1,39 @@
+import numpy as np
+import pytest
+from scipy import stats
+
+from throwdown.tournament.intervals import average, mean_interval, sum_interval, total
+
+FIRST, SECOND = [3.0, 9, 4, 12, 7], [20.0, -5, 31, 2, 18, 40, 11]
+
+
+def half_width(test):
+    low, high = test.confidence_interval()
+    return pytest.approx((high - low) / 2)
+
+
+def test_a_mean_has_students_interval():
+    assert mean_interval(FIRST).value == 7
+    assert mean_interval(FIRST).ci95 == half_width(stats.ttest_1samp(FIRST, 0))
+
+
+def test_a_difference_has_welchs_interval():
+    difference = total([mean_interval(FIRST), mean_interval(SECOND).times(-1)])
+    assert difference.ci95 == half_width(stats.ttest_ind(FIRST, SECOND, equal_var=False))
+
+
+def test_a_sum_is_its_mean_scaled():
+    assert sum_interval(FIRST).value == 35
+    assert sum_interval(FIRST).ci95 == pytest.approx(5 * mean_interval(FIRST).ci95)
+
+
+def test_one_sample_has_no_interval_and_equal_ones_a_narrow_one():
+    assert f"{mean_interval([4])}" == "4.0"
+    assert average([mean_interval([4]), mean_interval([5])]).ci95 is None
+    assert f"{average([mean_interval([4, 4]), mean_interval([5, 5])]):+.1f}" == "+4.5 ± 0.0"
+
+
+def test_intervals_over_unequal_opponents_cover_the_truth():
+    rng = np.random.default_rng(0)
+    trials = [average(mean_interval(rng.normal(0, spread, 5)) for spread in (5, 25, 100)) for _ in range(1000)]
+    assert 0.93 < np.mean([abs(trial.value) < trial.ci95 for trial in trials]) < 0.97
