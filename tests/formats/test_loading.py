@@ -83,7 +83,8 @@ def test_a_prefix_overrides_the_detected_format(tmp_path):
     ids=["CRLF", "BOM", "Latin-1", "declared Latin-1", "UTF-16"],
 )
 def test_files_play_however_they_were_saved(tmp_path, saved):
-    bot = "# Author: Caf\xe9 team\nfrom helper import WORD\ndef player(prev):\n    return 'RP'[WORD == '\\xe9' == '\xe9']\n"
+    bot = "# Author: Caf\xe9 team\nfrom helper import WORD\n"
+    bot += "def player(prev):\n    return 'RP'[WORD == '\\xe9' == '\xe9']\n"
     entrant = load(write(tmp_path, {"My Bot.v2.PY": saved(bot), "helper.py": saved("WORD = '\xe9'\n")}))
     assert (entrant.name, entrant.author, moves_of(entrant)) == ("My Bot.v2", "Caf\xe9 team", "PPPP")
 

@@ -60,8 +60,8 @@ class Format(ABC):
     moves: ClassVar[int] = 3
     """How many of the five moves its bots know."""
     home_rules: ClassVar[str] = "classic"
-    hears_last_round: ClassVar[bool] = False
-    """Whether its bots are told of a round even when no move follows."""
+    hears_results: ClassVar[bool] = False
+    """Whether its bots are called after each round, rather than told of it when asked for the next move."""
 
     @abstractmethod
     def likeness(self, source: Source) -> Likeness: ...

@@ -37,7 +37,10 @@ class InProcessPlayer(Player):
         return self._call(self.player.choose)
 
     def result(self, you: Move, them: Move, outcome: Outcome) -> None:
-        self._call(self.player.result, you, them, outcome)
+        if self.format.hears_results:
+            self._call(self.player.result, you, them, outcome)
+        else:
+            self.player.result(you, them, outcome)
 
     def _load(self) -> None:
         if self.uses_random:

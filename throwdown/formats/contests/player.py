@@ -13,7 +13,7 @@ from throwdown.game.player import Forfeit, Player
 class PlayerFormat(PythonFormat):
     name = "player"
     moves = 5
-    hears_last_round = True
+    hears_results = True
 
     def likeness(self, source: Source) -> Likeness:
         declared = _declarations(source)

@@ -14,7 +14,7 @@ _CLASS = re.compile(r"\bclass\s+(?:\w*::)*([A-Z]\w*)(?:\s*<\s*(?:\w*::)*(\w+))?|
 class RubyFormat(Format):
     name = "ruby"
     language = "ruby"
-    hears_last_round = True
+    hears_results = True
 
     def likeness(self, source: Source) -> Likeness:
         declared = _declarations(source)

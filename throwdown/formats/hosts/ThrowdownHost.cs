@@ -7,7 +7,7 @@ using System.Text;
 
 public static class ThrowdownHost
 {
-    const int Channel = 3;
+    const int FromReferee = 3, ToReferee = 4;
     const BindingFlags Any = BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.Static | BindingFlags.Instance;
 
     static System.Random seeds;
@@ -22,7 +22,7 @@ public static class ThrowdownHost
     {
         var line = new StringBuilder();
         var one = new byte[1];
-        while (read(Channel, one, (IntPtr)1) == (IntPtr)1)
+        while (read(FromReferee, one, (IntPtr)1) == (IntPtr)1)
         {
             if (one[0] == '\n') return line.ToString();
             line.Append((char)one[0]);
@@ -33,7 +33,7 @@ public static class ThrowdownHost
     static void Say(string line)
     {
         var bytes = Encoding.UTF8.GetBytes(line.Replace('\n', '\r') + "\n");
-        write(Channel, bytes, (IntPtr)bytes.Length);
+        write(ToReferee, bytes, (IntPtr)bytes.Length);
     }
 
     static string Detail(Type type, string key, string name)

@@ -1,6 +1,6 @@
 """What runs inside an entry's process: for each language, a small host that loads the entry and calls it.
 
-A host exchanges lines with the referee over descriptor 3, which prints cannot reach:
+A host exchanges lines with the referee over descriptors 3 (in) and 4 (out), which prints cannot reach:
 
 | Referee                                     | Host                                                     |
 |---------------------------------------------|----------------------------------------------------------|
@@ -12,3 +12,5 @@ A host exchanges lines with the referee over descriptor 3, which prints cannot r
 
 In place of any answer a host can send `!` and an error, with carriage returns for its newlines.
 """
+
+FROM_REFEREE, TO_REFEREE = 3, 4

@@ -14,6 +14,7 @@ import numpy as np
 import throwdown
 from throwdown.formats.contests import format_named
 from throwdown.formats.format import Unpacked
+from throwdown.formats.hosts import FROM_REFEREE, TO_REFEREE
 from throwdown.game.moves import LETTERS
 from throwdown.game.referee import INVALID
 from throwdown.game.rules import parse_rules
@@ -23,11 +24,11 @@ from throwdown.support.seeds import derive_seed
 _OUR_FRAME = re.compile(rf'\n  File "{re.escape(str(Path(throwdown.__file__).parent))}/.*(?:\n    .*)*')
 
 
-def serve(channel: int, format: str, language: str, main: str, class_name: str) -> None:
+def serve(format: str, language: str, main: str, class_name: str) -> None:
     def say(line: str) -> None:
-        os.write(channel, line.replace("\n", "\r")[:8000].encode(errors="replace") + b"\n")
+        os.write(TO_REFEREE, line.replace("\n", "\r")[:8000].encode(errors="replace") + b"\n")
 
-    lines = open(channel, encoding="utf-8", newline="\n", closefd=False)  # noqa: SIM115
+    lines = open(FROM_REFEREE, encoding="utf-8", newline="\n", closefd=False)  # noqa: SIM115
     seed, rules, opponent = lines.readline()[:-1].split("\t")
     path = Path(main)
     _act_as_script(path)

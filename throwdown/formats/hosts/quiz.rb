@@ -62,8 +62,7 @@ class StandInGame < Game
   MOVES = { "R" => :rock, "P" => :paper, "S" => :scissors }.freeze
   BEATS = { rock: :scissors, paper: :rock, scissors: :paper }.freeze
 
-  def initialize(player, opponent_name, channel)
-    @channel = channel
+  def initialize(player, opponent_name)
     @score1 = @score2 = 0
     @player1_name = player.name
     @player2_name = define_stand_in(opponent_name)
@@ -71,17 +70,17 @@ class StandInGame < Game
     @player1 = player.instance_method(:initialize).arity.zero? ? player.new : player.new(@player2_name)
   end
 
-  def play
-    @channel.puts("ready")
-    while (line = @channel.gets)
+  def play(from_referee, to_referee)
+    to_referee.puts("ready")
+    while (line = from_referee.gets)
       unless line == "go\n"
         you, them = MOVES.values_at(line[0], line[1])
         @player1.result(you, them, outcome(you, them))
       end
-      next @channel.puts("") if line[2] == "."
+      next to_referee.puts("") if line[2] == "."
 
       move = @player1.choose
-      @channel.puts(MOVES.key(move) || "?#{move.inspect[0, 200].tr("\n", " ")}")
+      to_referee.puts(MOVES.key(move) || "?#{move.inspect[0, 200].tr("\n", " ")}")
     end
   end
 
@@ -105,9 +104,9 @@ end
 
 lambda do
   file, class_name = ARGV.shift(2)
-  channel = IO.new(3, "r+")
-  channel.sync = $stdout.sync = true
-  seed, _rules, opponent_name = channel.gets.chomp.split("\t", 3)
+  from_referee, to_referee = IO.new(3, "r"), IO.new(4, "w")
+  to_referee.sync = $stdout.sync = true
+  seed, _rules, opponent_name = from_referee.gets.chomp.split("\t", 3)
   SeededFromTheSeat.install(Integer(seed))
   $LOAD_PATH << Dir.pwd
   begin
@@ -118,8 +117,8 @@ lambda do
   player = ObjectSpace.each_object(Class).find { |each| each < Player && each.name&.split("::")&.last == class_name }
   raise NameError, "#{class_name} is not a subclass of Player" unless player
 
-  StandInGame.new(player, opponent_name, channel).play
+  StandInGame.new(player, opponent_name).play(from_referee, to_referee)
 rescue Exception => e
   frames = e.backtrace.reject { |frame| frame.start_with?(__FILE__) }.first(10)
-  channel.puts("!#{["#{e.class}: #{e.message}", *frames].join("\n").scrub[0, 4000].tr("\n", "\r")}")
+  to_referee.puts("!#{["#{e.class}: #{e.message}", *frames].join("\n").scrub[0, 4000].tr("\n", "\r")}")
 end.call

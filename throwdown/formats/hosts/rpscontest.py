@@ -7,12 +7,12 @@ import random
 import sys
 import traceback
 
-CHANNEL = 3
+FROM_REFEREE, TO_REFEREE = 3, 4
 
 
 def say(line):
     data = line if isinstance(line, bytes) else line.encode("utf-8", "replace")
-    os.write(CHANNEL, data.replace(b"\n", b"\r")[:8000] + b"\n")
+    os.write(TO_REFEREE, data.replace(b"\n", b"\r")[:8000] + b"\n")
 
 
 def seed_generators(seed, source):
@@ -32,7 +32,7 @@ def seed_generators(seed, source):
 
 
 def play(filename):
-    lines = os.fdopen(CHANNEL, "rb", 0)
+    lines = os.fdopen(FROM_REFEREE, "rb")
     seed = int(lines.readline().split(b"\t")[0])
     with open(filename, "rb") as file:
         source = file.read()

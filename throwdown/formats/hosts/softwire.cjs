@@ -8,11 +8,11 @@ const { pathToFileURL } = require("url");
 const { inspect } = require("util");
 const vm = require("vm");
 
-const CHANNEL = 3;
+const [FROM_REFEREE, TO_REFEREE] = [3, 4];
 const MODULE_SYNTAX = /^\s*(export\s|import\s*[\w{*"'])/m;
 
 function say(line) {
-  fs.writeSync(CHANNEL, line.slice(0, 4000).replaceAll("\n", "\r") + "\n");
+  fs.writeSync(TO_REFEREE, line.slice(0, 4000).replaceAll("\n", "\r") + "\n");
 }
 
 function fail(error) {
@@ -27,7 +27,7 @@ function fail(error) {
 function* readLines() {
   const buffer = Buffer.alloc(4096);
   let unread = "";
-  for (let count; (count = fs.readSync(CHANNEL, buffer)); ) {
+  for (let count; (count = fs.readSync(FROM_REFEREE, buffer)); ) {
     const lines = (unread + buffer.toString("latin1", 0, count)).split("\n");
     unread = lines.pop();
     yield* lines;

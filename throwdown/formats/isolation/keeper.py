@@ -1,6 +1,7 @@
 """The parent of one entry for one match. It takes the entry's prints, enforces limits, and cleans up."""
 
 import contextlib
+import fcntl
 import json
 import os
 import resource
@@ -12,17 +13,16 @@ import time
 from pathlib import Path
 from typing import Any
 
-from throwdown.formats.hosts import python
+from throwdown.formats.hosts import FROM_REFEREE, TO_REFEREE, python
 from throwdown.formats.isolation import family
 
 MAX_OUTPUT_MB = 256
 MAX_FILE_MB = 1024
 MAX_PROCESSES = 64
 KEPT_OUTPUT_BYTES = 2000
-CHANNEL = 3
 
 
-def keep(channel: int, lifeline: socket.socket) -> None:
+def keep(lifeline: socket.socket, entry_pipes: tuple[int, ...]) -> None:
     """Run the job that comes down the lifeline until it ends or the line is cut; answer how it went."""
     job = json.loads(lifeline.makefile("rb").readline() or "null")
     if job is None:
@@ -35,9 +35,9 @@ def keep(channel: int, lifeline: socket.socket) -> None:
     if pid == 0:
         lifeline.close()
         os.close(output)
-        _become_entry(job, channel, entry_output)
-    os.close(channel)
-    os.close(entry_output)
+        _become_entry(job, entry_pipes, entry_output)
+    for descriptor in (*entry_pipes, entry_output):
+        os.close(descriptor)
 
     watch = _Watch(pid, relatives, output, job["memory_mb"])
     trouble = watch.until_trouble(lifeline)
@@ -47,16 +47,16 @@ def keep(channel: int, lifeline: socket.socket) -> None:
         lifeline.sendall(json.dumps(ending).encode() + b"\n")
 
 
-def _become_entry(job: dict[str, Any], channel: int, output: int) -> None:
+def _become_entry(job: dict[str, Any], pipes: tuple[int, ...], output: int) -> None:
     os.setsid()
     family.die_with_parent()
-    os.dup2(output, 1)
-    os.dup2(output, 2)
-    os.dup2(channel, CHANNEL)
-    os.set_inheritable(CHANNEL, True)
-    os.set_blocking(CHANNEL, True)
-    for spare in {channel, output} - {CHANNEL}:
-        os.close(spare)
+    # Copied out of the way first, as any of them may be sitting in another's place.
+    copies = [fcntl.fcntl(descriptor, fcntl.F_DUPFD, 10) for descriptor in (output, output, *pipes)]
+    for descriptor in (output, *pipes):
+        os.close(descriptor)
+    for place, descriptor in zip((1, 2, FROM_REFEREE, TO_REFEREE), copies, strict=True):
+        os.dup2(descriptor, place)
+        os.close(descriptor)
     os.chdir(job["folder"])
     os.environ.update(job["environment"])
     _lower_limit(resource.RLIMIT_CORE, 0)
@@ -69,7 +69,7 @@ def _become_entry(job: dict[str, Any], channel: int, output: int) -> None:
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)
         os.execvp(job["command"][0], job["command"])
     sys.dont_write_bytecode = True
-    python.serve(CHANNEL, **job["entry"])
+    python.serve(**job["entry"])
     os._exit(0)
 
 

@@ -29,7 +29,7 @@ def main() -> None:
         gc.freeze()
         signal.signal(signal.SIGCHLD, signal.SIG_IGN)
         requests.sendall(b".")
-        while descriptors := socket.recv_fds(requests, 1, 2)[1]:
+        while descriptors := socket.recv_fds(requests, 1, 3)[1]:
             _fork_keeper(requests, *descriptors)
     finally:
         family.end_descendants()
@@ -37,15 +37,15 @@ def main() -> None:
         os._exit(0)
 
 
-def _fork_keeper(requests: socket.socket, channel: int, lifeline: int) -> None:
+def _fork_keeper(requests: socket.socket, lifeline: int, *entry_pipes: int) -> None:
     if os.fork() == 0:
         try:
             requests.close()
             signal.signal(signal.SIGTERM, signal.SIG_DFL)
-            keep(channel, socket.socket(fileno=lifeline))
+            keep(socket.socket(fileno=lifeline), entry_pipes)
         except BaseException:
             traceback.print_exc()
         finally:
             os._exit(1)
-    os.close(channel)
-    os.close(lifeline)
+    for descriptor in (lifeline, *entry_pipes):
+        os.close(descriptor)

@@ -40,7 +40,7 @@ class Launcher:
         with theirs:
             # A new program, not a fork, so it knows no seed. In its own session it outlasts a kill of ours.
             self.process = subprocess.Popen(
-                [sys.executable, "-P", "-c", _PROGRAM, self.scratch_root, *libraries],
+                [sys.executable, "-P", "-c", _PROGRAM, str(self.scratch_root), *libraries],
                 stdin=theirs,
                 stdout=subprocess.DEVNULL,
                 env=os.environ | _ENVIRONMENT,
@@ -53,13 +53,12 @@ class Launcher:
     def busy(self) -> bool:
         return any(lifeline.fileno() >= 0 for lifeline in self.lifelines)
 
-    def fork_keeper(self) -> tuple[socket.socket, socket.socket]:
-        """A channel for a new entry, and the lifeline to its keeper."""
-        (channel, their_channel), (lifeline, their_lifeline) = socket.socketpair(), socket.socketpair()
-        with their_channel, their_lifeline:
-            socket.send_fds(self.requests, [b"."], [their_channel.fileno(), their_lifeline.fileno()])
+    def fork_keeper(self, entry_pipes: tuple[int, int]) -> socket.socket:
+        lifeline, theirs = socket.socketpair()
+        with theirs:
+            socket.send_fds(self.requests, [b"."], [theirs.fileno(), *entry_pipes])
         self.lifelines.add(lifeline)
-        return channel, lifeline
+        return lifeline
 
     def close(self) -> None:
         self.requests.close()
@@ -76,19 +75,19 @@ _launchers: dict[tuple[str, ...], Launcher] = {}
 _lock = threading.Lock()
 
 
-def open_seat(libraries: tuple[str, ...]) -> tuple[socket.socket, socket.socket, Path]:
-    """A channel, a lifeline and an empty scratch folder."""
+def open_seat(libraries: tuple[str, ...], entry_pipes: tuple[int, int]) -> tuple[socket.socket, Path]:
+    """The lifeline to a new keeper, and an empty scratch folder."""
     with _lock:
         launcher = _launchers.pop(libraries, None)
         if launcher is None or launcher.process.poll() is not None:
             _allow_many_open_files()
             launcher = Launcher(libraries)
         _launchers[libraries] = launcher
-        channel, lifeline = launcher.fork_keeper()
+        lifeline = launcher.fork_keeper(entry_pipes)
         idle = [key for key, each in _launchers.items() if not each.busy]
         for key in idle[:-MAX_IDLE_LAUNCHERS]:
             _launchers.pop(key).close()
-        return channel, lifeline, Path(tempfile.mkdtemp(dir=launcher.scratch_root))
+        return lifeline, Path(tempfile.mkdtemp(dir=launcher.scratch_root))
 
 
 @atexit.register
@@ -98,7 +97,7 @@ def close_launchers() -> None:
 
 
 def _allow_many_open_files() -> None:
-    """Each seat takes two, and training opens hundreds of seats."""
+    """Each seat takes three, and training opens hundreds of seats."""
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     with contextlib.suppress(ValueError, OSError):
         resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, 65536)), hard))

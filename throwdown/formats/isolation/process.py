@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import os
 import select
 import shutil
 import socket
@@ -35,12 +36,21 @@ class KeptProcess:
     """A program, or a Python entry, at work in a fresh copy of its files."""
 
     def __init__(self, belongings: Belongings, launch: Launch, memory_mb: int, **entry: Any) -> None:
-        self.channel, self.lifeline, self.scratch = open_seat(launch.libraries)
+        # Pipes, because a socket also wakes its idle end whenever the other one reads.
+        (entry_reads, self._outgoing), (self._incoming, entry_writes) = os.pipe(), os.pipe()
+        self._resources = contextlib.ExitStack()
+        self._resources.callback(os.close, self._outgoing)
+        self._resources.callback(os.close, self._incoming)
+        os.set_blocking(self._outgoing, False)
         self._unread = b""
         self._ending: Ending | None = None
         self._poller = select.poll()
-        self._poller.register(self.channel, select.POLLIN)
+        self._poller.register(self._incoming, select.POLLIN)
         try:
+            self.lifeline, self.scratch = open_seat(launch.libraries, (entry_reads, entry_writes))
+            self._resources.callback(shutil.rmtree, self.scratch, ignore_errors=True)
+            self._resources.enter_context(self.lifeline)
+            self._resources.callback(self.stop)
             main = belongings.unpack(self.scratch)
             self.folder = main.parent
             for name, content in launch.built.items():
@@ -57,11 +67,16 @@ class KeptProcess:
         except BaseException:
             self.close()
             raise
+        finally:
+            os.close(entry_reads)
+            os.close(entry_writes)
 
     def send(self, line: bytes) -> None:
-        # If it has died or stopped listening, the next `receive` finds out.
-        with contextlib.suppress(OSError):
-            self.channel.send(line, socket.MSG_DONTWAIT | getattr(socket, "MSG_NOSIGNAL", 0))
+        try:
+            os.write(self._outgoing, line)
+        except OSError:
+            # It has died or stopped listening, which the next `receive` finds out.
+            return
 
     def receive(self, seconds: float) -> bytes:
         """The next line. Raises `TimeoutError`, or `EOFError` if no more can come."""
@@ -69,10 +84,7 @@ class KeptProcess:
         while b"\n" not in self._unread:
             if not self._poller.poll(max(deadline - time.monotonic(), 0) * 1000):
                 raise TimeoutError
-            try:
-                chunk = self.channel.recv(_LONGEST_LINE)
-            except ConnectionError:
-                chunk = b""
+            chunk = os.read(self._incoming, 4096)
             if not chunk or len(self._unread) > _LONGEST_LINE:
                 raise EOFError
             self._unread += chunk
@@ -100,7 +112,4 @@ class KeptProcess:
         return text.replace(f"{self.folder}/", "").replace(str(self.scratch), "...")
 
     def close(self) -> None:
-        self.stop()
-        self.channel.close()
-        self.lifeline.close()
-        shutil.rmtree(self.scratch, ignore_errors=True)
+        self._resources.close()

@@ -46,7 +46,7 @@ class Proxy(Player):
         match, rules = self.match, self.match.rules
         if match.round < rules.rounds and not 0 < rules.target <= max(match.my_score, match.their_score):
             self.process.send(line)
-        elif self.format.hears_last_round:
+        elif self.format.hears_results:
             self.process.send(line[:2] + b".\n")
             with contextlib.suppress(TimeoutError, EOFError):
                 self.process.receive(self.options.move_seconds)
