@@ -73,15 +73,21 @@ def test_names_and_reasons_stay_text(browser, tmp_path):
         assert page.locator("img").count() == 0
 
 
-def test_a_hundred_players_and_a_match_that_did_not_fit(browser, tmp_path, monkeypatch):
-    monkeypatch.setattr("throwdown.tournament.report.MAX_EMBEDDED_BYTES", 1_500_000)
-    tournament = play_tournament(["paper", *["random"] * 98, "rock"], "hundred:rounds=30", matches=2, out=tmp_path)
+def test_a_cell_among_a_hundred_players_opens_its_match(browser, tmp_path):
+    tournament = play_tournament(["paper", *["random"] * 98, "rock"], "hundred:rounds=30", matches=1, out=tmp_path)
     names = [standing.player for standing in tournament.standings]
     with open_report(browser, tmp_path) as page:
         page.click(f'td[data-row="{names.index("rock")}"][data-column="{names.index("paper")}"]')
         assert shown_score(page) == (0, 30)
-        last = list(tournament.matches())[-1]
-        pick(page, *last.players, 2)
+
+
+def test_a_match_that_did_not_fit_is_read_from_the_log(browser, tmp_path, monkeypatch):
+    monkeypatch.setattr("throwdown.tournament.report.MAX_EMBEDDED_BYTES", 2000)
+    first, *_, last = play_tournament(["random", "rock"], matches=3, out=tmp_path).matches()
+    with open_report(browser, tmp_path) as page:
+        pick(page, *first.players)
+        assert shown_score(page) == first.score
+        pick(page, *last.players, 3)
         expect(page.locator("#absent")).to_be_visible()
         page.set_input_files("#log", tmp_path / "matches.jsonl")
         expect(page.locator("#verdict")).to_contain_text(str(last.seed))

@@ -27,7 +27,7 @@ class MatchResult:
 
     def to_json(self) -> dict[str, Any]:
         """If both players forfeited, the second one's forfeit is under `also` in the first one's."""
-        forfeit = None
+        forfeit: dict[str, Any] | None = None
         for seat in (1, 0):
             if (reason := self.faults[seat]) is not None:
                 also = {"also": forfeit} if forfeit else {}

@@ -45,7 +45,7 @@ class Series:
         require_separate(first, second)
         self.entrants, self.rules, self.seed = (first, second), rules, seed
         self.names = first.name, second.name
-        self.records = np.zeros(matches, _RECORD)
+        self.records: np.ndarray = np.zeros(matches, _RECORD)
         self._faults: dict[int, tuple[str | None, str | None]] = {}
 
     def __len__(self) -> int:

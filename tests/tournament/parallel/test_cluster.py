@@ -33,6 +33,8 @@ def private_and_on_loopback():
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
         patch.setenv("RAY_USAGE_STATS_ENABLED", "0")
+        # Otherwise Ray still calls home once, to say that usage stats are off.
+        patch.setenv("RAY_USAGE_STATS_REPORT_URL", "nowhere")
         patch.setenv("RAY_AUTH_MODE", "token")
         patch.setenv("RAY_AUTH_TOKEN", secrets.token_hex(32))
         yield
