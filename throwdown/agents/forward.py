@@ -135,11 +135,18 @@ def _apply(network: Network, layer: Layer, inputs: Floats, outputs: Floats) -> N
 
 
 def _affine_loops(matrix: Floats, biases: Floats, inputs: Floats, outputs: Floats) -> None:
-    for row in range(len(outputs)):
-        weights, total = matrix[row * len(inputs) :], biases[row]
-        for column in range(len(inputs)):
-            total += weights[column] * inputs[column]
-        outputs[row] = total
+    # Four rows at a time share each load of the input; the last is repeated to fill out its four.
+    width, last = len(inputs), len(outputs) - 1
+    for top in range(0, len(outputs), 4):
+        rows = top, min(top + 1, last), min(top + 2, last), min(top + 3, last)
+        first, second = matrix[rows[0] * width :], matrix[rows[1] * width :]
+        third, fourth = matrix[rows[2] * width :], matrix[rows[3] * width :]
+        a, b, c, d = biases[rows[0]], biases[rows[1]], biases[rows[2]], biases[rows[3]]
+        for column in range(width):
+            value = inputs[column]
+            a, b = a + first[column] * value, b + second[column] * value
+            c, d = c + third[column] * value, d + fourth[column] * value
+        outputs[rows[0]], outputs[rows[1]], outputs[rows[2]], outputs[rows[3]] = a, b, c, d
 
 
 @compiled_as(_affine_loops)

@@ -38,9 +38,7 @@ def call_address(_: Any, address: Any, first: Any, second: Any, third: Any) -> A
         pointer = ir.IntType(8).as_pointer()
         function = builder.inttoptr(arguments[0], ir.FunctionType(ir.IntType(64), [pointer] * 3).as_pointer())
         records = [
-            builder.inttoptr(value, pointer)
-            if isinstance(value.type, ir.IntType)
-            else builder.bitcast(value, pointer)
+            builder.inttoptr(value, pointer) if isinstance(value.type, ir.IntType) else builder.bitcast(value, pointer)
             for value in arguments[1:]
         ]
         return builder.call(function, records)

@@ -9,6 +9,7 @@ from throwdown.agents.shapes import parse_observation
 from throwdown.envs.batch import MatchBatch
 from throwdown.envs.matchmaker import EvenDraw
 from throwdown.envs.multi_agent import env, parallel_env
+from throwdown.envs.tables import Tables
 from throwdown.game.rules import Rules, parse_rules
 from throwdown.roster import Players
 
@@ -36,10 +37,8 @@ def make_vec_env(
     from throwdown.envs.vec_env import MatchVecEnv  # Only this environment needs torch.
 
     rules = parse_rules(rules)
-    matchmaker = EvenDraw(opponents, rules)
-    vec_env = MatchVecEnv(
-        MatchBatch(n, rules, parse_observation(observation, rules), matchmaker, match_bonus, stagger, workers)
-    )
+    tables = Tables(n, rules, EvenDraw(opponents, rules), match_bonus, stagger)
+    vec_env = MatchVecEnv(MatchBatch(tables, parse_observation(observation, rules), workers))
     if seed is not None:
         vec_env.seed(seed)
     return vec_env

@@ -13,11 +13,11 @@ class Matchmaker(Protocol):
     def draw(self, rng: Random) -> Entrant:
         """The next opponent."""
 
-    def named(self, name: str) -> Entrant:
-        """An opponent that `draw` has given, for restoring a checkpoint."""
-
     def report(self, opponent: Entrant, net: float) -> None:
         """Hear the point difference of a finished match."""
+
+    def close(self) -> None:
+        """Release whatever the opponents keep warm."""
 
 
 class EvenDraw:
@@ -31,8 +31,9 @@ class EvenDraw:
     def draw(self, rng: Random) -> Entrant:
         return self.entrants[int(rng.random() * len(self.entrants))]
 
-    def named(self, name: str) -> Entrant:
-        return next(entrant for entrant in self.entrants if entrant.name == name)
-
     def report(self, opponent: Entrant, net: float) -> None:
         pass
+
+    def close(self) -> None:
+        for entrant in self.entrants:
+            entrant.close()

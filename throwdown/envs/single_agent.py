@@ -10,6 +10,7 @@ from throwdown.agents.shapes import parse_observation
 from throwdown.envs.batch import MatchBatch
 from throwdown.envs.common import RENDER_MODES, checked_action, checked_render_mode, observation_box, render_match
 from throwdown.envs.matchmaker import EvenDraw
+from throwdown.envs.tables import Tables
 from throwdown.game.rules import Rules, parse_rules
 from throwdown.roster import Players
 
@@ -26,15 +27,15 @@ class MatchEnv(gymnasium.Env[np.ndarray, Any]):
         render_mode: str | None = None,
     ) -> None:
         self.rules, self.render_mode = parse_rules(rules), checked_render_mode(render_mode)
-        matchmaker = EvenDraw(opponents, self.rules)
-        self._batch = MatchBatch(1, self.rules, parse_observation(observation, self.rules), matchmaker, match_bonus)
+        tables = Tables(1, self.rules, EvenDraw(opponents, self.rules), match_bonus)
+        self._batch = MatchBatch(tables, parse_observation(observation, self.rules))
         self.observation_space = observation_box(self._batch.observer)
         self.action_space = spaces.Discrete(self.rules.moves)
 
     def reset(self, *, seed: int | None = None, options: dict | None = None) -> tuple[np.ndarray, dict]:
         super().reset(seed=seed)
         self._batch.reset(int(self.np_random.integers(2**63)))
-        self._opponent = self._batch.opponents[0].entrant.name
+        self._opponent = self._batch.tables.opponents[0].entrant.name
         return self._batch.observer.features[0].copy(), self._info()
 
     def step(self, action: Any) -> tuple[np.ndarray, float, bool, bool, dict]:
@@ -53,7 +54,7 @@ class MatchEnv(gymnasium.Env[np.ndarray, Any]):
         return self._batch.action_masks()[0]
 
     def render(self) -> Any:
-        return render_match(self._batch.states[0], self.render_mode)
+        return render_match(self._batch.tables.states[0], self.render_mode)
 
     def close(self) -> None:
         self._batch.close()

@@ -14,7 +14,7 @@ from throwdown.envs.common import observation_box
 class MatchVecEnv(VecEnv):
     def __init__(self, batch: MatchBatch) -> None:
         self.batch, self.rules, self.render_mode = batch, batch.rules, None
-        super().__init__(len(batch.states), observation_box(batch.observer), spaces.Discrete(batch.rules.moves))
+        super().__init__(len(batch.tables), observation_box(batch.observer), spaces.Discrete(batch.rules.moves))
 
     def reset(self) -> np.ndarray:
         self.batch.reset(self._seeds[0])
@@ -29,13 +29,9 @@ class MatchVecEnv(VecEnv):
     def step_wait(self) -> VecEnvStepReturn:
         endings = self.batch.step(self._actions)
         dones, infos = np.zeros(self.num_envs, bool), self._infos()
-        for ending in endings:
-            dones[ending.index] = True
-            info = infos[ending.index]
-            info |= {"terminal_observation": ending.last_observation, "TimeLimit.truncated": not ending.whole}
-            if ending.whole:
-                info |= {"episode": {"r": ending.reward, "l": ending.rounds}, "opponent": ending.opponent}
-                info["match_bonus"] = ending.bonus
+        for index, info in endings.items():
+            dones[index] = True
+            infos[index] |= info
         return self.batch.observer.features.copy(), self.batch.rewards.astype(np.float32), dones, infos
 
     def action_masks(self) -> np.ndarray:

@@ -98,9 +98,7 @@ class Rules:
         return MatchState(**self.opening())
 
 
-_DYNAMITE = Rules(
-    "dynamite", rounds=2000, target=1000, moves=5, sticks=100, pot=True, draw_points=0.0, timeout="draw"
-)
+_DYNAMITE = Rules("dynamite", rounds=2000, target=1000, moves=5, sticks=100, pot=True, draw_points=0.0, timeout="draw")
 
 RULE_SETS = {
     rules.name: rules

@@ -60,6 +60,9 @@ class Seat:
         except _FAULTS as error:
             self._break(error)
 
+    def rounds_told(self) -> list[tuple[int, int]]:
+        return list(zip(self._mine, self._theirs, strict=True))
+
     def _break(self, error: BaseException) -> None:
         self._broken = True
         self.fault = describe_fault(error)

@@ -64,11 +64,11 @@ def _repeats(side: str) -> list[str]:
     return [f"top {side} {which} {search}" for search in searches for which in ("latest", "longest")]
 
 
-def _sums() -> list[str]:
-    """Every sum of the last two rounds' moves, each taken once, left out or subtracted."""
+def _sums(*lags: str) -> list[str]:
+    """Every sum of these moves, each added, subtracted or left out."""
     sums = (
-        "".join(sign + lag for sign, lag in zip(signs, ("t1", "m1", "t2", "m2"), strict=True) if sign)
-        for signs in product(("", "+", "-"), repeat=4)
+        "".join(sign + lag for sign, lag in zip(signs, lags, strict=True) if sign)
+        for signs in product(("", "+", "-"), repeat=len(lags))
     )
     return [f"echo {text.lstrip('+')}" for text in sums if text]
 
@@ -82,16 +82,39 @@ def _rhythms() -> list[str]:
     ]
 
 
-def _bank(decays: tuple[float, ...], mirror_decays: tuple[float, ...]) -> BankSpec:
+def _large_bank() -> BankSpec:
+    decays = 0.75, 0.93, 0.985, 0.9995
     groups = {"frequencies": _frequencies, "contexts": _contexts, "recent contexts": _recent_contexts}
     groups |= {"steps": _steps, "repeats": _repeats}
     families = {
-        f"{whose} {group}": Family(predictors(side), decays, mirror_decays if side == "m" else ())
+        f"{whose} {group}": Family(predictors(side), decays, mirror_decays)
         for group, predictors in groups.items()
-        for whose, side in (("their", "t"), ("my", "m"))
+        for whose, side, mirror_decays in (("their", "t", ()), ("my", "m", (0.95,)))
     }
-    families |= {"sums": Family(_sums(), decays), "rhythms": Family(_rhythms(), decays)}
+    families |= {"sums": Family(_sums("t1", "m1", "t2", "m2"), decays), "rhythms": Family(_rhythms(), decays)}
     return BankSpec(families, mixers=(0.01, 0.04), meta_decays=(0.9, 0.99))
+
+
+def _small_bank() -> BankSpec:
+    """The large bank's most useful third."""
+    families = {"sums": _sums("t1", "m1", "t2"), "rhythms": [f"echo t{lag}" for lag in range(3, 7)]}
+    families["rhythms"] += _tables("share", "t t-t1", ["clock2", "clock3"])
+    for whose, (a, b) in (("their", _sides("t")), ("my", _sides("m"))):
+        families[f"{whose} frequencies"] = [
+            *_tables("share top first rare", a, [""]),
+            *_tables("share top", a, [""], 0.9),
+            f"top {a} window 10",
+            f"rare {a} window 3",
+        ]
+        families[f"{whose} contexts"] = [
+            *_tables("share first", a, [f"{a}1", f"{b}1", f"{a}1,{b}1", f"{a}1,{a}2"]),
+            *_tables("share top", a, [f"{a}1,{a}2,{a}3", f"{a}1,{b}1,{a}2,{b}2"]),
+            *_tables("top", a, [f"{a}1", f"{a}1,{b}1"], 0.85),
+            *_tables("share", f"{a}-{a}1", [f"{a}1-{b}1", f"{a}1-{a}2"]),
+        ]
+    searches = product("tm", ("latest", "longest"), ("theirs", "mine", "both"))
+    families["repeats"] = [f"top {side} {which} {stream} 14" for side, which, stream in searches]
+    return BankSpec({name: Family(members, (0.9, 0.997)) for name, members in families.items()}, (0.03,), (0.97,))
 
 
 def _with_dynamite(bank: BankSpec) -> BankSpec:
@@ -109,10 +132,7 @@ def _with_dynamite(bank: BankSpec) -> BankSpec:
     return replace(bank, families=bank.families | {"pots": pots}, habits=habits)
 
 
-BANKS = {
-    "small": _bank((0.9, 0.997), ()),
-    "large": _bank((0.75, 0.93, 0.985, 0.9995), (0.95,)),
-}
+BANKS = {"small": _small_bank(), "large": _large_bank()}
 
 
 def standard_bank(name: str, dynamite: bool) -> BankSpec:

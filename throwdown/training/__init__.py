@@ -1,1 +1,1 @@
-"""Training by league self-play."""
+"""Training by league self-play. `run.train` trains from a config; `ppo.SequencePPO` is the algorithm."""

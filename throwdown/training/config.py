@@ -47,6 +47,9 @@ class NetworkConfig(Section):
     hidden: Whole = Field(32, ge=1, le=MAX_WIDTH)
     """The width of the core."""
 
+    def shape(self, has_votes: bool) -> NetworkShape:
+        return NetworkShape(self.encoder, self.core, self.hidden, "response" if has_votes else "linear")
+
 
 class PpoConfig(Section):
     matches: Whole = Field(256, ge=1, le=4096)
@@ -79,6 +82,10 @@ class PpoConfig(Section):
     """With `all_action`, the weight of what a move does to later rounds."""
     max_grad_norm: Real = Field(1.0, gt=0)
     """Longer gradients are scaled down to this."""
+
+    def learning_rate_at(self, remaining: float) -> float:
+        # SB3 asks after a rollout, so the last update would otherwise get a rate of zero, or below.
+        return self.final_learning_rate + (self.learning_rate - self.final_learning_rate) * max(remaining, 0.01)
 
 
 class Shares(Section):
@@ -163,5 +170,4 @@ class Config(Section):
     def network_shape(self) -> NetworkShape:
         if self.algorithm == "sb3-recurrent":
             return NetworkShape(0, "lstm", self.network.hidden, "linear")
-        head = "response" if self.parsed_observation().bank else "linear"
-        return NetworkShape(self.network.encoder, self.network.core, self.network.hidden, head)
+        return self.network.shape(self.parsed_observation().bank is not None)

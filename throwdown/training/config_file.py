@@ -21,20 +21,9 @@ def bundled_configs() -> dict[str, Path]:
     return {path.stem: path for path in sorted(BUNDLED.glob("*.yaml"))}
 
 
-def load_config(source: str | Path, overrides: Iterable[str] = ()) -> Config:
-    """A bundled name or a file, with overrides such as `ppo.learning_rate=1e-3`."""
-    path = _find(str(source))
-    values = _parse(read_text(path, MAX_CONFIG_BYTES), str(source))
-    if values is None:
-        values = {}
-    if not isinstance(values, dict):
-        raise InputError(f"{source}: expected lines of `key: value`")
-    values = _normalised(values)
-    if isinstance(version := values.get("version"), int) and version > FORMAT_VERSION:
-        raise InputError(
-            f"{source} has config format {version}, and this Throwdown reads up to {FORMAT_VERSION}; upgrade it"
-        )
-    _validated(values, str(source))
+def load_config(source: str | Path | Config, overrides: Iterable[str] = ()) -> Config:
+    """A bundled name, a file or a config, with overrides such as `ppo.learning_rate=1e-3`."""
+    values = source.model_dump() if isinstance(source, Config) else _read(str(source))
     for override in overrides:
         _apply(values, override)
     return _validated(values, "--set")
@@ -50,6 +39,17 @@ def flattened(values: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
     for key, value in values.items():
         flat |= flattened(value, f"{prefix}{key}.") if isinstance(value, Mapping) else {prefix + key: value}
     return flat
+
+
+def _read(source: str) -> dict[str, Any]:
+    values = _parse(read_text(_find(source), MAX_CONFIG_BYTES), source)
+    if not isinstance(values, dict):
+        raise InputError(f"{source} is empty" if values is None else f"{source}: expected lines of `key: value`")
+    values = _normalised(values)
+    if isinstance(version := values.get("version"), int) and version > FORMAT_VERSION:
+        raise InputError(f"{source} has config format {version}, and this Throwdown reads up to {FORMAT_VERSION}")
+    _validated(values, source)
+    return values
 
 
 def _find(source: str) -> Path:

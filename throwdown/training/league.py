@@ -10,6 +10,7 @@ from throwdown.game.rules import Rules
 from throwdown.opponents.generated import GeneratedEntrant, family_shares
 from throwdown.roster import resolve, told_apart
 from throwdown.support.errors import InputError
+from throwdown.training.cast import Cast
 from throwdown.training.config import LeagueConfig
 
 CURRENT, SNAPSHOTS = "current", "snapshots"
@@ -22,32 +23,22 @@ PRIORITY_POINTS = 20.0
 class League:
     """A `Matchmaker` that draws a group by its share, then one of the group's members."""
 
-    def __init__(self, config: LeagueConfig, rules: Rules, learner: Agent) -> None:
+    def __init__(self, config: LeagueConfig, rules: Rules, learner: Agent, cast: Cast) -> None:
         self.config = config
         shares = config.shares.model_dump()
-        held_out = {entrant.name for entrant in resolve(config.hold_out, rules)}
         generated = {GeneratedEntrant(family): share for family, share in family_shares(rules).items()}
         groups: dict[str, list[Entrant]] = {
-            "generated": list(generated),
+            "generated": list(generated) if shares["generated"] else [],
             "zoo": resolve("zoo", rules) if shares["zoo"] else [],
             CURRENT: [_copy_of(learner, CURRENT)],
             SNAPSHOTS: [_copy_of(learner, f"snapshot {index}") for index in range(config.snapshots_kept)],
-            "players": resolve(config.players, rules),
+            "players": cast.players,
         }
-        # A player that is also in the zoo is one opponent with two ways to be drawn; any other namesake is renamed.
-        built_in = {
-            entrant.name: entrant for group in ("generated", "zoo", CURRENT, SNAPSHOTS) for entrant in groups[group]
-        }
-        own = [
-            player
-            for player in groups["players"]
-            if player.format != getattr(built_in.get(player.name), "format", None) or player.format == "agent"
-        ]
-        renamed = dict(zip(own, told_apart([*built_in.values(), *own])[len(built_in) :], strict=True))
-        groups["players"] = [renamed.get(player) or built_in[player.name] for player in groups["players"]]
-
+        # Checkpoints and curves know an opponent by its name, so a player with a built-in's name gets another.
+        named = iter(told_apart([entrant for members in groups.values() for entrant in members]))
         kept = {
-            group: [entrant for entrant in members if entrant.name not in held_out] for group, members in groups.items()
+            group: [twin for entrant, twin in zip(members, named, strict=False) if entrant.name not in cast.held_out]
+            for group, members in groups.items()
         }
         self.groups = {group: members for group, members in kept.items() if members and shares[group]}
         if not self.groups:
@@ -76,6 +67,10 @@ class League:
     def report(self, opponent: Entrant, net: float) -> None:
         if opponent.name in self.snapshot_scores:
             self.snapshot_scores[opponent.name] += RECENT_WEIGHT * (net - self.snapshot_scores[opponent.name])
+
+    def close(self) -> None:
+        for entrant in self._by_name.values():
+            entrant.close()
 
     def family(self, name: str) -> str:
         """The curve that a match against this opponent belongs to."""

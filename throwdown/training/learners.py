@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 import torch
 from stable_baselines3.common.on_policy_algorithm import OnPolicyAlgorithm
-from stable_baselines3.common.type_aliases import Schedule
 from torch import Tensor
 
 from throwdown.agents import forward as play
@@ -14,7 +13,7 @@ from throwdown.agents.agent import Weights
 from throwdown.agents.shapes import NetworkShape
 from throwdown.envs.vec_env import MatchVecEnv
 from throwdown.support.errors import InputError
-from throwdown.training.config import Config, PpoConfig
+from throwdown.training.config import Config
 from throwdown.training.network import RECURRENT_NAMES
 from throwdown.training.ppo import SequencePPO
 
@@ -29,18 +28,23 @@ class Learner(ABC):
     def import_weights(self, weights: Weights) -> None: ...
 
     @abstractmethod
-    def recurrent_state(self) -> Tensor:
-        """Every match's memory, as (part, match, hidden)."""
+    def reset(self) -> None:
+        """Start every match."""
 
     @abstractmethod
-    def set_recurrent_state(self, state: Tensor) -> None: ...
+    def memories(self) -> dict[str, np.ndarray]:
+        """What it remembers of the matches in play: arrays to read for a checkpoint, or to write from one."""
+
+    def memories_written(self) -> None:  # noqa: B027
+        """Take up what was written to those arrays."""
 
 
 class OwnLearner(Learner):
     model: SequencePPO
 
     def __init__(self, env: MatchVecEnv, shape: NetworkShape, config: Config, seed: int, workers: int) -> None:
-        self.model = SequencePPO(env, shape, config.ppo, _schedule(config.ppo), seed, config.device, workers)
+        self.env = env
+        self.model = SequencePPO(env, shape, config.ppo, None, seed, config.device, workers)
 
     def export_weights(self) -> Weights:
         return self.model.policy.network.export_weights()
@@ -48,12 +52,13 @@ class OwnLearner(Learner):
     def import_weights(self, weights: Weights) -> None:
         self.model.policy.network.import_weights(weights)
 
-    def recurrent_state(self) -> Tensor:
-        return torch.cat([rollout.state for rollout in self.model.rollouts], 1)
+    def reset(self) -> None:
+        self.model._last_obs = self.env.reset()
+        self.model.start_collecting()
 
-    def set_recurrent_state(self, state: Tensor) -> None:
-        for rollout in self.model.rollouts:
-            rollout.state = state[:, rollout.matches].contiguous()
+    def memories(self) -> dict[str, np.ndarray]:
+        collector: Any = self.model.collector
+        return {"pupils": collector.pupils}
 
 
 class StockLearner(Learner):
@@ -66,11 +71,11 @@ class StockLearner(Learner):
 
         if shape != NetworkShape(0, "lstm", shape.hidden, "linear"):
             raise InputError("sb3-recurrent can start only from an agent that it trained")
-        ppo, self.moves = config.ppo, env.rules.moves
+        ppo, self.env = config.ppo, env
         self.model = RecurrentPPO(
             "MlpLstmPolicy",
             env,
-            learning_rate=_schedule(ppo),
+            learning_rate=ppo.learning_rate_at,
             n_steps=ppo.sequence,
             batch_size=ppo.matches * ppo.sequence // ppo.minibatches,
             n_epochs=ppo.epochs,
@@ -108,27 +113,29 @@ class StockLearner(Learner):
             for name, rows, tensor in self._head_parts():
                 tensor.copy_(torch.tensor(weights[name][rows]))
 
-    def recurrent_state(self) -> Tensor:
-        return torch.cat(self.model._last_lstm_states.pi)
+    def reset(self) -> None:
+        self.model._last_obs, self.model._last_episode_starts = self.env.reset(), np.ones(self.env.num_envs, bool)
 
-    def set_recurrent_state(self, state: Tensor) -> None:
-        shared = state[:1].contiguous(), state[1:].contiguous()
+    def memories(self) -> dict[str, np.ndarray]:
+        self._lstm_state = torch.cat(self.model._last_lstm_states.pi).cpu()
+        return {
+            "senses": self.env.batch.observer.memories,
+            "features": self.model._last_obs,
+            "starts": self.model._last_episode_starts,
+            "lstm": self._lstm_state.numpy(),
+        }
+
+    def memories_written(self) -> None:
+        shared = self._lstm_state.to(self.model.device).split(1)
         self.model._last_lstm_states = self.model._last_lstm_states._replace(pi=shared, vf=shared)
 
     def _head_parts(self) -> list[tuple[str, slice, Tensor]]:
         policy = self.model.policy
         layers = (
-            (slice(play.POLICY, play.POLICY + self.moves), policy.action_net),
+            (slice(play.POLICY, play.POLICY + self.env.rules.moves), policy.action_net),
             (slice(play.VALUE, play.VALUE + 1), policy.value_net),
         )
         return [(f"head.{key}", rows, tensor) for rows, layer in layers for key, tensor in layer.named_parameters()]
 
 
 LEARNERS = {"ppo": OwnLearner, "sb3-recurrent": StockLearner}
-
-
-def _schedule(ppo: PpoConfig) -> Schedule:
-    # SB3 asks after a rollout, so the last update would otherwise get a rate of zero, or below.
-    return lambda remaining: (
-        ppo.final_learning_rate + (ppo.learning_rate - ppo.final_learning_rate) * max(remaining, 0.01)
-    )

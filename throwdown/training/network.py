@@ -10,7 +10,7 @@ from throwdown.agents import forward as play
 from throwdown.agents.agent import Weights
 from throwdown.agents.observation import GAIN_SCALE, PRIOR_SCALE, Layout
 from throwdown.agents.shapes import NetworkShape
-from throwdown.envs.batch import CLASSIC_GAINS
+from throwdown.game.referee import outcome_of
 from throwdown.predictors.guesses import MOVE_X, MOVE_Y
 
 # Stands in for minus infinity, which would make 0 * log(0) undefined.
@@ -34,7 +34,7 @@ class Outputs(NamedTuple):
 
 
 class Network(nn.Module):
-    """Tensors are (round, match, ...). A state is (1 or 2, match, hidden): the hidden state, and an LSTM's cell."""
+    """Inputs are (round, match, ...), and mixes (move, round, match). A state is (1 or 2, match, hidden): the hidden state, and an LSTM's cell."""
 
     def __init__(self, shape: NetworkShape, layout: Layout, moves: int) -> None:
         super().__init__()
@@ -136,10 +136,11 @@ class ResponseHead(nn.Module):
         self.stakes = slice(int(layout.gain), int(layout.habits))
         points = np.zeros((moves, 2), np.float32)
         points[:3] = np.transpose([MOVE_X, MOVE_Y])
+        gains = [[outcome_of(mine, theirs) for theirs in range(3)] for mine in range(3)]
         # By frame: which rotated move each real move is.
         unrotations = [[(move - frame) % 3 if move < 3 else move for frame in range(3)] for move in range(moves)]
         self.register_buffer("move_points", torch.tensor(play.GATE_SCALE * points), persistent=False)
-        self.register_buffer("classic_gains", torch.tensor(CLASSIC_GAINS), persistent=False)
+        self.register_buffer("classic_gains", torch.tensor(gains, dtype=torch.float32), persistent=False)
         self.register_buffer("unrotations", torch.tensor(unrotations, dtype=torch.float32), persistent=False)
 
     def forward(

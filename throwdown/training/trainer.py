@@ -9,12 +9,13 @@ import torch
 from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.logger import Logger
 
-from throwdown.agents import Agent, AgentEntrant
+from throwdown.agents import Agent
 from throwdown.envs.batch import MatchBatch
+from throwdown.envs.tables import Tables
 from throwdown.envs.vec_env import MatchVecEnv
-from throwdown.roster import resolve_one
 from throwdown.support.errors import InputError
 from throwdown.support.seeds import derive_seed, seed_or_random
+from throwdown.training.cast import Cast
 from throwdown.training.config import Config
 from throwdown.training.league import League
 from throwdown.training.learners import LEARNERS
@@ -23,24 +24,25 @@ from throwdown.training.learners import LEARNERS
 class Trainer:
     """Trains in memory. `run.py` adds the folder, checkpoints and curves."""
 
-    def __init__(self, config: Config, workers: int = 1, start: Agent | None = None) -> None:
-        """`start` takes the place of the config's `start_from`."""
+    def __init__(self, config: Config, workers: int = 1, cast: Cast | None = None) -> None:
+        """`cast` takes the place of the players that the config names."""
         self.config = config = config.model_copy(update={"seed": seed_or_random(config.seed)})
         self.seed, self.rules = config.seed or 0, config.parsed_rules()
         _require_device(config.device)
-        start = start or _starting_agent(config)
+        self.cast = cast or Cast.of(config)
+        start = self.cast.start
         self._blank = replace(start, rules=self.rules) if start else _blank_agent(config)
-        self.league = League(config.league, self.rules, self._blank)
-        self.batch = MatchBatch(
-            config.ppo.matches, self.rules, self._blank.observation, self.league, config.match_bonus, True, workers
-        )
-        self.env = MatchVecEnv(self.batch)
+        self.league = League(config.league, self.rules, self._blank, self.cast)
+        self.tables = Tables(config.ppo.matches, self.rules, self.league, config.match_bonus, stagger=True)
+        self.env = MatchVecEnv(MatchBatch(self.tables, self._blank.observation))
         self.learner = LEARNERS[config.algorithm](self.env, self._blank.network, config, self.seed, workers)
         self.model = self.learner.model
         self.model.set_logger(Logger(None, []))
         if start:
             self.learner.import_weights(start.weights)
         self.league.follow(self.learner.export_weights(), 0)
+        self.env.seed(derive_seed(self.seed, "matches"))
+        self.learner.reset()
 
     @property
     def steps(self) -> int:
@@ -61,10 +63,12 @@ class Trainer:
         """Spend what is left of the budget."""
         with _one_torch_thread():
             remaining = self.config.steps - self.steps
-            self.model.learn(remaining, [_Upkeep(self), *(callbacks or [])], None, reset_num_timesteps=False)  # type: ignore[arg-type]
+            self.model.learn(remaining, [*(callbacks or []), _Upkeep(self)], None, reset_num_timesteps=False)  # type: ignore[arg-type]
 
     def close(self) -> None:
         self.env.close()
+        for examiner in self.cast.examiners:
+            examiner.close()
 
 
 class _Upkeep(BaseCallback):
@@ -101,15 +105,6 @@ def _require_device(name: str) -> None:
             torch.zeros(1, device=name).cpu()
     except Exception as error:
         raise InputError(f'torch cannot use the device "{name}" here; try device: cpu') from error
-
-
-def _starting_agent(config: Config) -> Agent | None:
-    if config.start_from is None:
-        return None
-    entrant = resolve_one(config.start_from, config.parsed_rules())
-    if not isinstance(entrant, AgentEntrant):
-        raise InputError(f'start_from must be a trained agent, and "{config.start_from}" is not one')
-    return entrant.agent
 
 
 def _blank_agent(config: Config) -> Agent:

@@ -1,0 +1,11 @@
+# A strong agent in well under a minute: the small bank and a small network.
+observation: predictors
+steps: 1_500_000
+checkpoint_every: 500_000
+network: {encoder: 48, hidden: 16}
+league:
+  shares: {generated: 0.72, zoo: 0.2, current: 0.03, snapshots: 0.05}
+  # The freeCodeCamp bots stay a fair test. `lookahead` runs in Python, and would be a bottleneck.
+  hold_out: [fcc, lookahead]
+  snapshot_every: 250_000
+evaluation: {every: 500_000}

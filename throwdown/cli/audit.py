@@ -1,0 +1,56 @@
+"""`throwdown audit`."""
+
+from typing import Annotated
+
+import typer
+
+from throwdown.cli import options
+from throwdown.cli.printing import print_json, print_table, progress_bar, safe, say
+from throwdown.game.rules import parse_rules
+from throwdown.training.audit import DEFAULT_MATCHES, audit
+
+
+def command(
+    player: Annotated[str, typer.Argument(metavar="PLAYER", help=options.PLAYER_HELP)],
+    matches: Annotated[int, typer.Option(metavar="N", help="Matches against each adversary.")] = DEFAULT_MATCHES,
+    steps: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N", help="The exploiter's budget; 0 for none. Default: 1000000, or 100000 for a bot file."
+        ),
+    ] = None,
+    rules: options.RulesSpec = "classic",
+    rounds: options.Rounds = None,
+    seed: options.Seed = None,
+    workers: options.Workers = None,
+    as_json: options.Json = False,
+    in_process: options.InProcess = False,
+    move_seconds: options.MoveSeconds = None,
+    match_seconds: options.MatchSeconds = None,
+    memory_mb: options.MemoryMb = None,
+) -> None:
+    """Measure what a cheater or a trained exploiter takes from a player."""
+    with progress_bar("Training the exploiter, then playing") as progress:
+        result = audit(
+            player,
+            parse_rules(rules).with_rounds(rounds),
+            matches=matches,
+            steps=steps,
+            seed=seed,
+            workers=options.worker_count(workers),
+            options=options.load_options(in_process, move_seconds, match_seconds, memory_mb),
+            progress=progress,
+        )
+    if as_json:
+        print_json(result.to_json())
+        return
+    methods = {
+        "clone": "runs its own copy, with another seed, and counters it",
+        "reader": "reads the mixed strategy and best-responds",
+        "exploiter": f"trained against it for {result.exploiter_steps:,} steps",
+    }
+    rows = ([name, f"{taken:+.1f}", methods[name]] for name, taken in result.takes.items())
+    print_table(["Adversary", "Takes a match", ""], rows, safe(result.player))
+    if result.max_loss is not None:
+        say(f"\nIts guard bounds the expected loss at {result.max_loss:g} a match.")
+    say(f"\n{result.matches} matches each; ± is a 95% interval; seed {result.seed}")

@@ -1,0 +1,33 @@
+"""The players that a config names, looked up."""
+
+from dataclasses import dataclass, replace
+
+from throwdown.agents import Agent, AgentEntrant
+from throwdown.game.entrant import Entrant
+from throwdown.roster import resolve, resolve_one
+from throwdown.support.errors import InputError
+from throwdown.training.config import Config
+
+
+@dataclass(frozen=True)
+class Cast:
+    start: Agent | None
+    players: list[Entrant]
+    held_out: frozenset[str]
+    examiners: list[Entrant]
+
+    @classmethod
+    def of(cls, config: Config) -> "Cast":
+        rules, start = config.parsed_rules(), None
+        if config.start_from is not None:
+            entrant = resolve_one(config.start_from, rules)
+            if not isinstance(entrant, AgentEntrant):
+                raise InputError(f'start_from must be a trained agent, and "{config.start_from}" is not one')
+            start = entrant.agent
+        held_out = frozenset(entrant.name for entrant in resolve(config.league.hold_out, rules))
+        return cls(start, resolve(config.league.players, rules), held_out, resolve(config.evaluation.against, rules))
+
+    def portable(self) -> "Cast":
+        """Its equal, for a machine that has none of this one's files."""
+        players, examiners = ([entrant.portable() for entrant in group] for group in (self.players, self.examiners))
+        return replace(self, players=players, examiners=examiners)

@@ -1,0 +1,144 @@
+"""Checkpoints. Each holds an agent file; the latest also holds all that training needs to go on exactly."""
+
+import json
+import logging
+import zlib
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import safetensors
+import safetensors.numpy
+import torch
+
+from throwdown.agents import load_agent
+from throwdown.agents.run_folder import AGENT_FILE, CHECKPOINTS, checkpoint_agents, checkpoint_folder
+from throwdown.compiled.cache import source_hash
+from throwdown.support.errors import InputError
+from throwdown.support.files import PARTIAL_SUFFIX, write_whole
+from throwdown.training.league import SNAPSHOTS
+from throwdown.training.trainer import Trainer
+
+FORMAT_VERSION = 1
+STATE_FILE = "state.safetensors"
+
+Arrays = dict[str, np.ndarray]
+
+
+def save_checkpoint(trainer: Trainer, run: Path) -> None:
+    folder = checkpoint_folder(run, trainer.steps)
+    optimizer = trainer.model.policy.optimizer.state_dict()["state"]
+    arrays = {
+        f"optimizer/{index}/{key}": value.cpu().numpy()
+        for index in optimizer
+        for key, value in optimizer[index].items()
+    }
+    for snapshot in trainer.league.selves(SNAPSHOTS):
+        arrays |= {f"{snapshot.name}/{key}": value for key, value in snapshot.agent.weights.items()}
+    arrays |= {f"matches/{name}": _packed(array) for name, array in _match_arrays(trainer).items()}
+    description = {
+        "version": FORMAT_VERSION,
+        "code": _code_hash(),
+        "snapshots_taken": trainer.league.snapshots_taken,
+        "snapshot_scores": trainer.league.snapshot_scores,
+        "rng": trainer.tables.rng.getstate(),
+        "opponents": [_describe(trainer.tables.opponents[index]) for index in range(len(trainer.tables))],
+    }
+    write_whole(folder / STATE_FILE, safetensors.numpy.save(arrays, {"throwdown": json.dumps(description)}))
+    # The agent file goes last: it marks the checkpoint as complete.
+    trainer.agent().save(folder / AGENT_FILE)
+    for leftover in [*run.glob(f"{CHECKPOINTS}/*/{STATE_FILE}"), *run.glob(f"**/.*{PARTIAL_SUFFIX}")]:
+        if leftover != folder / STATE_FILE:
+            leftover.unlink()
+
+
+def restore_checkpoint(trainer: Trainer, run: Path) -> None:
+    """Go on from the latest checkpoint, if there is one."""
+    if not (checkpoints := checkpoint_agents(run)):
+        return
+    steps, agent_file = checkpoints[-1]
+    description, arrays = _read_state(agent_file.with_name(STATE_FILE))
+    trainer.learner.import_weights(load_agent(agent_file).weights)
+    trainer.model.num_timesteps = steps
+
+    optimizer, state = trainer.model.policy.optimizer, {}
+    for name, array in _under("optimizer", arrays).items():
+        index, key = name.split("/")
+        state.setdefault(int(index), {})[key] = torch.tensor(array)  # type: ignore[var-annotated]
+    optimizer.load_state_dict(optimizer.state_dict() | {"state": state})
+    for snapshot in trainer.league.selves(SNAPSHOTS):
+        snapshot.set_weights(_under(snapshot.name, arrays))
+    trainer.league.snapshots_taken = description["snapshots_taken"]
+    trainer.league.snapshot_scores = description["snapshot_scores"]
+
+    if description["code"] == _code_hash():
+        _restore_matches(trainer, description, _under("matches", arrays))
+    else:
+        logging.getLogger("throwdown").info("Throwdown has changed since this checkpoint, so its matches start afresh.")
+
+
+def _read_state(path: Path) -> tuple[dict[str, Any], Arrays]:
+    try:
+        with safetensors.safe_open(path, "numpy") as file:
+            description = json.loads(file.metadata()["throwdown"])
+            arrays = {name: file.get_tensor(name) for name in list(file.keys())}
+    except (OSError, safetensors.SafetensorError, ValueError, KeyError, TypeError) as error:
+        raise InputError(
+            f"{path} is missing or damaged; start a new run with --set start_from={path.parent}"
+        ) from error
+    if description["version"] > FORMAT_VERSION:
+        raise InputError(f"{path} has checkpoint format {description['version']}; upgrade Throwdown to resume it")
+    return description, arrays
+
+
+def _match_arrays(trainer: Trainer) -> Arrays:
+    """The matches in play, as the very arrays that they live in."""
+    tables = trainer.tables
+    programs = {index: opponent.program for index, opponent in tables.opponents.items() if opponent.program}
+    return {
+        "states": tables.states,
+        "tables": tables.records,
+        **trainer.learner.memories(),
+        **{f"opponent {index}": program.memory.base for index, program in programs.items()},
+    }
+
+
+def _describe(opponent: Any) -> dict[str, Any]:
+    rounds = opponent.seat.rounds_told() if opponent.seat else []
+    return {"name": opponent.entrant.name, "seed": opponent.seed, "rounds": rounds}
+
+
+def _restore_matches(trainer: Trainer, description: dict[str, Any], packed: Arrays) -> None:
+    tables = trainer.tables
+    version, words, gauss = description["rng"]
+    tables.rng.setstate((version, tuple(words), gauss))
+    for index, saved in enumerate(description["opponents"]):
+        opponent = tables.seat(index, trainer.league.named(saved["name"]), saved["seed"])
+        # A Python opponent's memory cannot be stored, but playing its match again rebuilds it.
+        for mine, theirs in saved["rounds"] if opponent.seat else ():
+            opponent.seat.choose()
+            opponent.seat.tell(mine, theirs)
+    addresses = tables.records["opponent"].copy()
+    for name, array in _match_arrays(trainer).items():
+        if name in packed:
+            _bytes_of(array)[:] = np.frombuffer(zlib.decompress(packed[name]), np.uint8)
+    tables.records["opponent"] = addresses
+    trainer.learner.memories_written()
+
+
+def _code_hash() -> str:
+    """Stored matches are raw records, which only the code that wrote them can be trusted to read."""
+    zoo = Path(__file__).parent.parent / "opponents" / "zoo"
+    return "".join(source_hash(source)[:6] for source in [Path(__file__), *sorted(zoo.glob("*.py"))])
+
+
+def _bytes_of(array: np.ndarray) -> np.ndarray:
+    return array.reshape(-1).view(np.uint8)
+
+
+def _packed(array: np.ndarray) -> np.ndarray:
+    return np.frombuffer(zlib.compress(_bytes_of(array), 1), np.uint8)
+
+
+def _under(prefix: str, arrays: Arrays) -> Arrays:
+    return {name.removeprefix(f"{prefix}/"): array for name, array in arrays.items() if name.startswith(f"{prefix}/")}
