@@ -9,6 +9,8 @@ import sys
 from tests.cli.running import throwdown
 from tests.formats.bots import EXAMPLES, load, meet, needs, write
 from tests.formats.http.serving import served
+from throwdown import Move
+from throwdown.tournament import play_match
 
 COMMAND = [sys.executable, "-c", "import sys, throwdown.cli; sys.exit(throwdown.cli.main())"]
 
@@ -47,8 +49,10 @@ def test_what_cannot_be_served_is_bad_input(tmp_path):
 
 def test_the_served_champion_plays_a_full_dynamite_match():
     with served("champion", seed=1) as url:
-        result = throwdown("match", url, "dynamite-on-draw", "--rules", "dynamite", "--seed", 1, "--json").json
-    assert (result["forfeit"], max(result["score"]) >= 1000) == (None, True)
+        result = play_match(url, "dynamite-on-draw", "dynamite", seed=1)
+    assert result.faults == (None, None)
+    assert max(result.score) >= 1000
+    assert Move.DYNAMITE in result.moves[0]
 
 
 @needs("ruby", "node", "gcc", "mcs", "python2")

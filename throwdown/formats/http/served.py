@@ -104,6 +104,8 @@ class ServedPlayer:
                 raise
             classic = replace(RULE_SETS["classic"], rounds=rules.rounds)
             try:
-                return self.entrant_for(classic), classic
+                entrant = self.entrant_for(classic)
             except InputError:
                 raise refusal from None
+            _log.warning("Playing a Dynamite match with only the classic moves, because: %s", refusal)
+            return entrant, classic

@@ -8,7 +8,6 @@ import signal
 import time
 from collections import defaultdict
 from collections.abc import Iterable
-from pathlib import Path
 
 _PR_SET_PDEATHSIG, _PR_SET_CHILD_SUBREAPER = 1, 36
 _prctl = getattr(ctypes.CDLL(None), "prctl", lambda *arguments: None)
@@ -33,14 +32,26 @@ class Family:
         running = running_pids()
         children = defaultdict(list)
         for pid in running - self.strangers:
-            with contextlib.suppress(OSError, IndexError):
-                _, _, after_name = Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")
+            with contextlib.suppress(IndexError):
+                _, _, after_name = read_proc(pid, "stat").rpartition(b")")
                 children[int(after_name.split()[1])].append(int(pid))
         family = [os.getpid()]
         for parent in family:
             family += children.pop(parent, [])
         self.strangers = running.difference(map(str, family))
         return family[1:]
+
+
+def read_proc(pid: int | str, name: str) -> bytes:
+    """Empty if the process has gone. Several times faster than `open`, which counts with many keepers."""
+    try:
+        descriptor = os.open(f"/proc/{pid}/{name}", os.O_RDONLY)
+        try:
+            return os.read(descriptor, 4096)
+        finally:
+            os.close(descriptor)
+    except OSError:
+        return b""
 
 
 def running_pids() -> set[str]:
@@ -54,8 +65,8 @@ def resident_mb(pids: list[int]) -> float:
     """The memory that these processes use, apart from mapped files such as libraries."""
     pages = 0
     for pid in pids:
-        with contextlib.suppress(OSError, ValueError):
-            _, resident, shared, *_ = map(int, Path(f"/proc/{pid}/statm").read_bytes().split())
+        with contextlib.suppress(ValueError):
+            _, resident, shared, *_ = map(int, read_proc(pid, "statm").split())
             pages += resident - shared
     return pages * resource.getpagesize() / 2**20
 

@@ -20,6 +20,7 @@ MAX_OUTPUT_MB = 256
 MAX_FILE_MB = 1024
 MAX_PROCESSES = 64
 KEPT_OUTPUT_BYTES = 2000
+_FIRST_LOOK_SECONDS = 0.04
 
 
 def keep(lifeline: socket.socket, entry_pipes: tuple[int, ...]) -> None:
@@ -85,6 +86,7 @@ class _Watch:
         self.status: int | None = None
         self.tail = b""
         self.printed = 0
+        self.pids, self.activity = [pid], b""
 
     def until_trouble(self, lifeline: socket.socket) -> str:
         """What the entry did wrong, or `""` if the referee has finished with it."""
@@ -93,14 +95,15 @@ class _Watch:
         signal.signal(signal.SIGCHLD, lambda *_: None)
         signal.set_wakeup_fd(wake, warn_on_full_buffer=False)
         watched: list[Any] = [lifeline, child_ended, self.output]
-        began = next_look = time.monotonic()
+        began = time.monotonic()
+        next_look = began + _FIRST_LOOK_SECONDS
         while not self._has_exited():
             now = time.monotonic()
             if now >= next_look:
                 if excess := self._excess():
                     return excess
                 # Less often as it ages: in training, hundreds of keepers are waiting at once.
-                next_look = now + min(0.02 + (now - began) / 10, 1.0)
+                next_look = now + min(_FIRST_LOOK_SECONDS + (now - began) / 10, 1.0)
             ready = select.select(watched, [], [], next_look - now)[0]
             if lifeline in ready:
                 return ""
@@ -139,10 +142,13 @@ class _Watch:
         return bool(chunk)
 
     def _excess(self) -> str:
-        pids = self.relatives.members()
-        if len(pids) > MAX_PROCESSES:
+        # An only child that has not run since the last look cannot have started others.
+        activity = family.read_proc(self.pid, "status")
+        if activity != self.activity or len(self.pids) > 1:
+            self.activity, self.pids = activity, self.relatives.members()
+        if len(self.pids) > MAX_PROCESSES:
             return f"started more than {MAX_PROCESSES} processes"
-        if family.resident_mb(pids) > self.memory_mb:
+        if family.resident_mb(self.pids) > self.memory_mb:
             return f"used more than the memory limit of {self.memory_mb:,} MB"
         if self.printed > MAX_OUTPUT_MB << 20:
             return f"printed more than the output limit of {MAX_OUTPUT_MB} MB"
