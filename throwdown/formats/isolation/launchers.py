@@ -41,7 +41,7 @@ class Launcher:
             # A new program, not a fork, so it knows no seed. In its own session it outlasts a kill of ours.
             self.process = subprocess.Popen(
                 [sys.executable, "-P", "-c", _PROGRAM, str(self.scratch_root), *libraries],
-                stdin=theirs,
+                stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 env=os.environ | _ENVIRONMENT,
                 start_new_session=True,
