@@ -1,0 +1,124 @@
+"""What each contest can do to an entry."""
+
+import ast
+import ctypes
+import random
+import runpy
+import subprocess
+
+import numpy as np
+import pytest
+
+from tests.formats.export.contest import HERE, TOLERANCE, Turncoat, export, log_mixes, product_mixes, refereed
+from throwdown.formats import LoadOptions, load_entries
+from throwdown.formats.export import TARGETS
+from throwdown.game.rules import parse_rules
+from throwdown.tournament.match import play_match
+
+SHORT = parse_rules("classic:rounds=40")
+SHORT_DYNAMITE = parse_rules("dynamite:target=30,sticks=5")
+
+
+def run_export(agent, format, folder, rules=SHORT):
+    return runpy.run_path(export(agent, format, folder, rules)[0])
+
+
+@pytest.mark.parametrize("format", ["fcc", "kaggle", "ruby", "c"])
+def test_a_second_match_in_one_process_starts_afresh(format, untrained, python, tmp_path):
+    agent = untrained()
+    path, _ = export(agent, format, tmp_path, SHORT)
+    log_mixes(path)
+    with refereed(format, path, python) as play:
+        _, second = (play(Turncoat(), SHORT).rounds_told() for _ in range(2))
+    product = product_mixes(agent, SHORT, [told[::-1] for told in second])
+    np.testing.assert_allclose(np.loadtxt(path.with_suffix(".log"))[40:], product, atol=TOLERANCE)
+
+
+def test_seeding_the_global_generators_does_not_repeat_its_moves(untrained, tmp_path):
+    def moves():
+        random.seed(1)
+        np.random.seed(1)
+        player = run_export(untrained(max_loss=0), "fcc", tmp_path)["player"]
+        return [player(previous) for previous in ["", *"R" * 40]]
+
+    assert moves() != moves()
+
+
+def test_past_the_last_round_it_keeps_its_memory_and_its_bound(untrained, tmp_path):
+    names = run_export(untrained(max_loss=2), "fcc", tmp_path)
+    previous, expected_gain = "", 0.0
+    for _ in range(600):
+        names["player"](previous)
+        mix = names["PLAYING"][0].mix
+        # A cheat who reads the mix, and answers it as well as can be.
+        gain, previous = min((mix[(move + 1) % 3] - mix[(move + 2) % 3], "RPS"[move]) for move in range(3))
+        expected_gain += gain
+    assert names["PLAYING"][0].match.played == 599
+    assert -2 - 1e-9 <= expected_gain < -1
+
+
+def test_fcc_opponents_may_answer_nonsense(untrained, tmp_path):
+    player = run_export(untrained(), "fcc", tmp_path)["player"]
+    assert {player(previous) for previous in ["R", None, "D", "rock", "RP", "S"]} <= set("RPS")
+
+
+def test_one_kaggle_function_can_take_both_seats(untrained, tmp_path):
+    names, moves = run_export(untrained(), "kaggle", tmp_path), []
+    for steps in (7, 20):
+        moves.clear()
+        for step in range(steps):
+            last = [{"lastOpponentAction": moves[-1][1 - seat]} if step else {} for seat in (0, 1)]
+            moves.append(tuple(names["agent"]({"step": step, **seen}, {"episodeSteps": 21}) for seen in last))
+    first, second = names["WAITING"][20]
+    assert first.history == moves[:-1] and second.history == [pair[::-1] for pair in moves[:-1]]
+
+
+def test_softwire_follows_whatever_history_it_is_shown(untrained, tmp_path):
+    agent = untrained("dynamite")
+    bot = run_export(agent, "softwire", tmp_path, SHORT_DYNAMITE)["Entry"]()
+    for history in (["RP", "DD", "WS"], ["RP", "DD", "WS"], ["SS", "DD", "WS", "PD"], ["DR"] * 5):
+        assert bot.make_move({"rounds": [{"p1": mine, "p2": theirs} for mine, theirs in history]}) in "RPSDW"
+        rounds = [tuple(map("RPSDW".index, pair)) for pair in [*history, "RR"]]
+        mix = bot.historian.recent[0].mix
+        np.testing.assert_allclose(mix, product_mixes(agent, SHORT_DYNAMITE, rounds)[-1], atol=TOLERANCE)
+    assert mix[3] == 0
+
+
+@pytest.mark.parametrize(
+    "rules", ["classic", "dynamite", "dynamite:target=30,sticks=6", "dynamite:target=30,sticks=5,pot=false"]
+)
+def test_a_player_export_names_the_rules_that_it_cannot_play(rules, untrained, tmp_path):
+    entry = run_export(untrained("dynamite"), "player", tmp_path, SHORT_DYNAMITE)["Entry"]
+    assert f"export an agent with --rules {parse_rules(rules).spec}" in play_match(entry, Turncoat, rules).faults[0]
+
+
+@pytest.mark.parametrize("format", [target.name for target in TARGETS])
+def test_throwdown_recognises_an_export_and_repeats_its_match(format, untrained, python, tmp_path):
+    rules = SHORT_DYNAMITE if format == "softwire" else SHORT
+    path, _ = export(untrained(rules), format, tmp_path, rules)
+    # A warm launcher would not see a change to the environment.
+    path.write_text(path.read_text().replace('"python3"', f'"{python}"'))
+    (entrant,) = load_entries(str(path), LoadOptions())
+    first, again, other = (play_match(entrant, Turncoat, rules, seed) for seed in (1, 1, 2))
+    assert entrant.format == format and first.faults == (None, None)
+    assert first.moves == again.moves != other.moves
+
+
+@pytest.mark.parametrize("format", ["fcc", "kaggle", "softwire", "player"])
+def test_the_source_has_no_syntax_newer_than_python_3_7(format, untrained, tmp_path):
+    rules = SHORT_DYNAMITE if format == "softwire" else SHORT
+    path, _ = export(untrained(rules), format, tmp_path, rules)
+    assert ast.parse(path.read_text("ascii"), feature_version=(3, 7)).body
+
+
+def test_shims_say_what_they_need(untrained, tmp_path, monkeypatch, capfd):
+    monkeypatch.setenv("THROWDOWN_PYTHON", "false")
+    ruby, c = (export(untrained(), format, tmp_path)[0] for format in ("ruby", "c"))
+    subprocess.run(["ruby", HERE / "referee.rb", ruby], input=b"new 1\nR\n")
+    assert "Entry needs Python 3.7 or later with NumPy" in capfd.readouterr().err
+
+    subprocess.run(["g++", "-shared", "-fPIC", "-o", tmp_path / "entry.so", c], check=True)
+    library = ctypes.CDLL(tmp_path / "entry.so")
+    library.GetMove.restype, library.GetBotName.restype = ctypes.c_char, ctypes.c_char_p
+    assert (library.GetBotName(), library.GetMove(b"", b"")) == (b"Entry", b"?")
+    assert "Entry needs Python 3.7 or later with NumPy" in capfd.readouterr().err

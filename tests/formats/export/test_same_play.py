@@ -1,0 +1,67 @@
+"""An export plays the product's strategy."""
+
+import runpy
+import subprocess
+
+import numpy as np
+import pytest
+
+from tests.formats.export.contest import TOLERANCE, Turncoat, export, mixes_of_both, product_mixes, refereed, win_rate
+from throwdown.agents.entrant import champion_entrant
+from throwdown.game.rules import parse_rules
+from throwdown.opponents.zoo import zoo_entrant
+from throwdown.tournament.match import play_match
+
+SHORT_DYNAMITE = "dynamite-strict:target=40,sticks=8"
+
+
+def test_the_bare_python_has_numpy_and_nothing_else(python, tmp_path):
+    modules = ["numpy", "throwdown", "numba", "scipy", "safetensors"]
+    runs = [subprocess.run([python, "-c", f"import {name}"], cwd=tmp_path, capture_output=True) for name in modules]
+    assert [run.returncode for run in runs] == [0, 1, 1, 1, 1]
+
+
+@pytest.mark.parametrize("format", ["fcc", "kaggle", "ruby", "c"])
+def test_the_champion_mixes_as_in_the_product(format, champion, python, tmp_path):
+    exported, product = mixes_of_both(champion, format, tmp_path, python, "hundred")
+    assert exported.shape == (100, 3) and product.max() > 0.8
+    np.testing.assert_allclose(exported, product, atol=TOLERANCE)
+
+
+def test_a_dynamite_agent_mixes_as_in_the_product(untrained, python, tmp_path):
+    agent = untrained("dynamite", "predictors", "lstm", "response")
+    exported, product = mixes_of_both(agent, "softwire", tmp_path, python, SHORT_DYNAMITE)
+    assert len(exported) >= 40 and product[:, 3].max() > 0
+    np.testing.assert_allclose(exported, product, atol=TOLERANCE)
+
+
+def test_the_guard_carries_over(python, tmp_path):
+    rules = parse_rules("classic:rounds=40")
+    exported, product = mixes_of_both(champion_entrant(rules, {"max_loss": "0.5"}), "fcc", tmp_path, python, rules)
+    np.testing.assert_allclose(exported, product, atol=TOLERANCE)
+    # Its first bet is at most 0.3 of 0.7 of the allowance.
+    assert max(exported[0] - np.roll(exported[0], 1)) <= 0.105 + 1e-9
+
+
+@pytest.mark.parametrize(
+    ("trained", "exported_for", "played"),
+    [("classic", None, "kaggle:rounds=60"), ("dynamite", SHORT_DYNAMITE, "dynamite:target=40,sticks=8")],
+)
+def test_a_player_export_makes_the_agents_very_moves(trained, exported_for, played, untrained, tmp_path):
+    agent = untrained(trained, "predictors", head="response")
+    path, _ = export(agent, "player", tmp_path, exported_for)
+    entry = runpy.run_path(path)["Entry"]()
+    original, copy = (play_match(player, Turncoat, played, seed=3) for player in (agent, lambda: entry))
+    assert copy.faults == (None, None) and copy.moves == original.moves
+    product = product_mixes(agent, parse_rules(played), zip(*copy.moves, strict=True))
+    np.testing.assert_allclose(entry.contestant.mix, product[-1], atol=TOLERANCE)
+
+
+def test_the_champion_passes_free_code_camp_in_one_process(champion, python, tmp_path):
+    # The export draws from the system, so this keeps the matches the same from run to run.
+    path, rules = export(champion, "fcc", tmp_path, "classic:rounds=150")
+    path.write_text(path.read_text().replace("os.urandom(8)", "bytes(8)"))
+    with refereed("fcc", path, python) as play:
+        for name in ("quincy", "abbey", "kris", "mrugesh"):
+            with zoo_entrant(name).player() as opponent:
+                assert win_rate(play(opponent, rules)) >= 0.6, name
