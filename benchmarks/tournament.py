@@ -71,12 +71,13 @@ def speed_and_scaling(matches: int = 250) -> None:
     print(f"  {memory:.0f} MB to {more_memory:.0f} MB; {more_memory / memory:.2f}x (at most 1.5x)")
 
 
-def second_worker(matches: int = 12) -> None:
+def second_worker(matches: int = 10) -> None:
+    """One slow entry among quick ones. Two slow ones think at the same time, so one worker already fills two cores."""
     with tempfile.TemporaryDirectory() as entries:
-        for name in "abcd":
-            Path(entries, f"{name}.py").write_text(SLOW_ENTRY)
-        one, two = (stored_seconds([entries], matches, workers) for workers in (1, 2))
-    print(f"Slow entries: {one:.1f} s on one worker, {two:.1f} s on two; {one / two:.2f}x (target 1.7x)")
+        Path(entries, "slow.py").write_text(SLOW_ENTRY)
+        stored_seconds(SIMPLE_ZOO_BOTS, 1)
+        one, two = (stored_seconds([entries, *SIMPLE_ZOO_BOTS], matches, workers) for workers in (1, 2))
+    print(f"A slow entry: {one:.1f} s on one worker, {two:.1f} s on two; {one / two:.2f}x (target 1.7x)")
 
 
 if __name__ == "__main__":

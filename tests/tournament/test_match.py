@@ -1,4 +1,5 @@
 import gc
+import itertools
 import types
 
 import pytest
@@ -35,7 +36,8 @@ def test_the_json_of_a_known_match():
 def test_compiled_bots_play_alike_in_a_kernel_and_from_python(rules):
     bots = zoo_entrant("random"), zoo_entrant("bias-breaker")
     wrapped = [FactoryEntrant(lambda bot=bot: CompiledPlayer(bot), bot.name) for bot in bots]
-    assert run_match(*bots, parse_rules(rules), 3) == run_match(*wrapped, parse_rules(rules), 3)
+    seatings = itertools.product(*zip(bots, wrapped, strict=True))
+    assert len({run_match(*seating, parse_rules(rules), 3) for seating in seatings}) == 1
 
 
 def test_the_reported_seed_plays_the_match_again():

@@ -72,6 +72,7 @@ def test_exploitability_in_the_standings_is_not_the_lowest_of_noisy_means():
     standings = play_tournament(["random"] * 30, matches=4, seed=0).standings
     assert sum(min(net.value for net in standing.nets.values()) for standing in standings) / 30 < -20
     assert abs(sum(standing.exploitability.value for standing in standings) / 30) < 10
+    assert sum(abs(each.exploitability.value) < each.exploitability.ci95 for each in standings) >= 27
 
 
 def test_the_files_agree_with_the_result(tmp_path):

@@ -1,22 +1,22 @@
 """One match."""
 
-import functools
 from contextlib import ExitStack
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from throwdown.compiled.jit import COMPILING, kernel
+from throwdown.compiled.jit import COMPILING
 from throwdown.compiled.records import Bytes
 from throwdown.game import referee
 from throwdown.game.entrant import Entrant
 from throwdown.game.referee import MatchState
 from throwdown.game.rules import Rules, parse_rules
 from throwdown.game.seat import Seat
-from throwdown.opponents.program import CompiledEntrant, Handle, next_move
+from throwdown.opponents.program import CompiledEntrant
 from throwdown.roster import PlayerLike, resolve_one, told_apart
 from throwdown.support.errors import InputError
 from throwdown.support.seeds import derive_seed, seed_or_random
+from throwdown.tournament.programs import ProgramSeat, play_programs
 from throwdown.tournament.result import MatchResult
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ def run_match(first: Entrant, second: Entrant, rules: Rules, seed: int) -> Match
     seeds = derive_seed(seed, "seat", 0), derive_seed(seed, "seat", 1)
     moves = np.zeros((2, rules.rounds), np.int8)
     if COMPILING and isinstance(first, CompiledEntrant) and isinstance(second, CompiledEntrant):
-        state, faults = _play_programs((first, second), rules, seeds, moves)
+        state, faults = play_programs((first, second), rules, seeds, moves)
     else:
         state, faults = _play_seats((first, second), rules, seeds, moves)
     outcome = referee.match_outcome(state)
@@ -74,12 +74,12 @@ def compile_kernels(entrant: Entrant, rules: Rules) -> None:
     if not COMPILING:
         return
     if isinstance(entrant, CompiledEntrant) or entrant.format == "zoo":
-        with entrant.player() as player:
-            seat = Seat(player, rules, entrant.name, seed=0)
+        with ExitStack() as stack:
+            seat = _take_seat(entrant, rules, entrant.name, 0, stack)
             seat.choose()
             seat.tell(referee.ROCK, referee.ROCK)
     if isinstance(entrant, CompiledEntrant):
-        _play_programs((entrant, entrant), rules, (0, 1), np.zeros((2, 1), np.int8))
+        play_programs((entrant, entrant), rules, (0, 1), np.zeros((2, 1), np.int8))
 
 
 def _play_seats(
@@ -88,7 +88,7 @@ def _play_seats(
     state = rules.new_state()
     with ExitStack() as stack:
         first, second = (
-            Seat(stack.enter_context(entrant.player()), rules, opponent.name, seed)
+            _take_seat(entrant, rules, opponent.name, seed, stack)
             for entrant, opponent, seed in zip(entrants, entrants[::-1], seeds, strict=True)
         )
         while not state.over:
@@ -101,36 +101,7 @@ def _play_seats(
     return state, [seat.fault[:MAX_REASON_LENGTH] for seat in (first, second)]
 
 
-def _play_programs(
-    entrants: tuple[CompiledEntrant, CompiledEntrant], rules: Rules, seeds: tuple[int, int], moves: Bytes
-) -> tuple[MatchState, list[str]]:
-    programs = entrants[0].program(rules, seeds[0]), entrants[1].program(rules, seeds[1])
-    handles: Any = np.array([program.addresses() for program in programs], Handle.dtype)
-    states: Any = np.frombuffer(bytearray(_opening(rules) * 2), MatchState.dtype)
-    states["random_state"] = seeds
-    last_moves = _play_compiled(handles, states, moves)
-    faults = [
-        "threw dynamite with none left" if 0 <= move < rules.moves else f"invalid move: {move}" for move in last_moves
-    ]
-    # A NumPy record's attributes are slow enough to matter beside a compiled match.
-    return MatchState(**dict(zip(states.dtype.names, states.item(0), strict=True))), faults
-
-
-@functools.lru_cache(maxsize=16)
-def _opening(rules: Rules) -> bytes:
-    state: Any = MatchState.new(**rules.opening())
-    return state.tobytes()
-
-
-@kernel
-def _play_compiled(handles: list[Handle], states: list[MatchState], moves: Bytes) -> tuple[int, int]:
-    """Play until the match ends or `moves` is full, and give the last moves as they were handed in."""
-    state, mirror = states[0], states[1]
-    first = second = 0
-    while not state.over and state.played < moves.shape[1]:
-        index = state.played
-        first, second = next_move(handles[0], state), next_move(handles[1], mirror)
-        referee.score_round(state, first, second)
-        referee.score_round(mirror, second, first)
-        moves[0, index], moves[1, index] = state.my_last, state.their_last
-    return first, second
+def _take_seat(entrant: Entrant, rules: Rules, opponent: str, seed: int, stack: ExitStack) -> Seat | ProgramSeat:
+    if COMPILING and isinstance(entrant, CompiledEntrant):
+        return ProgramSeat(entrant, rules, seed)
+    return Seat(stack.enter_context(entrant.player()), rules, opponent, seed)

@@ -91,12 +91,16 @@ def _standing(seats: list[tuple[Series, int]]) -> Standing:
         forfeit_reason=next(filter(None, (series.first_fault(seat) for series, seat in seats)), None),
         nets=nets,
         population_return=average(nets.values()),
-        exploitability=_exploitability([side.net for side in sides.values()]),
+        exploitability=_exploitability(np.array([side.net for side in sides.values()])),
     )
 
 
-def _exploitability(nets: list[np.ndarray]) -> Estimate:
-    """Half of each pairing's matches pick the worst opponent, and the other half score it."""
-    half = len(nets[0]) // 2
-    worst = min(nets, key=lambda net: net[: max(half, 1)].sum())
-    return mean_interval(worst[half:]).times(-1)
+def _exploitability(nets: np.ndarray) -> Estimate:
+    """From one row of nets an opponent. Each half of the matches scores the opponent that the other half picks."""
+    if nets.shape[1] == 1:
+        return Estimate(float(nets.min())).times(-1)
+    early, late = np.array_split(nets, 2, axis=1)
+    held_out = [scoring[picking.sum(axis=1).argmin()] for picking, scoring in ((early, late), (late, early))]
+    loss = mean_interval(np.concatenate(held_out)).times(-1)
+    # The halves are not independent, but their mean varies no more than one of them does.
+    return Estimate(loss.value, 2 * loss.variance, loss.freedom)
