@@ -1,9 +1,10 @@
 """Exports at full length under the tests' stand-alone referees: do they mix as the product does, and how fast?
 
-The peer is the compiled agent, asked for one move at a time. Run it from a checkout; it takes about a minute and a half.
+The peer is the compiled agent, asked for one move at a time. It needs a checkout, and about a minute and a half.
 """
 
 import argparse
+import os
 import tempfile
 import time
 from pathlib import Path
@@ -30,12 +31,15 @@ def compiled_ms(agent: Entrant, rules: str) -> float:
 
 def compare(agent: Entrant, target: Target, folder: Path, python: Path) -> None:
     peer = compiled_ms(agent, target.home_rules)
-    began = time.perf_counter()
+    began, cpu_before = time.perf_counter(), os.times().children_user
     exported, product = mixes_of_both(agent, target.name, folder, python)
     ms = 1000 * (time.perf_counter() - began) / len(exported)
+    cpu_ms = 1000 * (os.times().children_user - cpu_before) / len(exported)
     print(
         f"{target.name:9} {len(exported):5} rounds  mixes differ by at most {np.abs(exported - product).max():.1e}"
         f"  {ms:5.1f} ms a move, start-up included  {ms / peer:4.0f} x compiled"
+        # A shim's Python is not this process's child, so its CPU time is not known.
+        + (f"  {cpu_ms:4.1f} ms of CPU" if target.language == "python" else "")
     )
 
 
