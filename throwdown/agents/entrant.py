@@ -87,15 +87,20 @@ class AgentPlayer(CompiledPlayer):
             agent = load_agent(agent)
         super().__init__(agent if isinstance(agent, AgentEntrant) else AgentEntrant(agent, max_loss=max_loss))
 
+    def start(self) -> None:
+        super().start()
+        activity, moves = self.seat.program.memory.activity, self.match.rules.moves
+        self._mix, self._forecast = activity.mix[:moves], activity.forecast[:moves]
+
     @property
     def mix(self) -> Doubles:
         """The mixed strategy that the latest move was drawn from."""
-        return self.program.memory["activity"]["mix"][: self.match.rules.moves].copy()
+        return self._mix.copy()
 
     @property
     def expected(self) -> Doubles:
         """Its forecast of the opponent's move in that round."""
-        return self.program.memory["activity"]["forecast"][: self.match.rules.moves].copy()
+        return self._forecast.copy()
 
 
 def load_entrant(path: Path, name: str, parameters: dict[str, str]) -> AgentEntrant:

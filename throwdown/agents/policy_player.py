@@ -9,8 +9,7 @@ from throwdown.agents.observer import Observer
 from throwdown.agents.shapes import Observation, parse_observation
 from throwdown.game.moves import MOVES, Move, Outcome
 from throwdown.game.player import Player
-from throwdown.game.referee import MatchState
-from throwdown.opponents.program import settle
+from throwdown.opponents.program import opening_states, settle_first
 from throwdown.support.errors import InputError
 
 
@@ -26,7 +25,7 @@ class PolicyPlayer(Player):
 
     def start(self) -> None:
         rules = self.match.rules
-        self._states = np.array([MatchState.new(**rules.opening())], MatchState.dtype)
+        self._states = opening_states(rules, [0])
         self._observer = Observer(self._fitting_observation(), rules, self._states)
         self._recurrent_state = None
         self._is_model = hasattr(self.policy, "predict")
@@ -42,7 +41,7 @@ class PolicyPlayer(Player):
         return self.match.rng.choices(MOVES[: len(legal)], (answer.ravel() * legal).tolist())[0]
 
     def result(self, you: Move, them: Move, outcome: Outcome) -> None:
-        settle(self._states[0], int(you), int(them))
+        settle_first(self._states, int(you), int(them))
 
     def _ask_model(self, features: np.ndarray, legal: np.ndarray) -> Any:
         # A model has loaded torch already, and samples from its global generator.

@@ -36,9 +36,7 @@ def command(
     rules: Annotated[str | None, typer.Option(metavar="NAME", help="Short for --set rules=NAME.")] = None,
     seed: options.Seed = None,
     seeds: Annotated[str | None, typer.Option(metavar="1,2,3", help="Train once with each seed, and compare.")] = None,
-    workers: Annotated[
-        int | None, typer.Option(metavar="N", min=1, max=options.MAX_WORKERS, help="Cores to use. Default: all.")
-    ] = None,
+    workers: options.Workers = None,
     ray: options.Ray = None,
     as_json: options.Json = False,
 ) -> None:

@@ -61,6 +61,18 @@ class Record:
             record[name] = value
         return record
 
+    @classmethod
+    def twin_of(cls, record: Any) -> Self:
+        """The plain twin of a NumPy record. They share their arrays."""
+        return cls(**{name: _plain(hint, record[name]) for name, hint in cls._hints.items()})
+
+
+def _plain(hint: Any, value: Any) -> Any:
+    if get_origin(hint) is not Annotated:
+        return hint.twin_of(value) if issubclass(hint, Record) else hint(value)
+    array = get_args(hint)[0]
+    return list(map(get_args(array)[0].twin_of, value)) if get_origin(array) is list else value
+
 
 def _layout(hint: Any) -> np.dtype:
     if get_origin(hint) is Annotated:

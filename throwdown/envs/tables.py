@@ -15,7 +15,7 @@ from throwdown.game.entrant import Entrant
 from throwdown.game.referee import MatchState
 from throwdown.game.rules import Rules
 from throwdown.game.seat import Seat
-from throwdown.opponents.program import CompiledEntrant, Handle, Program, next_move
+from throwdown.opponents.program import CompiledEntrant, Handle, Program, next_move, opening_states
 from throwdown.support.errors import InputError, require_range
 from throwdown.support.seeds import SEED_BITS, seed_or_random
 
@@ -76,7 +76,7 @@ class Tables:
         self.opponents: dict[int, Opponent] = {}
         self.seats: dict[int, Seat] = {}
         """The opponents that play from Python."""
-        self._opening = np.array([MatchState.new(**rules.opening())], MatchState.dtype)
+        self._opening = opening_states(rules, [0])
         self._their_moves = self.records["their_move"]
 
     def __len__(self) -> int:

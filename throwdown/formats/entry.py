@@ -14,8 +14,7 @@ from throwdown.formats.in_process import InProcessPlayer
 from throwdown.formats.isolation.process import KeptProcess
 from throwdown.formats.isolation.proxy import Proxy
 from throwdown.formats.options import LoadOptions
-from throwdown.game.entrant import Entrant
-from throwdown.game.moves import Move
+from throwdown.game.entrant import Absent, Entrant
 from throwdown.game.player import Forfeit, Player
 
 # By fingerprint rather than in the entrant, which a worker may unpickle anew for every match.
@@ -38,9 +37,9 @@ class FileEntrant(Entrant):
             try:
                 player = self._in_process(stack) if direct else self._isolated(stack)
             except Forfeit as reason:
-                player = _Absent(str(reason))
+                player = Absent(str(reason))
             except OSError as error:
-                player = _Absent(f"it could not be started: {error}")
+                player = Absent(f"it could not be started: {error}")
             yield player
 
     def fingerprint(self) -> str:
@@ -92,15 +91,7 @@ class BrokenEntrant(Entrant):
         self.name, self.path, self.reason, self.format = path.stem, path, reason, format
 
     def player(self) -> AbstractContextManager[Player]:
-        return contextlib.nullcontext(_Absent(self.reason))
+        return contextlib.nullcontext(Absent(self.reason))
 
     def fingerprint(self) -> str:
         return f"broken:{self.reason}"
-
-
-class _Absent(Player):
-    def __init__(self, reason: str) -> None:
-        self.reason = reason
-
-    def choose(self) -> Move:
-        raise Forfeit(self.reason)

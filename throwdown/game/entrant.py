@@ -54,11 +54,13 @@ class FactoryEntrant(Entrant):
         try:
             player = self.factory()
         except Exception as error:
-            player = _Absent(describe_fault(error))
+            player = Absent(describe_fault(error))
         yield player
 
 
-class _Absent(Player):
+class Absent(Player):
+    """Stands in for a player that could not be made, and forfeits with the reason."""
+
     def __init__(self, reason: str) -> None:
         self.reason = reason
 

@@ -8,13 +8,14 @@ training match among hundreds, or a round at a time against a Python player.
 import contextlib
 import functools
 from abc import abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 from numba.extending import register_jitable
 
-from throwdown.compiled.jit import kernel
+from throwdown.compiled.jit import COMPILING, kernel
 from throwdown.compiled.pointers import argument_records, call_address, kernel_address, record_address
 from throwdown.compiled.records import Record
 from throwdown.game import referee
@@ -46,9 +47,27 @@ def next_move(handle: Handle, match: MatchState) -> int:
 
 
 @kernel
-def settle(match: MatchState, mine: int, theirs: int) -> None:
-    """The referee, for a match that is a NumPy record."""
-    referee.settle(match, mine, theirs)
+def settle_first(states: list[MatchState], mine: int, theirs: int) -> None:
+    """Score a round in an array of one state. From Python, a lone record costs more to pass than most moves do."""
+    referee.settle(states[0], mine, theirs)
+
+
+@kernel
+def _first_move(handles: list[Handle], states: list[MatchState]) -> int:
+    return next_move(handles[0], states[0])
+
+
+def opening_states(rules: Rules, seeds: Sequence[int]) -> Any:
+    """An array of states before the first round, one for each seat's seed."""
+    states = np.frombuffer(bytearray(_opening(rules) * len(seeds)), MatchState.dtype)
+    states["random_state"] = seeds
+    return states
+
+
+@functools.lru_cache(maxsize=16)
+def _opening(rules: Rules) -> bytes:
+    state: Any = MatchState.new(**rules.opening())
+    return state.tobytes()
 
 
 @functools.cache
@@ -81,6 +100,38 @@ class CompiledEntrant(Entrant):
         yield CompiledPlayer(self)
 
 
+class ProgramSeat:
+    """Does the job of a `Seat` for a program, with no view to keep up."""
+
+    def __init__(self, entrant: CompiledEntrant, rules: Rules, seed: int) -> None:
+        self._rules, self._move = rules, referee.NO_MOVE
+        self.program, self._states = entrant.program(rules, seed), opening_states(rules, [seed])
+        if COMPILING:
+            self._handles = np.array([self.program.addresses()], Handle.dtype)
+        else:
+            match, settings, memory = argument_records(self.program.step)
+            self.program.settings, self.program.memory = settings.twin_of(self.program.settings), memory()
+            self._states = [match.twin_of(self._states[0])]
+
+    @property
+    def fault(self) -> str:
+        return describe_illegal(self._move, self._rules)
+
+    def choose(self) -> int:
+        if COMPILING:
+            self._move = _first_move(self._handles, self._states)  # type: ignore[arg-type]
+        else:
+            self._move = int(self.program.step(self._states[0], self.program.settings, self.program.memory))
+        return self._move
+
+    def tell(self, mine: int, theirs: int) -> None:
+        settle_first(self._states, mine, theirs)
+
+
+def describe_illegal(move: int, rules: Rules) -> str:
+    return "threw dynamite with none left" if 0 <= move < rules.moves else f"invalid move: {move}"
+
+
 class CompiledPlayer(Player):
     """A program as an ordinary player. It plays the very moves that it would in a compiled match."""
 
@@ -88,11 +139,10 @@ class CompiledPlayer(Player):
         self.entrant = entrant
 
     def start(self) -> None:
-        self.program = self.entrant.program(self.match.rules, self.match.seed)
-        self.state = MatchState.new(**self.match.rules.opening(self.match.seed))
+        self.seat = ProgramSeat(self.entrant, self.match.rules, self.match.seed)
 
     def choose(self) -> Move:
-        return MOVES[self.program.step(self.state, self.program.settings, self.program.memory)]
+        return MOVES[self.seat.choose()]
 
     def result(self, you: Move, them: Move, outcome: Outcome) -> None:
-        settle(self.state, int(you), int(them))
+        self.seat.tell(int(you), int(them))

@@ -87,12 +87,12 @@ def _large_bank() -> BankSpec:
     groups = {"frequencies": _frequencies, "contexts": _contexts, "recent contexts": _recent_contexts}
     groups |= {"steps": _steps, "repeats": _repeats}
     families = {
-        f"{whose} {group}": Family(predictors(side), decays, mirror_decays)
+        f"{whose} {group}": Family(predictors(side), decays, mirror_decays=(0.8, 0.97))
         for group, predictors in groups.items()
-        for whose, side, mirror_decays in (("their", "t", ()), ("my", "m", (0.95,)))
+        for whose, side in (("their", "t"), ("my", "m"))
     }
     families |= {"sums": Family(_sums("t1", "m1", "t2", "m2"), decays), "rhythms": Family(_rhythms(), decays)}
-    return BankSpec(families, mixers=(0.01, 0.04), meta_decays=(0.9, 0.99))
+    return BankSpec(families, mixers=(0.01, 0.04), meta_decays=(0.8, 0.995, 0.95))
 
 
 def _small_bank() -> BankSpec:

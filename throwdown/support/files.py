@@ -2,6 +2,7 @@
 
 import codecs
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 from throwdown.support.errors import InputError
@@ -39,14 +40,16 @@ def read_text(path: Path, limit: int) -> str:
     return decode(read_bytes(path, limit))
 
 
-def write_whole(path: Path, content: bytes | str) -> None:
-    """Write beside `path`, then rename, so that no crash leaves half a file."""
+def write_whole(path: Path, content: bytes | str | Iterable[str]) -> None:
+    """Write beside `path`, then rename, so that no crash leaves half a file. Large texts may come in pieces."""
     partial = path.with_name(f".{path.name}.{os.getpid()}{PARTIAL_SUFFIX}")
+    pieces = [content] if isinstance(content, bytes | str) else content
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             with partial.open("wb") as file:
-                file.write(content.encode() if isinstance(content, str) else content)
+                for piece in pieces:
+                    file.write(piece if isinstance(piece, bytes) else piece.encode(errors="backslashreplace"))
                 file.flush()
                 os.fsync(file.fileno())
             partial.replace(path)
@@ -54,6 +57,12 @@ def write_whole(path: Path, content: bytes | str) -> None:
             partial.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from error
+
+
+def remove_partial_files(folder: Path) -> None:
+    """Clear away what killed writers left. Only the holder of the folder's lock may."""
+    for leftover in folder.glob(f"**/.*{PARTIAL_SUFFIX}"):
+        leftover.unlink()
 
 
 def require_empty_folder(path: Path, advice: str = "choose another --out") -> None:

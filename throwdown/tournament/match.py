@@ -12,11 +12,11 @@ from throwdown.game.entrant import Entrant
 from throwdown.game.referee import MatchState
 from throwdown.game.rules import Rules, parse_rules
 from throwdown.game.seat import Seat
-from throwdown.opponents.program import CompiledEntrant
+from throwdown.opponents.program import CompiledEntrant, ProgramSeat
 from throwdown.roster import PlayerLike, resolve_one, told_apart
 from throwdown.support.errors import InputError
 from throwdown.support.seeds import derive_seed, seed_or_random
-from throwdown.tournament.programs import ProgramSeat, play_programs
+from throwdown.tournament.programs import play_programs
 from throwdown.tournament.result import MatchResult
 
 if TYPE_CHECKING:
@@ -47,9 +47,13 @@ def require_separate(first: Entrant, second: Entrant) -> None:
         raise InputError(f'"{first.name}" plays one match at a time, so it cannot play itself; list it once')
 
 
+def seat_seeds(seed: int) -> tuple[int, int]:
+    return derive_seed(seed, "seat", 0), derive_seed(seed, "seat", 1)
+
+
 def run_match(first: Entrant, second: Entrant, rules: Rules, seed: int) -> MatchResult:
     """One match between entrants that are known to fit the rules. It leaves them warm for the next."""
-    seeds = derive_seed(seed, "seat", 0), derive_seed(seed, "seat", 1)
+    seeds = seat_seeds(seed)
     moves = np.zeros((2, rules.rounds), np.int8)
     if COMPILING and isinstance(first, CompiledEntrant) and isinstance(second, CompiledEntrant):
         state, faults = play_programs((first, second), rules, seeds, moves)
@@ -102,6 +106,6 @@ def _play_seats(
 
 
 def _take_seat(entrant: Entrant, rules: Rules, opponent: str, seed: int, stack: ExitStack) -> Seat | ProgramSeat:
-    if COMPILING and isinstance(entrant, CompiledEntrant):
+    if isinstance(entrant, CompiledEntrant):
         return ProgramSeat(entrant, rules, seed)
     return Seat(stack.enter_context(entrant.player()), rules, opponent, seed)

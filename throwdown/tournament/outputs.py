@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from throwdown.support.files import write_whole
 from throwdown.tournament.report import evaluation_report, tournament_report
 from throwdown.tournament.result import MatchResult, plain_number
 from throwdown.tournament.scorecard import Evaluation
 from throwdown.tournament.series import Series
 from throwdown.tournament.store import Store
-from throwdown.tournament.streaming import write_chunks
 
 if TYPE_CHECKING:
     from throwdown.tournament.round_robin import Tournament
@@ -27,7 +27,7 @@ _MATCH_COLUMNS = (
 
 def write_tournament(tournament: "Tournament", store: Store) -> None:
     folder, standings = store.folder, tournament.standings
-    write_chunks(folder / RESULTS_FILE, tournament.json_chunks())
+    write_whole(folder / RESULTS_FILE, tournament.json_chunks())
     _write_records(folder / "standings.csv", [standing.to_json() for standing in standings])
     names = [standing.player for standing in standings]
     cross_table = (
@@ -36,12 +36,12 @@ def write_tournament(tournament: "Tournament", store: Store) -> None:
     )
     _write_csv(folder / "cross_table.csv", ["player", *names], cross_table)
     _write_csv(folder / "matches.csv", _MATCH_COLUMNS, map(_match_row, tournament.matches()))
-    write_chunks(folder / REPORT_FILE, tournament_report(standings, tournament.ranking, tournament.series, store))
+    write_whole(folder / REPORT_FILE, tournament_report(standings, tournament.ranking, tournament.series, store))
 
 
 def write_evaluations(evaluations: Sequence[Evaluation], all_series: Sequence[Series], store: Store) -> None:
     folder = store.folder
-    write_chunks(
+    write_whole(
         folder / RESULTS_FILE,
         json.JSONEncoder(indent=2).iterencode([evaluation.to_json() for evaluation in evaluations]),
     )
@@ -52,7 +52,7 @@ def write_evaluations(evaluations: Sequence[Evaluation], all_series: Sequence[Se
         for opponent, score in evaluation.opponents.items()
     ]
     _write_records(folder / "opponents.csv", scores)
-    write_chunks(folder / REPORT_FILE, evaluation_report(evaluations, all_series, store))
+    write_whole(folder / REPORT_FILE, evaluation_report(evaluations, all_series, store))
 
 
 def json_chunks(fields: dict[str, Any]) -> Iterator[str]:
@@ -86,7 +86,7 @@ def _write_csv(path: Path, headings: Iterable[str], rows: Iterable[Iterable[Any]
         for row in rows:
             yield writer.writerow([_cell(cell) if isinstance(cell, str) else cell for cell in row])
 
-    write_chunks(path, lines())
+    write_whole(path, lines())
 
 
 def _cell(text: str) -> str:

@@ -13,7 +13,7 @@ from throwdown.game.entrant import Entrant
 from throwdown.game.moves import LETTERS, MOVES
 from throwdown.game.rules import Rules, parse_rules
 from throwdown.support.errors import InputError
-from throwdown.support.files import decode, read_text, write_whole
+from throwdown.support.files import decode, read_text, remove_partial_files, write_whole
 from throwdown.tournament.result import MatchResult
 from throwdown.tournament.series import Series
 
@@ -75,6 +75,7 @@ class Store:
             raise InputError(f"another command is writing to {folder}; wait for it to finish") from error
         except OSError as error:
             raise InputError(f"cannot write to {folder}: {error.strerror}") from error
+        remove_partial_files(folder)
         if stored not in (None, settings):
             self._write_settings()
 

@@ -4,14 +4,18 @@ import contextlib
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
+
 from throwdown.agents.stakes import Stakes, weigh_stakes
+from throwdown.compiled.jit import kernel
 from throwdown.game.entrant import Entrant
 from throwdown.game.moves import Move, Outcome
 from throwdown.game.player import Player
 from throwdown.game.referee import MatchState
 from throwdown.game.seat import Seat
-from throwdown.opponents.program import settle
+from throwdown.opponents.program import opening_states, settle_first
 from throwdown.search.equilibrium import solve
+from throwdown.search.stage import ValueGrid
 
 
 class Cheat(Entrant):
@@ -42,15 +46,22 @@ class _CheatPlayer(Player):
     def start(self) -> None:
         rules = self.match.rules
         self.seat = Seat(self.copy, rules, self.name, self.match.seed)
-        self.state, self.stakes, self.grid = MatchState.new(**rules.opening()), Stakes.new(), solve(rules)
-        self.gain = self.stakes.gain[: rules.moves, : rules.moves]
+        grid: Any = solve(rules)
+        self.grids, self.states = grid.base, opening_states(rules, [0])
+        self.stakes: Any = np.zeros(1, Stakes.dtype)
+        self.gain = self.stakes["gain"][0, : rules.moves, : rules.moves]
 
     def choose(self) -> Move:
-        weigh_stakes(self.grid, self.state, self.stakes)
+        _weigh(self.grids, self.states, self.stakes)
         foreseen = max(0, self.seat.choose())
         worth = (self.gain @ self.copy.mix if self.reads_mix else self.gain[:, foreseen]).tolist()
         return max(self.match.legal_moves, key=worth.__getitem__)
 
     def result(self, you: Move, them: Move, outcome: Outcome) -> None:
-        settle(self.state, int(you), int(them))
+        settle_first(self.states, int(you), int(them))
         self.seat.tell(them, you)
+
+
+@kernel
+def _weigh(grids: list[ValueGrid], states: list[MatchState], stakes: list[Stakes]) -> None:
+    weigh_stakes(grids[0], states[0], stakes[0])

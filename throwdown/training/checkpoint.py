@@ -14,8 +14,9 @@ import torch
 from throwdown.agents import load_agent
 from throwdown.agents.run_folder import AGENT_FILE, CHECKPOINTS, checkpoint_agents, checkpoint_folder
 from throwdown.compiled.cache import source_hash
+from throwdown.envs.tables import Opponent
 from throwdown.support.errors import InputError
-from throwdown.support.files import PARTIAL_SUFFIX, write_whole
+from throwdown.support.files import remove_partial_files, write_whole
 from throwdown.training.league import SNAPSHOTS
 from throwdown.training.trainer import Trainer
 
@@ -47,9 +48,9 @@ def save_checkpoint(trainer: Trainer, run: Path) -> None:
     write_whole(folder / STATE_FILE, safetensors.numpy.save(arrays, {"throwdown": json.dumps(description)}))
     # The agent file goes last: it marks the checkpoint as complete.
     trainer.agent().save(folder / AGENT_FILE)
-    for leftover in [*run.glob(f"{CHECKPOINTS}/*/{STATE_FILE}"), *run.glob(f"**/.*{PARTIAL_SUFFIX}")]:
-        if leftover != folder / STATE_FILE:
-            leftover.unlink()
+    for older in set(run.glob(f"{CHECKPOINTS}/*/{STATE_FILE}")) - {folder / STATE_FILE}:
+        older.unlink()
+    remove_partial_files(run)
 
 
 def restore_checkpoint(trainer: Trainer, run: Path) -> None:
@@ -61,10 +62,11 @@ def restore_checkpoint(trainer: Trainer, run: Path) -> None:
     trainer.learner.import_weights(load_agent(agent_file).weights)
     trainer.model.num_timesteps = steps
 
-    optimizer, state = trainer.model.policy.optimizer, {}
+    optimizer = trainer.model.policy.optimizer
+    state: dict[int, dict[str, torch.Tensor]] = {}
     for name, array in _under("optimizer", arrays).items():
         index, key = name.split("/")
-        state.setdefault(int(index), {})[key] = torch.tensor(array)  # type: ignore[var-annotated]
+        state.setdefault(int(index), {})[key] = torch.tensor(array)
     optimizer.load_state_dict(optimizer.state_dict() | {"state": state})
     for snapshot in trainer.league.selves(SNAPSHOTS):
         snapshot.set_weights(_under(snapshot.name, arrays))
@@ -103,7 +105,7 @@ def _match_arrays(trainer: Trainer) -> Arrays:
     }
 
 
-def _describe(opponent: Any) -> dict[str, Any]:
+def _describe(opponent: Opponent) -> dict[str, Any]:
     rounds = opponent.seat.rounds_told() if opponent.seat else []
     return {"name": opponent.entrant.name, "seed": opponent.seed, "rounds": rounds}
 
@@ -113,15 +115,15 @@ def _restore_matches(trainer: Trainer, description: dict[str, Any], packed: Arra
     version, words, gauss = description["rng"]
     tables.rng.setstate((version, tuple(words), gauss))
     for index, saved in enumerate(description["opponents"]):
-        opponent = tables.seat(index, trainer.league.named(saved["name"]), saved["seed"])
-        # A Python opponent's memory cannot be stored, but playing its match again rebuilds it.
-        for mine, theirs in saved["rounds"] if opponent.seat else ():
-            opponent.seat.choose()
-            opponent.seat.tell(mine, theirs)
+        if seat := tables.seat(index, trainer.league.named(saved["name"]), saved["seed"]).seat:
+            # A Python opponent's memory cannot be stored, but playing its match again rebuilds it.
+            for mine, theirs in saved["rounds"]:
+                seat.choose()
+                seat.tell(mine, theirs)
     addresses = tables.records["opponent"].copy()
     for name, array in _match_arrays(trainer).items():
         if name in packed:
-            _bytes_of(array)[:] = np.frombuffer(zlib.decompress(packed[name]), np.uint8)
+            _bytes_of(array)[:] = np.frombuffer(zlib.decompress(packed[name].data), np.uint8)
     tables.records["opponent"] = addresses
     trainer.learner.memories_written()
 
@@ -137,7 +139,7 @@ def _bytes_of(array: np.ndarray) -> np.ndarray:
 
 
 def _packed(array: np.ndarray) -> np.ndarray:
-    return np.frombuffer(zlib.compress(_bytes_of(array), 1), np.uint8)
+    return np.frombuffer(zlib.compress(_bytes_of(array).data, 1), np.uint8)
 
 
 def _under(prefix: str, arrays: Arrays) -> Arrays:

@@ -40,11 +40,11 @@ class Section(BaseModel):
 
 
 class NetworkConfig(Section):
-    encoder: Whole = Field(64, ge=0, le=MAX_WIDTH)
+    encoder: Whole = Field(default=64, ge=0, le=MAX_WIDTH)
     """The width of the layer before the core; 0 for none."""
     core: Annotated[Literal["gru", "lstm", "none"], ANY_CASE] = "gru"
     """`gru`, `lstm`, or `none` for a layer without memory."""
-    hidden: Whole = Field(32, ge=1, le=MAX_WIDTH)
+    hidden: Whole = Field(default=32, ge=1, le=MAX_WIDTH)
     """The width of the core."""
 
     def shape(self, has_votes: bool) -> NetworkShape:
@@ -52,35 +52,35 @@ class NetworkConfig(Section):
 
 
 class PpoConfig(Section):
-    matches: Whole = Field(256, ge=1, le=4096)
+    matches: Whole = Field(default=256, ge=1, le=4096)
     """Matches played at once."""
-    sequence: Whole = Field(16, ge=1, le=1024)
+    sequence: Whole = Field(default=16, ge=1, le=1024)
     """Rounds of each match between updates; gradients flow back this far."""
-    minibatches: Whole = Field(1, ge=1, le=64)
+    minibatches: Whole = Field(default=1, ge=1, le=64)
     """Gradient steps in each pass over a rollout. Each takes whole sequences."""
-    epochs: Whole = Field(1, ge=1, le=64)
+    epochs: Whole = Field(default=1, ge=1, le=64)
     """Passes over each rollout."""
-    learning_rate: Real = Field(2e-3, gt=0, le=1)
+    learning_rate: Real = Field(default=2e-3, gt=0, le=1)
     """At the start; it falls in a straight line."""
-    final_learning_rate: Real = Field(0, ge=0, le=1)
+    final_learning_rate: Real = Field(default=0, ge=0, le=1)
     """At the last step."""
-    gamma: Real = Field(0.9, ge=0, lt=1)
+    gamma: Real = Field(default=0.9, ge=0, lt=1)
     """The discount a round."""
-    gae_lambda: Real = Field(0.8, ge=0, le=1)
+    gae_lambda: Real = Field(default=0.8, ge=0, le=1)
     """How far advantages look before they trust the value."""
-    clip: Real = Field(0.2, gt=0)
+    clip: Real = Field(default=0.2, gt=0)
     """PPO's limit on the probability ratio."""
-    entropy: Real = Field(0.02, ge=0)
+    entropy: Real = Field(default=0.02, ge=0)
     """The weight of the pull toward the equilibrium mix, in points a round."""
-    value_weight: Real = Field(1.0, ge=0)
+    value_weight: Real = Field(default=1.0, ge=0)
     """The weight of the value loss."""
-    prediction_weight: Real = Field(1.0, ge=0)
+    prediction_weight: Real = Field(default=1.0, ge=0)
     """The weight of the loss for forecasting the opponent's move."""
     all_action: bool = True
     """Learn from what every move would have paid this round, not only from the one played."""
-    future_weight: Real = Field(0.5, ge=0)
+    future_weight: Real = Field(default=0.5, ge=0)
     """With `all_action`, the weight of what a move does to later rounds."""
-    max_grad_norm: Real = Field(1.0, gt=0)
+    max_grad_norm: Real = Field(default=1.0, gt=0)
     """Longer gradients are scaled down to this."""
 
     def learning_rate_at(self, remaining: float) -> float:
@@ -89,15 +89,15 @@ class PpoConfig(Section):
 
 
 class Shares(Section):
-    generated: Real = Field(0.7, ge=0)
+    generated: Real = Field(default=0.7, ge=0)
     """The share of matches against generated bots. Shares are scaled to add up to 1."""
-    zoo: Real = Field(0.15, ge=0)
+    zoo: Real = Field(default=0.15, ge=0)
     """Against the zoo."""
-    players: Real = Field(0.25, ge=0)
+    players: Real = Field(default=0.25, ge=0)
     """Against `league.players`, if there are any."""
-    current: Real = Field(0.05, ge=0)
+    current: Real = Field(default=0.05, ge=0)
     """Against the policy as it stands."""
-    snapshots: Real = Field(0.1, ge=0)
+    snapshots: Real = Field(default=0.1, ge=0)
     """Against frozen earlier policies."""
 
 
@@ -107,22 +107,22 @@ class LeagueConfig(Section):
     """Your own opponents: anything that a command takes as a player."""
     hold_out: Names = Field(default_factory=list)
     """Bots, groups and generated families (`generated:drift`) that it never trains against."""
-    snapshot_every: Whole = Field(500_000, ge=1)
+    snapshot_every: Whole = Field(default=500_000, ge=1)
     """Steps between snapshots."""
-    snapshots_kept: Whole = Field(8, ge=1, le=64)
+    snapshots_kept: Whole = Field(default=8, ge=1, le=64)
     """A new snapshot replaces the oldest of this many."""
     prioritise: bool = True
     """Meet more often the snapshots that it does worst against."""
 
 
 class EvaluationConfig(Section):
-    every: Whole = Field(1_000_000, ge=0)
+    every: Whole = Field(default=1_000_000, ge=0)
     """Steps between evaluations for the curves; 0 for none."""
     against: Names = Field(default_factory=lambda: ["zoo"])
     """The opponents in those evaluations, and in the closing table."""
-    matches: Whole = Field(1, ge=1, le=1000)
+    matches: Whole = Field(default=1, ge=1, le=1000)
     """Matches against each for the curves."""
-    final_matches: Whole = Field(4, ge=0, le=1000)
+    final_matches: Whole = Field(default=4, ge=0, le=1000)
     """Matches against each for the closing table; 0 for none."""
 
 
@@ -135,9 +135,9 @@ class Config(Section):
     """A rule set, with any parameters."""
     observation: str = "predictors"
     """`moves` or `predictors`, with any parameters: `moves:n=5`, `predictors:bank=large`."""
-    steps: Whole = Field(3_000_000, ge=1, le=10**10)
+    steps: Whole = Field(default=3_000_000, ge=1, le=10**10)
     """The budget, in rounds over all matches; rounded up to whole rollouts."""
-    seed: Whole | None = Field(None, ge=0, lt=2**63)
+    seed: Whole | None = Field(default=None, ge=0, lt=2**63)
     """Without one, it comes from the system and is saved with the run."""
     device: Annotated[str, ANY_CASE] = "cpu"
     """The torch device: `cpu`, `cuda`, `mps`, or `auto` for a GPU if there is one."""
@@ -145,7 +145,7 @@ class Config(Section):
     """An agent file, a run folder or `champion` to go on from. Its observation and network replace the config's."""
     match_bonus: Real = 0.0
     """Added to the last reward of a won match, and taken from that of a lost one."""
-    checkpoint_every: Whole = Field(1_000_000, ge=1)
+    checkpoint_every: Whole = Field(default=1_000_000, ge=1)
     """Steps between checkpoints."""
     network: NetworkConfig = NetworkConfig()
     ppo: PpoConfig = PpoConfig()

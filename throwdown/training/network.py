@@ -34,7 +34,10 @@ class Outputs(NamedTuple):
 
 
 class Network(nn.Module):
-    """Inputs are (round, match, ...), and mixes (move, round, match). A state is (1 or 2, match, hidden): the hidden state, and an LSTM's cell."""
+    """Inputs are (round, match, ...), and mixes (move, round, match).
+
+    A state is (1 or 2, match, hidden): the hidden state, and an LSTM's cell.
+    """
 
     def __init__(self, shape: NetworkShape, layout: Layout, moves: int) -> None:
         super().__init__()

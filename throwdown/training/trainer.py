@@ -10,6 +10,7 @@ from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.logger import Logger
 
 from throwdown.agents import Agent
+from throwdown.agents.agent import Weights
 from throwdown.envs.batch import MatchBatch
 from throwdown.envs.tables import Tables
 from throwdown.envs.vec_env import MatchVecEnv
@@ -109,7 +110,7 @@ def _require_device(name: str) -> None:
 
 def _blank_agent(config: Config) -> Agent:
     rules, observation, shape = config.parsed_rules(), config.parsed_observation(), config.network_shape()
-    weights = {}
+    weights: Weights = {}
     for name, (outputs, inputs) in shape.layers(observation.layout(rules.moves)).items():
         weights[f"{name}.weight"] = np.zeros((outputs, inputs), np.float32)
         weights[f"{name}.bias"] = np.zeros(outputs, np.float32)

@@ -11,7 +11,7 @@ from throwdown.game.player import Player
 from throwdown.game.rules import Rules
 from throwdown.game.seat import Seat
 from throwdown.support.errors import InputError
-from throwdown.support.seeds import derive_seed
+from throwdown.tournament.match import seat_seeds
 
 
 @dataclass(frozen=True)
@@ -43,8 +43,8 @@ class LiveMatch:
         """Each seat's, for the last round played: never for one that is still to come."""
         with ExitStack() as stack:
             self._seats = [
-                Seat(stack.enter_context(entrant.player()), rules, name, derive_seed(seed, "seat", index))
-                for index, (entrant, name) in enumerate(zip(self.entrants, self.names[::-1], strict=True))
+                Seat(stack.enter_context(entrant.player()), rules, name, seat_seed)
+                for entrant, name, seat_seed in zip(self.entrants, self.names[::-1], seat_seeds(seed), strict=True)
             ]
             self.close = stack.pop_all().close
 

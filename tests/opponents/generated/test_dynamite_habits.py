@@ -3,9 +3,8 @@ import pytest
 
 from throwdown.game import parse_rules
 from throwdown.game.moves import parse_moves
-from throwdown.game.referee import DYNAMITE, ROCK, WATERBOMB, MatchState
+from throwdown.game.referee import DYNAMITE, ROCK, WATERBOMB, MatchState, settle
 from throwdown.opponents.generated.dynamite import HABIT_FAMILIES, Habit, HabitMemory, choose_kind
-from throwdown.opponents.program import settle
 
 MOVE_OF_KIND = ROCK, DYNAMITE, WATERBOMB
 

@@ -14,9 +14,11 @@ from pathlib import Path
 import pytest
 
 from tests.tournament.players import wait_until
+from tests.training.tiny import tiny
 from throwdown import InputError
 from throwdown.compiled.cache import cache_root
 from throwdown.tournament import ordered_map, play_tournament
+from throwdown.training.seeds import train_seeds
 
 ENTRY = """
 import random
@@ -78,6 +80,17 @@ def test_ray_agrees_with_one_worker_without_the_callers_files(address, tmp_path)
     there = play_tournament(**arguments, ray=address, progress=take_the_files_away)
     assert "".join(there.json_chunks()) == "".join(here.json_chunks())
     assert not any(standing.forfeits for standing in there.standings)
+
+
+def test_seeds_trained_on_ray_equal_those_trained_here(address, tmp_path):
+    (entry := tmp_path / "entry.py").write_text("def player(previous):\n    return previous or 'R'\n")
+    config = tiny("steps=256", "ppo.matches=4", f"league.players=[{entry}]")
+    here, there = (
+        [(run / "agent.safetensors").read_bytes() for run in train_seeds(config, [1, 2], tmp_path / name, ray=ray)]
+        for name, ray in (("here", None), ("there", address))
+    )
+    assert here == there
+    assert list((tmp_path / "there" / "seed-2" / "tensorboard").iterdir())
 
 
 def test_a_map_outlives_a_worker_and_passes_errors_on(address, tmp_path):

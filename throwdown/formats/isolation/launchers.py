@@ -23,6 +23,8 @@ _ENVIRONMENT = {
     "PYTHONHASHSEED": "0",
     "PYTHONUTF8": "1",
     "MPLBACKEND": "Agg",
+    # Our own Ruby and C exports start this Python, which is sure to have NumPy.
+    "THROWDOWN_PYTHON": sys.executable,
     # One thread each: a fork inherits no thread pool, and entries share the cores.
     **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"), "1"),
 }

@@ -103,8 +103,12 @@ def history_match(match: MatchState, advisers: Advisers, notes: Notes) -> int:
                 *("", " decay 0.9", " decay 0.7", " window 1"),
             )
         ],
-        [(0.8, "best"), (0.95, "best"), (0.995, "best"), (0.9, "drops"), (0.9, "votes"), (0.99, "votes")]
-        + [(0.8, "mirrors"), (0.95, "mirrors")],
+        [
+            *((decay, "best") for decay in (0.8, 0.95, 0.995)),
+            (0.9, "drops"),
+            *((decay, "votes") for decay in (0.9, 0.99)),
+            *((decay, "mirrors") for decay in (0.8, 0.95)),
+        ],
         top_decay=0.98,
         caution=4,
     ),

@@ -1,0 +1,31 @@
+"""Guards against a change that weakens the shipped agents. docs/results.md has the real measurements."""
+
+import pytest
+
+from throwdown.agents.entrant import SHIPPED
+from throwdown.tournament import evaluate
+
+
+def scores(against, rules, matches):
+    return evaluate("champion", against, rules, matches=matches, seed=1, exploitability=False)[0]
+
+
+@pytest.mark.parametrize("name", ["classic", "dynamite"])
+def test_each_is_under_two_megabytes(name):
+    assert (SHIPPED / f"{name}.safetensors").stat().st_size < 2_000_000
+
+
+def test_the_champion_beats_the_roshambo_bots_without_having_met_them():
+    evaluation = scores("roshambo", "classic", 1)
+    assert evaluation.population_return.value > 315
+    assert not any(score.trained_against for score in evaluation.opponents.values())
+
+
+def test_the_champion_wins_nine_in_ten_decisive_rounds_from_each_freecodecamp_bot():
+    assert min(score.decisive_win_rate for score in scores("fcc", "classic", 2).opponents.values()) > 0.9
+
+
+@pytest.mark.parametrize("rules", ["dynamite", "dynamite-strict"])
+def test_the_dynamite_champion_beats_the_kata_bots(rules):
+    evaluation = scores(["dynamite-on-draw", "guesstimater"], rules, 5)
+    assert [score.match_win_rate for score in evaluation.opponents.values()] == [1, 1]

@@ -1,0 +1,92 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.agents.random_agents import random_agent
+from throwdown import InputError, Rules
+from throwdown.agents import AgentEntrant
+from throwdown.agents.guard import Purse, guard
+from throwdown.agents.stakes import Stakes, weigh_stakes
+from throwdown.game.referee import MatchState, settle
+from throwdown.game.rules import parse_rules
+from throwdown.roster import resolve_one
+from throwdown.search.equilibrium import solve
+from throwdown.search.stage import points_left, state_value
+from throwdown.tournament import run_match
+
+# My move by theirs.
+PAYOFFS = np.array([[0, -1, 1], [1, 0, -1], [-1, 1, 0]])
+mixes = st.lists(st.floats(0, 1), min_size=3, max_size=3).filter(lambda weights: sum(weights) > 0.01)
+
+
+def guarded(rules, state, purse, max_loss, weights):
+    match, stakes, mix = MatchState.new(**vars(state)), Stakes.new(), np.array(weights) / sum(weights)
+    weigh_stakes(solve(rules), match, stakes)
+    guard(purse, max_loss, stakes, match, mix)
+    return mix
+
+
+@given(st.floats(0, 5), st.lists(st.tuples(mixes, st.sampled_from([0, 1, 2, "best"])), min_size=1, max_size=80))
+def test_no_policy_and_no_opponent_make_it_expect_to_lose_more_than_max_loss(max_loss, rounds):
+    rules = Rules(rounds=len(rounds))
+    state, purse, expected = rules.new_state(), Purse.new(), 0.0
+    for weights, reply in rounds:
+        mix = guarded(rules, state, purse, max_loss, weights)
+        assert mix.min() >= 0
+        assert mix.sum() == pytest.approx(1)
+        theirs = int((mix @ PAYOFFS).argmin()) if reply == "best" else reply
+        expected += (mix @ PAYOFFS)[theirs]
+        assert expected >= -max_loss - 1e-9
+        settle(state, int(mix.argmax()), theirs)
+
+
+@settings(max_examples=4)
+@given(st.floats(0, 1), st.lists(st.floats(0.01, 1), min_size=5, max_size=5))
+def test_under_dynamite_an_exact_best_response_takes_at_most_max_loss(max_loss, weights):
+    """Over every line of the opening two rounds, counted in points and solved values, not by the guard's own books."""
+    rules = parse_rules("dynamite:sticks=3,target=20")
+
+    def prospect_against_the_best_reply(state, purse):
+        if state.played == 2:
+            value = state_value(
+                solve(rules), points_left(MatchState.new(**vars(state))), state.my_sticks, state.their_sticks, state.pot
+            )
+            return state.my_score - state.their_score + value
+        purse = purse.base.copy()[0]
+        mix = guarded(rules, state, purse, max_loss, weights)
+
+        def after(mine, theirs):
+            following = MatchState(**vars(state))
+            settle(following, mine, theirs)
+            return prospect_against_the_best_reply(following, purse)
+
+        return min(sum(mix[mine] * after(mine, theirs) for mine in range(5)) for theirs in range(5))
+
+    assert prospect_against_the_best_reply(rules.new_state(), Purse.new()) >= -max_loss - 1e-3
+
+
+def test_a_policy_that_is_winning_is_left_alone():
+    state, purse = Rules().new_state(), Purse.new()
+    for _ in range(30):
+        mix = guarded(Rules(), state, purse, 1.0, [0, 1, 0])
+        settle(state, 1, 0)
+    assert mix.tolist() == [0, 1, 0]
+
+
+def test_max_loss_is_set_for_each_player():
+    limits = [resolve_one(f"champion{text}", "classic").max_loss for text in ("", ":max_loss=2.5", ":max_loss=OFF")]
+    assert limits == [10, 2.5, None]
+    with pytest.raises(InputError, match="0 or more"):
+        resolve_one("champion:max_loss=-1", "classic")
+
+
+@pytest.mark.parametrize("max_loss", [None, 10])
+@pytest.mark.parametrize("seed", range(4))
+def test_an_agent_never_overspends(max_loss, seed):
+    rules = parse_rules("dynamite-strict:sticks=3")
+    agent = random_agent(rules, seed=seed)
+    agent.weights["head.bias"][3] = 1e5
+    result = run_match(AgentEntrant(agent, max_loss=max_loss), resolve_one("random", rules), rules, seed)
+    assert result.faults == (None, None)
+    assert result.moves[0].count(3) in ((3,) if max_loss is None else (1, 2, 3))

@@ -1,0 +1,28 @@
+import json
+
+import pytest
+
+from tests.agents.random_agents import random_agent
+from tests.cli.running import throwdown
+
+
+def takes(*arguments):
+    report = json.loads(throwdown("audit", *arguments, "--seed=1", "--workers=1", "--json").out)
+    return {name: adversary["takes"] for name, adversary in report["adversaries"].items()}
+
+
+def test_a_clone_takes_everything_from_a_deterministic_bot_and_an_exploiter_most_of_it():
+    taken = takes("abbey", "--rules=hundred", "--matches=3", "--steps=4096")
+    assert list(taken) == ["clone", "exploiter"]
+    assert taken["clone"] == 100
+    assert taken["exploiter"] > 60
+
+
+@pytest.mark.parametrize("rules", ["hundred", "dynamite:target=50,sticks=5"])
+def test_the_guard_stops_cheats_that_rob_the_same_agent_without_it(tmp_path, rules):
+    random_agent(rules).save(path := tmp_path / "agent.safetensors")
+    common = f"--rules={rules}", "--matches=30", "--steps=0"
+    assert min(takes(f"{path}:max_loss=off", *common).values()) > 25
+    guarded = takes(f"{path}:max_loss=2", *common)
+    assert list(guarded) == ["clone", "reader"]
+    assert max(guarded.values()) < 7

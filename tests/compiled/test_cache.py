@@ -1,0 +1,31 @@
+import os
+import shutil
+import subprocess
+import sys
+
+from throwdown.compiled.cache import PACKAGE
+
+USER = """
+from throwdown.compiled.jit import kernel
+from throwdown.support.constant import VALUE
+
+@kernel
+def value():
+    return VALUE
+"""
+
+
+def test_a_change_in_another_file_recompiles_a_kernel_and_says_so(tmp_path):
+    package = shutil.copytree(PACKAGE, tmp_path / "throwdown", ignore=shutil.ignore_patterns("__pycache__", "shipped"))
+    (package / "user.py").write_text(USER)
+    code = "import logging; logging.basicConfig(level='INFO'); from throwdown.user import value; print(value())"
+    environment = os.environ | {"THROWDOWN_CACHE": str(tmp_path / "cache"), "PYTHONDONTWRITEBYTECODE": "1"}
+
+    def run_with(value):
+        (package / "support" / "constant.py").write_text(f"VALUE = {value}\n")
+        done = subprocess.run(
+            [sys.executable, "-c", code], cwd=tmp_path, env=environment, capture_output=True, text=True
+        )
+        return done.stdout.strip(), "Compiling" in done.stderr
+
+    assert [run_with(1), run_with(1), run_with(2)] == [("1", True), ("1", False), ("2", True)]

@@ -1,0 +1,120 @@
+import gymnasium
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from throwdown import InputError, Move, Player
+from throwdown.envs import env, make_vec_env, parallel_env
+from throwdown.game.rules import RULE_SETS, parse_rules
+from throwdown.tournament import play_match
+
+
+def scripted(moves):
+    class Scripted(Player):
+        def choose(self):
+            return Move(moves[self.match.round])
+
+    return Scripted
+
+
+@settings(max_examples=40)
+@given(st.sampled_from(list(RULE_SETS)), st.lists(st.tuples(*[st.integers(0, 4)] * 2), min_size=25, max_size=25))
+def test_every_env_scores_the_same_moves_as_the_match_engine(name, rounds):
+    rules = parse_rules(f"{name}:rounds=25" + ",sticks=3,target=12" * ("dynamite" in name))
+    mine, theirs = (np.array(rounds) % rules.moves).T.tolist()
+    result = play_match(scripted(mine), scripted(theirs), rules, seed=1)
+    steps = result.rounds + any(result.faults)
+    bonus = {0: 7, 1: -7, None: 0}[result.winner]
+
+    parallel, aec = parallel_env(rules, match_bonus=7), env(rules, match_bonus=7)
+    single = gymnasium.make("throwdown/Match-v0", opponents=[scripted(theirs)], rules=rules, match_bonus=7)
+    batched = make_vec_env(1, scripted(theirs), rules, match_bonus=7)
+    totals = np.zeros(4)
+    for each in (parallel, aec, single, batched):
+        each.reset()
+    for step in range(steps):
+        _, rewards, over, _, _ = parallel.step({"player_0": mine[step], "player_1": theirs[step]})
+        aec.step(mine[step])
+        aec.step(theirs[step])
+        _, reward, terminated, truncated, _ = single.step(mine[step])
+        _, vector, dones, _ = batched.step(np.array([mine[step]]))
+        totals += rewards["player_0"], aec.rewards["player_0"], reward, vector[0]
+        assert rewards["player_1"] == -rewards["player_0"]
+        assert {over["player_0"], aec.terminations["player_1"], terminated, dones[0]} == {step == steps - 1}
+        assert not truncated
+    assert totals.tolist() == [result.score[0] - result.score[1] + bonus] * 4
+
+
+@pytest.mark.parametrize("observation", ["moves", "predictors"])
+def test_in_aec_the_second_player_cannot_see_the_first_move(observation):
+    views = []
+    for move in Move:
+        aec = env("dynamite:sticks=1", observation, render_mode="ansi")
+        aec.reset()
+        aec.step(int(move))
+        seen, reward, _, _, info = aec.last()
+        views.append((seen.tolist(), reward, info["action_mask"].tolist(), aec.render()))
+    assert all(view == views[0] for view in views)
+
+
+def test_the_moves_observation_and_the_picture():
+    match = parallel_env(observation="moves:n=2", render_mode="ansi")
+    match.reset()
+    observations, *_ = match.step({"player_0": Move.PAPER, "player_1": Move.ROCK})
+    assert observations["player_0"][:16].reshape(4, 4).argmax(1).tolist() == [1, 0, 3, 3]
+    assert observations["player_1"][:16].reshape(4, 4).argmax(1).tolist() == [0, 1, 3, 3]
+    assert match.render() == "round 1: paper v rock, score 1 to 0"
+
+
+def test_the_mask_closes_on_the_last_stick():
+    batched = make_vec_env(2, "rock", "dynamite:sticks=1")
+    batched.reset()
+    *_, infos = batched.step(np.array([3, 0]))
+    assert [info["action_mask"].tolist() for info in infos] == [[1, 1, 1, 0, 1], [1, 1, 1, 1, 1]]
+    assert np.array(batched.env_method("action_masks"))[:, 3].tolist() == [False, True]
+
+
+@pytest.mark.parametrize("action", [3, -1, 2**40, 1.0, None, "R"])
+def test_an_action_out_of_range_is_refused_and_changes_nothing(action):
+    parallel, aec, batched = parallel_env(), env(), make_vec_env(2, "rock")
+    single = gymnasium.make("throwdown/Match-v0", opponents="rock").unwrapped
+    steps = [
+        lambda move: parallel.step({"player_0": 0, "player_1": move})[1]["player_1"],
+        lambda move: (aec.step(move), aec.step(0), aec.rewards["player_0"])[2],
+        lambda move: single.step(move)[1],
+        lambda move: batched.step(np.array([0, move]))[1][1],
+    ]
+    for each, step in zip((parallel, aec, single, batched), steps, strict=True):
+        each.reset()
+        with pytest.raises(InputError, match="whole number"):
+            step(action)
+        assert step(1) == 1
+    assert batched.batch.tables.states["played"].tolist() == [1, 1]
+
+
+def test_a_finished_match_is_reported_and_replaced_on_the_same_step():
+    batched = make_vec_env(1, "rock", "classic:rounds=2")
+    opening = batched.reset()
+    batched.step(np.array([1]))
+    observations, _, dones, (info,) = batched.step(np.array([1]))
+    assert (dones[0], info["episode"], info["opponent"], info["TimeLimit.truncated"]) == (
+        True,
+        {"r": 2, "l": 2},
+        "rock",
+        False,
+    )
+    assert (observations == opening).all()
+    assert (info["terminal_observation"] != opening[0]).any()
+
+
+def test_a_seed_gives_the_same_matches_with_any_workers():
+    def observations(seed, workers):
+        batched = make_vec_env(
+            9, "generated", "classic:rounds=20", "predictors", seed=seed, stagger=True, workers=workers
+        )
+        batched.reset()
+        return np.array([batched.step(np.arange(9) * step % 3)[0] for step in range(50)])
+
+    assert (observations(1, 1) == observations(1, 3)).all()
+    assert (observations(1, 1) != observations(2, 1)).any()

@@ -1,0 +1,106 @@
+"""Each kind of predictor against a naive count over the whole history."""
+
+import cmath
+from collections import Counter
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from throwdown import InputError, Rules
+from throwdown.game.moves import parse_moves
+from throwdown.game.referee import MatchState, settle
+from throwdown.game.rules import parse_rules
+from throwdown.predictors.guesses import Guesses, update_guesses
+from throwdown.predictors.names import GuessPlanner
+from throwdown.predictors.plan import GuessPlan
+
+histories = st.lists(st.tuples(st.integers(0, 2), st.integers(0, 2)), min_size=5, max_size=34)
+
+
+def guess(name, rounds, rules=Rules()):  # noqa: B008
+    plan, guesses, match = GuessPlan.new(), Guesses.new(), MatchState.new(**rules.opening())
+    GuessPlanner(plan).add_guess(name)
+    update_guesses(plan, guesses, match)
+    for mine, theirs in rounds:
+        settle(match, int(mine), int(theirs))
+        update_guesses(plan, guesses, match)
+    return pytest.approx(complex(guesses.x[0], guesses.y[0]), abs=1e-5)
+
+
+def point(move):
+    return cmath.exp(2j * cmath.pi * move / 3)
+
+
+def commonest(moves):
+    counts = Counter(moves)
+    tied = [move for move in range(3) if counts[move] == max(counts.values(), default=0)]
+    return sum(map(point, tied)) / len(tied)
+
+
+def against(letters):
+    return [(0, move) for move in parse_moves(letters)]
+
+
+@pytest.mark.parametrize(
+    ("name", "letters", "expected"),
+    [
+        ("top t", "RPP", point(1)),
+        ("top t", "PS", (point(1) + point(2)) / 2),
+        ("first t", "SP", point(1)),
+        ("rare t", "RRP", point(2)),
+        ("share t", "PPP", point(1) * 3 / 4.5),
+        # Paper, which beats the commonest, would gain 1 here; rock gains 3.
+        ("best t", "RRRRSSS", point(2)),
+        ("top t decay 0.5", "RRRPP", point(1)),
+        ("top t after clock2", "RPRPR", point(1)),
+        ("top t-t1", "RPSRP", point(2)),
+        ("echo t1+t2", "RPP", point(2)),
+        ("echo -t1", "RP", point(2)),
+    ],
+)
+def test_readings(name, letters, expected):
+    assert guess(name, against(letters)) == expected
+
+
+@given(histories)
+def test_a_table_counts_what_followed_its_context(rounds):
+    # Before the first round, the last moves count as rock.
+    before = [(0, 0), *rounds]
+    followers = [theirs for last, (_, theirs) in zip(before, rounds, strict=False) if last == rounds[-1]]
+    assert guess("top t after t1,m1", rounds) == commonest(followers)
+
+
+@given(histories, st.integers(1, 8))
+def test_a_window_counts_the_last_moves(rounds, length):
+    assert guess(f"top m window {length}", rounds) == commonest(mine for mine, _ in rounds[-length:])
+
+
+@given(histories, st.integers(3, 14), st.sampled_from([("theirs", 3), ("mine", 3), ("both", 2)]))
+def test_a_matcher_finds_the_longest_repeats(rounds, cap, stream):
+    name, shortest = stream
+    symbols = [{"theirs": theirs, "mine": mine, "both": (mine, theirs)}[name] for mine, theirs in rounds]
+    followers = []
+    for length in range(shortest, cap + 1):
+        ends = [end for end in range(length, len(rounds)) if symbols[end - length : end] == symbols[-length:]]
+        followers = [rounds[end][1] for end in ends] or followers
+    assert guess(f"top t longest {name} {cap}", rounds) == commonest(followers)
+    assert guess(f"top t latest {name} {cap}", rounds) == commonest(followers[-1:])
+
+
+def test_a_matcher_of_steps_sees_through_a_rotation():
+    assert guess("top t latest their-steps 14", against("RRRPRSS" + "PPPSPR")) == point(0)
+
+
+def test_dynamite_and_water_are_left_out_of_classic_counts_and_have_their_own():
+    rules = parse_rules("dynamite")
+    assert guess("top t window 2", against("RPPDWD"), rules) == point(1)
+    assert guess("top tk after pot", against("RDRDPPR"), rules) == point(1)
+
+
+@pytest.mark.parametrize(
+    "name", ["top x", "top t after t99", "top t window 0", "top t latest both 15", "top t after t1,t2,t3,t4,t5", "echo"]
+)
+def test_a_bad_name_is_refused(name):
+    with pytest.raises(InputError):
+        GuessPlanner(GuessPlan.new()).add_guess(name)

@@ -1,0 +1,39 @@
+import os
+
+import pytest
+
+from throwdown import InputError
+from throwdown.support.files import read_text, require_empty_folder, write_whole
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "latin-1"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_text_reads_the_same_however_it_was_saved(tmp_path, encoding, newline):
+    (tmp_path / "f").write_bytes("# café\nx: 1\n".replace("\n", newline).encode(encoding))
+    assert read_text(tmp_path / "f", 100) == "# café\nx: 1\n"
+
+
+def test_a_file_past_the_limit_is_refused(tmp_path):
+    (tmp_path / "f").write_text("x" * 11)
+    with pytest.raises(InputError, match="limit of 10 bytes"):
+        read_text(tmp_path / "f", 10)
+
+
+def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path, monkeypatch):
+    def full_disk(_):
+        raise OSError(28, "No space left on device")
+
+    write_whole(tmp_path / "f", "old")
+    monkeypatch.setattr(os, "fsync", full_disk)
+    with pytest.raises(InputError, match="No space"):
+        write_whole(tmp_path / "f", "new")
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"f": "old"}
+
+
+def test_only_a_new_or_empty_folder_takes_results(tmp_path):
+    require_empty_folder(tmp_path)
+    require_empty_folder(tmp_path / "new")
+    (tmp_path / "f").touch()
+    for taken, cause in ((tmp_path, "not empty"), (tmp_path / "f", "is a file")):
+        with pytest.raises(InputError, match=cause):
+            require_empty_folder(taken)

@@ -1,0 +1,47 @@
+from collections import Counter
+from random import Random
+
+import pytest
+
+from tests.training.tiny import tiny
+from throwdown import InputError
+from throwdown.training.trainer import Trainer
+
+
+def league(*overrides):
+    return Trainer(tiny("ppo.matches=1", *overrides)).league
+
+
+def draws(league):
+    rng = Random(1)
+    return Counter(league.draw(rng).name for _ in range(5000))
+
+
+def test_groups_are_drawn_by_their_shares():
+    groups = Counter()
+    for name, count in draws(league()).items():
+        groups[name.split(":")[0].split()[0]] += count / 5000
+    assert groups == pytest.approx({"generated": 0.4, "abbey": 0.2, "current": 0.2, "snapshot": 0.2}, abs=0.03)
+
+
+def test_held_out_opponents_are_never_met_nor_marked_as_met():
+    trainer = Trainer(tiny("ppo.matches=1", "league.shares.zoo=5", "league.hold_out=[fcc, generated:drift, Rock]"))
+    for names in (set(draws(trainer.league)), set(trainer.agent().trained_against)):
+        assert {"paper", "generated:table"} <= names
+        assert not names & {"abbey", "kris", "quincy", "mrugesh", "generated:drift", "rock"}
+
+
+@pytest.mark.parametrize(("prioritise", "share"), [("true", 0.86), ("false", 0.5)])
+def test_the_snapshot_that_it_does_worst_against_is_met_most(prioritise, share):
+    pool = league(f"league.prioritise={prioritise}")
+    pool.follow({}, 600)
+    for _ in range(200):
+        pool.report(pool.named("snapshot 0"), 100)
+    met = draws(pool)
+    assert met["snapshot 1"] / (met["snapshot 0"] + met["snapshot 1"]) == pytest.approx(share, abs=0.05)
+    assert not met["snapshot 2"]
+
+
+def test_a_league_of_nobody_is_refused():
+    with pytest.raises(InputError, match="no opponents"):
+        league("league.shares={generated: 0, zoo: 0, players: 0, current: 0, snapshots: 0}")
