@@ -16,3 +16,8 @@ def random_agent(rules="classic", observation="predictors", shape=None, seed=0, 
         weights[f"{name}.weight"] = rng.normal(0, spread, (outputs, inputs)).astype(np.float32)
         weights[f"{name}.bias"] = rng.normal(0, spread, outputs).astype(np.float32)
     return Agent(rules, observation, shape, weights)
+
+
+def save_untrained_agent(path):
+    random_agent(observation="moves").save(path)
+    return path

@@ -1,5 +1,5 @@
+from tests.agents.random_agents import save_untrained_agent
 from tests.cli.running import throwdown
-from tests.web.agents import save_untrained_agent
 from throwdown.agents.run_folder import AGENT_FILE, checkpoint_folder
 
 

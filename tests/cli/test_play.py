@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
+from tests.agents.random_agents import save_untrained_agent
 from tests.cli.running import throwdown
-from tests.web.agents import save_untrained_agent
 
 
 @pytest.fixture

@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.agents.random_agents import save_untrained_agent
 from tests.tournament.players import scripted
-from tests.web.agents import save_untrained_agent
 from throwdown import InputError, Move, Player
 from throwdown.agents.run_folder import AGENT_FILE, CONFIG_FILE, checkpoint_folder
 from throwdown.roster import checkpoints_of, resolve, resolve_one

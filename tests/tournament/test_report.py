@@ -1,23 +1,15 @@
 """The report, in headless Chromium."""
 
 import contextlib
-import shutil
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from tests.tournament.players import scripted
 from throwdown.game.moves import spell_moves
 from throwdown.tournament import evaluate, play_match, play_tournament
 
 HOSTILE_NAMES = ["<script>alert(1)</script>", "</script><img src=x onerror=alert(1)>", "=1+1", "[red]x", "{{ 7*7 }}"]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    quiet = [f"--disable-{what}" for what in ("gpu", "quic", "background-networking", "component-update", "sync")]
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
 
 
 @contextlib.contextmanager

@@ -3,8 +3,8 @@ import contextlib
 import pytest
 from fastapi.testclient import TestClient
 
+from tests.agents.random_agents import save_untrained_agent
 from tests.opponents.scripts import match_of
-from tests.web.agents import save_untrained_agent
 from throwdown import InputError, Move, Player, Rules
 from throwdown.game.entrant import Entrant
 from throwdown.game.moves import spell_moves

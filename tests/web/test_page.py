@@ -1,17 +1,15 @@
 """`throwdown ui`, in headless Chromium."""
 
-import shutil
 import subprocess
 import sys
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from tests.web.agents import save_untrained_agent
+from tests.agents.random_agents import save_untrained_agent
 
 HOSTILE_NAME = "<script>alert(1)</script>.safetensors"
 SHORT_DYNAMITE = "dynamite:target=20,sticks=2"
-QUIET_BROWSER = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 # The first match with a player may have to compile it.
 expect.set_options(timeout=120_000)
 
@@ -28,13 +26,6 @@ def address(tmp_path_factory):
         finally:
             server.terminate()
         assert "Traceback" not in server.stderr.read()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    # Without a Chromium on the PATH, Playwright uses its own: `playwright install chromium`.
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET_BROWSER)
 
 
 @pytest.fixture

@@ -47,7 +47,7 @@ class Record:
             raise TypeError(f"NumPy records have attributes that would hide the fields {hidden}")
         fields = [(name, _layout(hint)) for name, hint in cls._hints.items()]
         # Wrapping a struct as np.record loses its alignment, so records nest as bare structs.
-        cls._struct = np.dtype(fields or [("unused", np.int64)], align=True)
+        cls._struct = np.dtype(fields or [("unused", np.dtype(np.int64))], align=True)
         cls.dtype = np.dtype((np.record, cls._struct))
 
     def __init__(self, **values: Any) -> None:

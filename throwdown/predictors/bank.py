@@ -152,7 +152,7 @@ def _mix(mixer: Mixer, guesses: Guesses, count: int) -> tuple[np.float32, np.flo
     vote_x, vote_y, total = 0.0, 0.0, 0.0
     for move in range(3):
         odds = math.exp(min(30.0, float(sum_x * MOVE_X[move] + sum_y * MOVE_Y[move])))
-        vote_x, vote_y, total = vote_x + odds * MOVE_X[move], vote_y + odds * MOVE_Y[move], total + odds
+        vote_x, vote_y, total = vote_x + odds * float(MOVE_X[move]), vote_y + odds * float(MOVE_Y[move]), total + odds
     return np.float32(vote_x / total), np.float32(vote_y / total)
 
 

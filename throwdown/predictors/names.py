@@ -78,7 +78,8 @@ class BankSpec:
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "BankSpec":
-        return cls(**data | {"families": {name: Family(**family) for name, family in data["families"].items()}})
+        families = {name: Family(**family) for name, family in data["families"].items()}
+        return cls(families, data["mixers"], data["meta_decays"], data["habits"])
 
     @property
     def n_votes(self) -> int:

@@ -40,7 +40,7 @@ def file_round(plan: GuessPlan, archive: Archive, past: Past) -> None:
     for stream in range(STREAMS):
         if plan.searched[stream]:
             follower = 4 * my_step + their_step if stream >= THEIR_STEPS else 4 * mine + theirs
-            _file(archive, stream, symbols[stream], follower)
+            _file(archive, stream, int(symbols[stream]), int(follower))
 
 
 @kernel

@@ -96,7 +96,7 @@ def _large_bank() -> BankSpec:
 
 
 def _small_bank() -> BankSpec:
-    """The large bank's most useful third."""
+    """The large bank's core, at less than half the cost."""
     families = {"sums": _sums("t1", "m1", "t2"), "rhythms": [f"echo t{lag}" for lag in range(3, 7)]}
     families["rhythms"] += _tables("share", "t t-t1", ["clock2", "clock3"])
     for whose, (a, b) in (("their", _sides("t")), ("my", _sides("m"))):

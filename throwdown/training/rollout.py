@@ -47,7 +47,7 @@ class Rollout(NamedTuple):
         )
 
     def part(self, matches: slice) -> "Rollout":
-        return Rollout(self.opening_states[:, matches], *(array[matches] for array in self[1:]))
+        return self._make([self.opening_states[:, matches], *(array[matches] for array in self[1:])])
 
     def estimate_advantages(self, gamma: float, gae_lambda: float) -> None:
         """Generalised advantage estimation (Schulman et al., 2016), in points."""

@@ -1,0 +1,31 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt --editable
+
+.PHONY: demo test lint install
+
+demo: .venv/roshambo.stamp
+	$(BIN)/throwdown train quick
+	$(BIN)/throwdown evaluate "$$(ls -dt runs/quick-* | head -n 1)" --against roshambo --matches 4
+
+test: .venv/dev.stamp
+	$(BIN)/pytest --numprocesses 2 --dist loadfile -q
+
+lint: .venv/dev.stamp
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+install: .venv/roshambo.stamp
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/roshambo.stamp: pyproject.toml constraints.txt | $(BIN)/pip
+	$(INSTALL) '.[roshambo]'
+	touch $@
+
+.venv/dev.stamp: pyproject.toml constraints.txt | $(BIN)/pip
+	$(INSTALL) '.[roshambo,ray,dev]'
+	touch $@ .venv/roshambo.stamp
