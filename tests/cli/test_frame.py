@@ -53,6 +53,7 @@ def test_playing_loads_no_torch():
         ("tournament rock paper --workers 0", "--workers"),
         ("tournament rock paper --resume", "needs --out"),
         ("evaluate rock --checkpoints", "not a run folder"),
+        pytest.param(f"tournament rock paper --out {'x' * 300}", "name too long", id="overlong --out"),
     ],
 )
 def test_bad_input_exits_with_2_and_a_short_message(arguments, message):

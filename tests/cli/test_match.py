@@ -6,6 +6,11 @@ def test_a_known_match():
     assert throwdown("match", "abbey", "quincy", "--json").json["wins"] == [599, 0]
 
 
+def test_a_draw_with_unequal_scores_is_explained():
+    assert "lead of 20" in throwdown("match", "rock", "paper", "--rules", "kaggle", "-m", 5).out
+    assert "neither reached 1000" in throwdown("match", "rock", "paper", "--rules", "dynamite", "-m", 5).out
+
+
 def test_verbose_shows_each_round_and_leaves_json_alone():
     arguments = "match", "rock", "queue", "--rules", "dynamite", "-m", 2, "--verbose"
     rounds = [" ".join(line.split()) for line in throwdown(*arguments).out.splitlines()[1:3]]

@@ -27,11 +27,11 @@ def test_names_stay_text_in_the_terminal_and_the_csv_and_namesakes_are_kept(tmp_
     for name in [*HOSTILE_NAMES, "rock"]:
         (folder / f"{name}.py").write_text("def player(previous): return 'P'")
     ran = throwdown("tournament", "rock", folder, "-m", 5, "--matches", 1, "--in-process", "--out", tmp_path / "out")
-    for name in [*HOSTILE_NAMES[:3], "\\x1b[2Jclear", "rock (2)"]:
+    for name in [*HOSTILE_NAMES[:3], "\\x1b[2Jclear", "rock (rock.py)"]:
         assert f" {name} " in ran.out
     assert "\x1b" not in ran.out
     for table in ("standings", "cross_table", "matches"):
         with (tmp_path / "out" / f"{table}.csv").open(newline="") as file:
             cells = {cell for row in csv.reader(file) for cell in row}
-        assert {"'=1+1", "[red]x", HOSTILE_NAMES[0], "rock", "rock (2)"} <= cells
+        assert {"'=1+1", "[red]x", HOSTILE_NAMES[0], "rock", "rock (rock.py)"} <= cells
         assert "=1+1" not in cells

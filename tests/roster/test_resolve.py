@@ -82,6 +82,23 @@ def test_namesakes_are_kept_and_told_apart_without_touching_the_callers():
     assert mine.name == "rock"
 
 
+def test_namesakes_from_files_are_named_after_them_in_any_order():
+    Path("bots/rock.py").write_text(FCC_BOT)
+    Path("one.py").write_text(FCC_BOT)
+    Path("late.py").write_text(TWO_PLAYERS)
+    expected = {
+        "bots/rock.py": "rock (rock.py)",
+        "rock": "rock",
+        "bots/two.py:Left": "Left (two.py)",
+        "late.py:Left": "Left (late.py)",
+        "bots/one.py": "one (bots/one.py)",
+        "one.py": f"one ({Path.cwd().name}/one.py)",
+    }
+    assert names(list(expected)) == list(expected.values())
+    assert names(reversed(expected)) == list(reversed(expected.values()))
+    assert names(["one.py", "one.py"]) == ["one", "one (2)"]
+
+
 def test_agents_take_parameters():
     assert [entrant.max_loss for entrant in resolve(["run:max_loss=off", "run:max_loss=20"], "classic")] == [None, 20]
 

@@ -114,8 +114,9 @@ def test_bad_input(arguments, message):
     ("typed", "depth", "ending"),
     [("1 nine 1 1 2 7 7 7 6 6 6", 4, "I win."), ("1 1 1 1", 1, "You win."), ("4 Q", 2, "Game abandoned.")],
 )
-def test_playing_it(monkeypatch, typed, depth, ending):
-    monkeypatch.setattr("sys.stdin", io.StringIO(typed.replace(" ", "\r\n")))
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_playing_it(monkeypatch, typed, depth, ending, encoding):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(typed.replace(" ", "\r\n").encode(encoding))))
     ran = throwdown("connect-four", "--depth", depth)
     assert (ran.code, ran.out.splitlines()[-1]) == (0, ending)
     assert ("is not a column" in ran.err) == ("nine" in typed)

@@ -42,6 +42,7 @@ def test_the_score_race_and_the_moves_are_those_of_the_match(browser, tmp_path, 
     match = play_match("dynamite-on-draw", "random", rules, seed)
     with open_report(browser, tmp_path) as page:
         assert page.locator("td.name b").all_inner_texts() == [each.player for each in tournament.standings]
+        assert sum(int(net or 0) for net in page.locator("td[data-row]").all_inner_texts()) == 0
         pick(page, "random", "dynamite-on-draw", 2)
         assert shown_score(page) == match.score[::-1]
         page.fill("#round", "30")

@@ -65,6 +65,10 @@ def test_a_watched_match_is_the_one_that_the_engine_plays(page, rules):
     assert play(page, report) == {"error": "the match is over"}
 
 
+def test_a_player_and_its_twin_are_told_apart(page):
+    assert start(page, "rock", "rock")["players"] == ["rock", "rock (2)"]
+
+
 def test_an_agents_forecast_comes_only_after_the_round_and_does_not_depend_on_the_move(page):
     forecasts = []
     for move in "RP":

@@ -53,6 +53,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
         # Python flushes stdout once more as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return CLOSED_PIPE
+    except OSError as error:
+        # Even asking whether a path exists fails if its name is too long, or a folder on the way is closed to us.
+        if error.filename is None:
+            raise
+        complain(f"cannot use {error.filename}: {error.strerror}")
+        return BAD_INPUT
     return code
 
 

@@ -1,12 +1,12 @@
 """`throwdown connect-four`"""
 
-import sys
 from typing import Annotated
 
 from typer import Option
 
 from throwdown.cli import options
 from throwdown.cli.printing import note, print_json, say
+from throwdown.cli.typed import QUIT_WORDS, read_line
 from throwdown.search.connect_four import COLUMNS, MAX_DEPTH, Board, best_column, parse_board, require_depth
 from throwdown.support.errors import InputError
 
@@ -55,12 +55,10 @@ def _ask(board: Board) -> Board | None:
     """The board after the user's move, or None if they leave."""
     say(str(board))
     while True:
-        sys.stdout.flush()
-        note(f"You are X. Your column (1 to {COLUMNS}, or q to quit)?")
-        line = sys.stdin.readline()
-        if not line or line.strip().lower() in ("q", "quit"):
+        line = read_line(f"You are X. Your column (1 to {COLUMNS}, or q to quit)? ")
+        if line is None or line in QUIT_WORDS:
             return None
         try:
-            return board.play(line.strip())
+            return board.play(line)
         except InputError as error:
             note(str(error))

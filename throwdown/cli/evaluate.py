@@ -15,7 +15,7 @@ from throwdown.tournament.outputs import REPORT_FILE
 
 
 def command(
-    players: Annotated[list[str], typer.Argument(metavar="PLAYER...", help=options.PLAYER_HELP)],
+    players: Annotated[list[str], typer.Argument(metavar="PLAYER", help=options.PLAYER_HELP)],
     against: Annotated[
         list[str] | None, typer.Option(metavar="PLAYER", help="An opponent or group; repeatable. Default: zoo.")
     ] = None,

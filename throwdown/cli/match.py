@@ -33,7 +33,7 @@ def command(
     if as_json:
         print_json(result.to_json())
     else:
-        say(_summary(result))
+        say(_summary(result, in_force))
 
 
 def _rounds(result: MatchResult, rules: Rules) -> str:
@@ -48,15 +48,24 @@ def _rounds(result: MatchResult, rules: Rules) -> str:
     return "\n".join([*lines, ""])
 
 
-def _summary(result: MatchResult) -> str:
+def _summary(result: MatchResult, rules: Rules) -> str:
     names = [safe(name) for name in result.players]
     lines = [
         f"{name} forfeits in round {result.rounds + 1}: {fault}"
         for name, fault in zip(names, result.faults, strict=True)
         if fault is not None
     ]
-    no_winner = "both lose" if lines else "a draw"
+    no_winner = "both lose" if lines else _draw(result, rules)
     verdict = no_winner if result.winner is None else f"{names[result.winner]} wins"
     lines.append(f"{names[0]} {result.score[0]:.10g}, {names[1]} {result.score[1]:.10g}: {verdict}")
     lines.append(f"Rounds won: {result.wins[0]} to {result.wins[1]}, with {result.draws} drawn; seed {result.seed}")
     return "\n".join(lines)
+
+
+def _draw(result: MatchResult, rules: Rules) -> str:
+    lead = abs(result.score[0] - result.score[1])
+    if lead == 0:
+        return "a draw"
+    if lead < rules.margin:
+        return f"a draw, since a win takes a lead of {rules.margin}"
+    return f"a draw, since neither reached {rules.target}"

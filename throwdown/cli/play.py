@@ -2,7 +2,6 @@
 
 import contextlib
 import re
-import sys
 from collections.abc import Iterator
 from typing import Annotated
 
@@ -10,23 +9,21 @@ from typer import Argument
 
 from throwdown.cli import options
 from throwdown.cli.printing import note, safe, say
+from throwdown.cli.typed import QUIT_WORDS, read_line
 from throwdown.game.moves import MOVES, Move
 from throwdown.game.rules import parse_rules
 from throwdown.roster import resolve_one
 from throwdown.support.errors import InputError
-from throwdown.support.files import decode
 from throwdown.support.seeds import seed_or_random
 from throwdown.web.live_match import LiveMatch
 
 MOVE_WORDS = {move.name.lower(): move for move in MOVES} | {"water": Move.WATERBOMB}
 MOVE_LETTERS = {move.letter.lower(): move for move in MOVES}
-QUIT_WORDS = ("q", "quit", "exit")
-LONGEST_LINE = 1 << 20
 OUTCOMES = ("you lose", "a draw", "you win")
 
 
 def command(
-    opponent: Annotated[str, Argument(help=options.PLAYER_HELP)],
+    opponent: Annotated[str, Argument(metavar="OPPONENT", help=options.PLAYER_HELP)],
     rules: options.RulesSpec = "classic",
     rounds: options.Rounds = None,
     seed: options.Seed = None,
@@ -61,8 +58,8 @@ def _play(match: LiveMatch) -> None:
 
 def _typed_moves(match: LiveMatch) -> Iterator[Move]:
     """Until the person quits or the input ends."""
-    for line in _lines(match):
-        for word in re.findall(r"[^\s,;]+", line.lower()):
+    while (line := read_line(f"Round {match.state.played + 1}> ")) is not None:
+        for word in re.findall(r"[^\s,;]+", line):
             if word in QUIT_WORDS:
                 return
             if word in MOVE_WORDS:
@@ -71,17 +68,6 @@ def _typed_moves(match: LiveMatch) -> Iterator[Move]:
                 yield from (MOVE_LETTERS[letter] for letter in word)
             else:
                 note(f'"{word[:40]}" is not a move. {_keys(match)}')
-
-
-def _lines(match: LiveMatch) -> Iterator[str]:
-    while sys.stdin is not None:
-        if sys.stdin.isatty():
-            print(f"Round {match.state.played + 1}> ", end="", file=sys.stderr, flush=True)
-        sys.stdout.flush()
-        if not (line := sys.stdin.buffer.readline(LONGEST_LINE)):
-            return
-        # Moves are ASCII, so UTF-16 without its byte order mark and its zeros reads the same.
-        yield decode(line.replace(b"\0", b"").lstrip(b"\xff\xfe"))
 
 
 def _keys(match: LiveMatch) -> str:

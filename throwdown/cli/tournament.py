@@ -17,7 +17,7 @@ LARGEST_PRINTED_CROSS_TABLE = 8
 
 
 def command(
-    players: Annotated[list[str], typer.Argument(metavar="PLAYER...", help=options.PLAYER_HELP)],
+    players: Annotated[list[str], typer.Argument(metavar="PLAYER", help=options.PLAYER_HELP)],
     rules: options.RulesSpec = "classic",
     rounds: options.Rounds = None,
     matches: Annotated[

@@ -18,7 +18,7 @@ LOOPBACK = "127.0.0.1"
 
 
 def command(
-    players: Annotated[list[str] | None, Argument(metavar="[PLAYER]...", help=options.PLAYER_HELP)] = None,
+    players: Annotated[list[str] | None, Argument(metavar="PLAYER", help=options.PLAYER_HELP)] = None,
     rules: options.RulesSpec = "classic",
     port: Annotated[int, Option(metavar="N", min=0, max=65535, help="0 takes any free port.")] = 8765,
     in_process: options.InProcess = False,

@@ -2,6 +2,7 @@
 
 import copy
 import os
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -46,8 +47,11 @@ def resolve_one(player: PlayerLike, rules: Rules | str, options: "LoadOptions | 
 
 
 def told_apart(entrants: list[Entrant]) -> list[Entrant]:
-    """The same entrants, with later namesakes renamed `name (2)`, `name (3)`..."""
-    wanted = [entrant.name[:MAX_NAME_LENGTH] for entrant in entrants]
+    """The same entrants, with namesakes renamed `name (its_file.py)`, or failing that `name (2)`, `name (3)`..."""
+    files: dict[str, set[Path | None]] = defaultdict(set)
+    for entrant in entrants:
+        files[entrant.name].add(_file_of(entrant))
+    wanted = [_name_among(entrant, files[entrant.name])[:MAX_NAME_LENGTH] for entrant in entrants]
     reserved = set(wanted)
     named: dict[str, Entrant] = {}
     for entrant, stem in zip(entrants, wanted, strict=True):
@@ -58,6 +62,21 @@ def told_apart(entrants: list[Entrant]) -> list[Entrant]:
         named[name] = entrant if name == entrant.name else copy.copy(entrant)
         named[name].name = name
     return list(named.values())
+
+
+def _file_of(entrant: Entrant) -> Path | None:
+    return getattr(entrant, "path", None)
+
+
+def _name_among(entrant: Entrant, namesakes_files: set[Path | None]) -> str:
+    """Unlike a number, a file's name says whose entry it is, and does not shift when another namesake enters."""
+    file = _file_of(entrant)
+    if file is None or not (others := namesakes_files - {file}):
+        return entrant.name
+    depth = 1
+    while any(other and other.parts[-depth:] == file.parts[-depth:] for other in others):
+        depth += 1
+    return f"{entrant.name} ({Path(*file.parts[-depth:])})"
 
 
 def _expand(player: PlayerLike, rules: Rules, options: "LoadOptions | None") -> list[Entrant]:

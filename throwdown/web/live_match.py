@@ -10,6 +10,7 @@ from throwdown.game.moves import MOVES, Move
 from throwdown.game.player import Player
 from throwdown.game.rules import Rules
 from throwdown.game.seat import Seat
+from throwdown.roster import told_apart
 from throwdown.support.errors import InputError
 from throwdown.tournament.match import seat_seeds
 
@@ -38,6 +39,7 @@ class LiveMatch:
         self._person = _Person()
         self.has_person = first is None
         self.entrants = first or FactoryEntrant(lambda: self._person, "You"), second
+        self.names = [entrant.name for entrant in told_apart(list(self.entrants))]
         self.rules, self.seed, self.state = rules, seed, rules.new_state()
         self.forecasts: list[Forecast | None] = [None, None]
         """Each seat's, for the last round played: never for one that is still to come."""
@@ -47,10 +49,6 @@ class LiveMatch:
                 for entrant, name, seat_seed in zip(self.entrants, self.names[::-1], seat_seeds(seed), strict=True)
             ]
             self.close = stack.pop_all().close
-
-    @property
-    def names(self) -> list[str]:
-        return [entrant.name for entrant in self.entrants]
 
     @property
     def legal_moves(self) -> tuple[Move, ...]:

@@ -1,6 +1,8 @@
 // The heat map, and choosing a match.
 
 const SMALLEST_CELL_WITH_TEXT = 28;
+// Halves go away from zero, so that the two cells of a pairing mirror each other.
+const rounded = (value) => Math.sign(value) * Math.round(Math.abs(value));
 const pairings = new Map(data.pairings.map((names, index) => [JSON.stringify(names), index]));
 
 function drawHeatMap() {
@@ -21,7 +23,7 @@ function drawHeatMap() {
   data.rows.forEach((name, row) => {
     const cells = data.nets[row].map((net, column) => {
       if (!net) return element("td");
-      const cell = element("td", size >= SMALLEST_CELL_WITH_TEXT ? Math.round(net[0]) + 0 : "");
+      const cell = element("td", size >= SMALLEST_CELL_WITH_TEXT ? rounded(net[0]) : "");
       // The root keeps close pairings visible beside routs.
       const strength = 72 * Math.sqrt(Math.abs(net[0]) / largest);
       cell.style.background = `color-mix(in srgb, var(--${SEATS[net[0] < 0 ? 1 : 0]}) ${strength}%, var(--panel))`;
