@@ -17,6 +17,7 @@ COPYCATS = {
             BOOL APIENTRY DllMain(HINSTANCE instance, DWORD reason, LPVOID reserved) {{ return TRUE; }}
             SKELETON_API char * __cdecl GetBotName() {{ return "Copy"; }}
             __declspec(dllexport) char __cdecl GetMove(char *Moves, char *MyMoves) {{ puts("R"); return {COPY}; }}
+            int main() {{ char name[9]; strcpy_s(name, 9, GetBotName()); getch(); }}
         """
     },
     "old-style, with no includes and the library's names": {
@@ -48,13 +49,16 @@ COPYCATS = {
     },
     "C++ without extern C": {
         "bot.cpp": f"""
-            #include "stdafx.h"
+            #include <StdAfx.h>
             #include <windows.h>
             #include <iostream.h>
             #include <algorithm>
             char *GetBotName() {{ return "Copy"; }}
             char GetMove(const char *Moves, const char *MyMoves) {{ cout << max(1, 2) << endl; return {COPY}; }}
         """
+    },
+    "C++ with names that only Microsoft's headers leave free": {
+        "bot.cpp": f"#include <string.h>\nint index, round;\nchar GetMove(char *Moves) {{ return {COPY}; }}"
     },
     "C++ in a .c file": {"bot.c": f'extern "C" char GetMove(char *Moves) {{ return {COPY}; }}'},
 }
@@ -110,7 +114,7 @@ def test_a_windows_dll_is_turned_away_with_advice(tmp_path):
 
 
 def csharp(tmp_path, members, **helpers):
-    source = f"namespace Contest {{ using System; public class Bot {{ {members} }} }}"
+    source = f"namespace Contest {{ using System; using System.Windows.Forms; public class Bot {{ {members} }} }}"
     write(tmp_path, {"Bot.CS": source} | {f"{name}.cs": text for name, text in helpers.items()})
     return load(tmp_path)
 

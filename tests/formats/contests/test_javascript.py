@@ -17,6 +17,10 @@ COPYCATS = {
         "bot.js": f"exports.makeMove = (state) => new Promise((resolve) => setTimeout(() => resolve({COPY}), 1));"
     },
     "an ES module": {"bot.js": f"import fs from 'fs';\n{BOT}export default new Bot();"},
+    "made by an index file": {
+        "index.js": "const Copier = require('./src/bot');\nmodule.exports = new Copier('D');",
+        "src/bot.js": "module.exports = function (first) { this.makeMove = (s) => s.rounds.pop()?.p2 ?? first; };",
+    },
     "a base class and data beside and above it": {
         "bots/bot.js": "const Base = require('../lib/base');\nclass Bot extends Base {}\nmodule.exports = new Bot();",
         "lib/base.js": f"require('./first');\n{BOT}module.exports = Bot;",

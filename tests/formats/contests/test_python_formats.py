@@ -73,6 +73,23 @@ COPYCATS = {
             output = input or "P"
             def player(prev): return prev or output
         """,
+        "adapted from rpscontest, with a long signature and a loop over inputs": """
+            for input in "RPS":
+                output = input
+            def player(
+                prev,
+            ):
+                output = prev or "P"
+                return output
+        """,
+        "wraps a Kaggle agent": """
+            def agent(obs, conf): return obs["lastOpponentAction"]
+            def player(prev, history=[]): return "RPS"[agent({"lastOpponentAction": "RPS".index(prev or "P")}, None)]
+        """,
+        "only sounds like a Kaggle agent": """
+            def player(observation, config=None): return pick(observation, config)
+            def pick(obs, config): return obs or "P"
+        """,
         "returns NumPy strings": """
             import numpy as np
             def player(prev): return np.array([prev or "P"])[0]
@@ -101,6 +118,10 @@ COPYCATS = {
         "is itself named player": """
             def player(observation, configuration): return observation.get("lastOpponentAction", 1)
         """,
+        "is named player, and thinks in letters": """
+            def think(seen): return "RPS"[seen.get("lastOpponentAction", 1)]
+            def player(a, b): return "RPS".index(think(a))
+        """,
         "ends with a callable object": """
             import numpy as np
             class Agent:
@@ -124,6 +145,17 @@ COPYCATS = {
             class Bot:
                 def make_move(self, gamestate):
                     return gamestate["rounds"].pop()["p2"] if gamestate["rounds"] else "P"
+        """,
+        "a class, followed by its strategies": """
+            class Copycat:
+                def make_move(self, gamestate): return Copying("P").make_move(gamestate["rounds"])
+            class Copying:
+                def __init__(self, first): self.first = first
+                def make_move(self, rounds): return rounds[-1]["p2"] if rounds else self.first
+        """,
+        "a bare function that hands on the game state": """
+            def copy(game): return game["rounds"][-1]["p2"] if game["rounds"] else "P"
+            def make_move(gamestate): return copy(gamestate)
         """,
         "a bare function": """
             def make_move(rounds): return rounds[-1]["p2"] if rounds else "P"
@@ -204,19 +236,35 @@ def test_a_five_move_bot_plays_dynamite_only_where_there_is_any(tmp_path):
         "random.randrange(3)",
         "np.random.randint(3)",
         "random.seed() or random.randrange(3)",
+        "random.seed(time.time()) or random.randrange(3)",
+        "random.seed(datetime.datetime.now()) or random.randrange(3)",
         "random.Random().randrange(3)",
         "np.random.default_rng().integers(3)",
         "secrets.randbelow(3)",
     ],
 )
 def test_every_source_of_chance_follows_the_seed(tmp_path, index):
-    bot = f"import random, secrets, numpy as np\ndef player(prev): return 'RPS'[{index}]"
+    bot = f"import datetime, random, secrets, time, numpy as np\ndef player(prev): return 'RPS'[{index}]"
     assert_seeded(load(write(tmp_path, {"bot.py": bot})))
 
 
 def test_names_that_libraries_have_since_dropped_still_work(tmp_path):
-    bot = "from collections import Mapping\nimport numpy as np\ndef agent(obs, conf): return np.int(np.Inf > 0)"
+    bot = """
+        from collections import Mapping
+        import random, numpy as np
+        def agent(obs, conf): return random.sample({np.int(np.Inf > 0)}, 1)[0]
+    """
     assert moves_of(load(write(tmp_path, {"bot.py": bot}))) == "PPPP"
+
+
+def test_an_entry_may_wrap_standard_output_anew(tmp_path):
+    bot = "import io, sys\nsys.stdout = io.TextIOWrapper(sys.stdout.buffer)\ndef player(prev): return print(1) or 'P'"
+    assert moves_of(load(write(tmp_path, {"bot.py": bot}))) == "PPPP"
+
+
+def test_an_fcc_file_may_import_its_player(tmp_path):
+    files = {"RPS.py": "from brain import think as player", "brain.py": "def think(prev): return 'P'"}
+    assert moves_of(load(write(tmp_path, files))) == "PPPP"
 
 
 def test_string_hashes_are_fixed(tmp_path):

@@ -34,8 +34,9 @@ def test_the_script_runs_whole_each_round_in_one_namespace(tmp_path, script, exp
     assert moves_of(load(tmp_path)) == expected
 
 
-def test_reseeding_follows_the_seed_even_in_a_file_named_random(tmp_path):
-    script = "import random\nif not input: random.seed()\noutput = random.choice('RPS')"
+@pytest.mark.parametrize("seed", ["", "int(time.time())"])
+def test_reseeding_follows_the_seed_even_in_a_file_named_random(tmp_path, seed):
+    script = f"import random, time\nif not input: random.seed({seed})\noutput = random.choice('RPS')"
     assert_seeded(load(write(tmp_path, {"random.py": script})))
 
 

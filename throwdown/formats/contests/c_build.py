@@ -16,17 +16,26 @@ _FLAGS = "-shared -fPIC -O0 -w -fpermissive -fcommon -fno-stack-protector -fmax-
 _LINKING = "-lm -Wl,-Bsymbolic,--no-undefined,--wrap=time"
 _STAND_INS = "throwdown-include"
 _USUAL_HEADERS = "-DTHROWDOWN_USUAL_HEADERS"
+_FREE_NAMES = f"{_USUAL_HEADERS} -DTHROWDOWN_FREE_NAMES"
 
 # Tried in order. The usual headers make up for missing includes, but can clash with an entry's own names.
 _C_DIALECTS = (
     f"gcc -x c -std=gnu11 -fgnu89-inline {_USUAL_HEADERS}",
     f"gcc -x c -std=c99 -fgnu89-inline {_USUAL_HEADERS}",
+    f"gcc -x c -std=c99 -fgnu89-inline {_FREE_NAMES}",
     "gcc -x c -std=gnu89",
     "gcc -x c -std=c99",
 )
-_CPP_DIALECTS = (f"g++ -x c++ -std=gnu++17 {_USUAL_HEADERS}", "g++ -x c++ -std=gnu++17", "g++ -x c++ -std=gnu++98")
+_CPP_DIALECTS = (
+    f"g++ -x c++ -std=gnu++17 {_USUAL_HEADERS}",
+    f"g++ -x c++ -std=gnu++98 {_FREE_NAMES}",
+    f"g++ -x c++ -std=gnu++17 {_FREE_NAMES}",
+    "g++ -x c++ -std=gnu++17",
+    "g++ -x c++ -std=gnu++98",
+)
 
 _WINDOWS_HEADERS = {"windows.h", "windef.h", "winbase.h", "tchar.h", "conio.h", "dos.h", "io.h", "process.h"}
+_PROJECT_HEADERS = {"skeleton.h", "stdafx.h"}
 
 
 def is_plain_c(name: str) -> bool:
@@ -66,8 +75,8 @@ def _stand_in(include: str, belongings: Belongings, sources: list[Source]) -> st
             return f'#include "../{belongings.seen_from_main(source.path)}"\n'
     if name in ("iostream.h", "fstream.h", "iomanip.h"):
         return f"#include <{name[:-2]}>\nusing namespace std;\n"
-    if name in _WINDOWS_HEADERS or include.startswith('"'):
-        # A project's own header, such as skeleton.h or stdafx.h, mostly held a macro for exporting.
+    if name in _WINDOWS_HEADERS | _PROJECT_HEADERS or include.startswith('"'):
+        # A project's own header mostly held a macro for exporting.
         pattern = r"^[ \t]*(?:extern \"C\"\s+)?([A-Z_\d]*(?:API|EXPORT|IMPORT|DLL)[A-Z_\d]*)\s+(?:const|char|float)\b"
         macros = {macro for source in sources for macro in source.find_all(pattern)}
         defined = {macro for source in sources for macro in source.find_all(r"#\s*define\s+(\w+)")}

@@ -17,7 +17,8 @@ class FccFormat(PythonFormat):
             return Likeness.CERTAIN
         if source.has(r"^player[ \t]*=|^[ \t]+def[ \t]+player\s*\((?!\s*self\b)"):
             return Likeness.LIKELY
-        return Likeness.NONE
+        # Not more, because every project's main.py imports `player` too.
+        return Likeness.POSSIBLE if source.has(r"^from\b.*\bimport\b.*\bplayer\b") else Likeness.NONE
 
     def load(self, entry: Unpacked) -> Player:
         function = run_module(entry).get("player")

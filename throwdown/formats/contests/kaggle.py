@@ -18,6 +18,8 @@ from throwdown.game.player import Forfeit, InvalidMove, Player
 # Where Kaggle unpacks a submission and its data files.
 AGENT_FOLDER = "/kaggle_simulations/agent"
 
+_OBSERVED = r"(?:lastOpponentAction|step|signs)\b"
+
 
 class KaggleFormat(PythonFormat):
     name = "kaggle"
@@ -26,6 +28,8 @@ class KaggleFormat(PythonFormat):
     def likeness(self, source: Source) -> Likeness:
         functions = top_level_functions(source)
         name, parameters = functions[-1] if functions else ("", [])
+        if _is_for_fcc(source, functions):
+            return Likeness.POSSIBLE
         if re.fullmatch(r"_*obs\w*,_*(?:conf|cfg)\w*", ",".join(parameters), re.IGNORECASE):
             return Likeness.CERTAIN
         if source.has(r"\blastOpponentAction\b"):
@@ -52,6 +56,21 @@ class KaggleFormat(PythonFormat):
         if not callables:
             raise Forfeit("it defines no function")
         return KagglePlayer(callables[-1])
+
+
+def _is_for_fcc(source: Source, functions: list[tuple[str, list[str]]]) -> bool:
+    """Whether its `player` answers in letters, while its last function only looks like an agent."""
+    if "player" not in dict(functions) or not source.has(r"""["'][RPS]+["']"""):
+        return False
+    name, parameters = functions[-1]
+    if name == "player" and parameters:
+        # It may well wrap a Kaggle agent, so what counts is whether its own argument is an observation.
+        return not (source.has(rf"\b{parameters[0]}(?:\.get)?\W+{_OBSERVED}") or _player_needs_two_arguments(source))
+    return not source.has(rf"""[."']{_OBSERVED}""")
+
+
+def _player_needs_two_arguments(source: Source) -> bool:
+    return source.has(r"^def[ \t]+player\s*\([^=,()]+,\s*\w[^=,()]*\)")
 
 
 class KagglePlayer(Player):

@@ -38,9 +38,13 @@ def top_level_functions(source: Source) -> list[tuple[str, list[str]]]:
     """The name and parameter names of each function or named lambda that is not indented."""
     definitions = source.find_all(r"^(?:def[ \t]+(\w+)\s*\(([^)]*)|(\w+)[ \t]*=[ \t]*lambda\b([^:]*))")
     return [
-        (name or lambda_name, re.findall(r"(?:^|,)\s*\**(\w+)", parameters or lambda_parameters))
+        (name or lambda_name, _parameter_names(parameters or lambda_parameters))
         for name, parameters, lambda_name, lambda_parameters in definitions
     ]
+
+
+def _parameter_names(parameters: str) -> list[str]:
+    return re.findall(r"(?:^|,)\s*\**(\w+)", re.sub(r"\[[^][]*\]", "", parameters))
 
 
 def run_module(entry: Unpacked) -> dict[str, Any]:

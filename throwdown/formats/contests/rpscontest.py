@@ -12,9 +12,9 @@ from throwdown.formats.belongings import Belongings
 from throwdown.formats.format import HOSTS, Format, Launch, Likeness
 from throwdown.formats.source import Source
 
-_FUNCTION = re.compile(r"^([ \t]*)def\b.*(?:\n(?:\1[ \t].*|[ \t]*)$)*+", re.MULTILINE)
+_FUNCTION = re.compile(r"^([ \t]*)def\b.*(?:\n(?:\1[ \t)\]}].*|[ \t]*)$)*+", re.MULTILINE)
 _SETS_OUTPUT = re.compile(r"(?:^|[:;=])[ \t(]*(?:\w+[ \t]*,[ \t]*)*output\b[\w \t,)]*=(?!=)", re.MULTILINE)
-_SETS_INPUT = re.compile(r"^input[ \t]*=", re.MULTILINE)
+_SETS_INPUT = re.compile(r"^[ \t]*input[ \t]*=(?!=)|\bfor\b[\w \t,()]*\binput\b(?=[\w \t,()]*\bin\b)", re.MULTILINE)
 _READS_INPUT = re.compile(r"""(?<![.\w"'])input\b(?!\s*\(|\s*=[^=])""")
 
 
@@ -27,7 +27,8 @@ class RpsContestFormat(Format):
         if not (_SETS_OUTPUT.search(script) or source.has(r"\bglobal\b.*\boutput\b")):
             return Likeness.NONE
         # One that has been adapted to another contest must first set `input` itself.
-        if (read := _READS_INPUT.search(script)) and not _SETS_INPUT.search(script, 0, read.start()):
+        read, written = _READS_INPUT.search(script), _SETS_INPUT.search(script)
+        if read and not (written and written.start() < read.start()):
             return Likeness.CERTAIN
         return Likeness.LIKELY if source.has(r"""["'][RPS]+["']""") else Likeness.POSSIBLE
 

@@ -1,5 +1,6 @@
 """Softwire's Dynamite format: a bot is shown every round so far, and answers one of `R P S D W`."""
 
+import inspect
 import os
 from collections.abc import Callable
 from pathlib import Path
@@ -27,7 +28,7 @@ class SoftwireJavaScriptFormat(SoftwireFormat):
         # Not a runner, which only calls `bot.makeMove(...)`.
         if source.has(r"(?<!\.)\bmakeMove\b|\.makeMove\s*=[^=]"):
             return Likeness.CERTAIN if exports_instance else Likeness.LIKELY
-        return Likeness.LIKELY if exports_instance and source.has(r"Bot\b") else Likeness.POSSIBLE
+        return Likeness.LIKELY if exports_instance and source.has(r"[Bb]ot\b") else Likeness.POSSIBLE
 
     def missing_runtime(self, main: str) -> str:
         return needs("node", "nodejs")
@@ -48,14 +49,32 @@ class SoftwirePythonFormat(SoftwireFormat, PythonFormat):
 
     def load(self, entry: Unpacked) -> Player:
         names = run_module(entry)
+        if callable(function := names.get("make_move")):
+            return SoftwirePlayer(function, _takes_list(function))
         classes = [each for each in names.values() if isinstance(each, type) and hasattr(each, "make_move")]
-        own = [each for each in classes if each.__module__ == names["__name__"]]
-        function = names.get("make_move")
-        if callable(function):
-            return SoftwirePlayer(function, takes_list="rounds" not in function.__code__.co_consts)
         if not classes:
             raise Forfeit("it defines no make_move")
-        return SoftwirePlayer((own or classes)[-1]().make_move, takes_list=False)
+
+        def fitness(bot: type) -> tuple[bool, ...]:
+            """A bot's strategies often have a `make_move` too."""
+            return bot.__module__ == names["__name__"], _needs_no_arguments(bot), "bot" in bot.__name__.lower()
+
+        return SoftwirePlayer(max(reversed(classes), key=fitness)().make_move, takes_list=False)
+
+
+def _takes_list(make_move: Callable[..., Any]) -> bool:
+    """Whether a bare function wants the rounds themselves, rather than the game state that holds them."""
+    parameter = next(iter(inspect.signature(make_move).parameters), "").lower()
+    looks_up_rounds = inspect.isfunction(make_move) and "rounds" in make_move.__code__.co_consts
+    return parameter == "rounds" or not (looks_up_rounds or "state" in parameter)
+
+
+def _needs_no_arguments(bot: type) -> bool:
+    try:
+        inspect.signature(bot).bind()
+    except (TypeError, ValueError):
+        return False
+    return not inspect.isabstract(bot)
 
 
 class SoftwirePlayer(Player):

@@ -5,6 +5,13 @@ using System.Reflection;
 using System.Runtime.InteropServices;
 using System.Text;
 
+// Visual Studio's templates begin by using these, whether or not the file needs them.
+namespace System.Data { class Unused { } }
+namespace System.Drawing { class Unused { } }
+namespace System.Web { class Unused { } }
+namespace System.Windows.Forms { class Unused { } }
+namespace System.Xml.Linq { class Unused { } }
+
 public static class ThrowdownHost
 {
     const int FromReferee = 3, ToReferee = 4;

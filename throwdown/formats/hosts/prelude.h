@@ -12,6 +12,12 @@
 #define stricmp strcasecmp
 #define _strdup strdup
 #define _snprintf snprintf
+#define _strnicmp strncasecmp
+#define strnicmp strncasecmp
+#define sprintf_s snprintf
+#define strcpy_s(to, size, from) strcpy(to, from)
+#define strcat_s(to, size, from) strcat(to, from)
+#define memcpy_s(to, size, from, count) memcpy(to, from, count)
 
 #ifdef THROWDOWN_USUAL_HEADERS
 #include <ctype.h>
@@ -21,6 +27,14 @@
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#endif
+
+/* Names that Microsoft's headers left free for an entry's own variables and functions. */
+#ifdef THROWDOWN_FREE_NAMES
+#define gamma entry_gamma
+#define index entry_index
+#define random entry_random
+#define round entry_round
 #endif
 
 /* Linked in place of time(), so that srand(time(NULL)) follows from the seat's seed. Each call is a second later. */

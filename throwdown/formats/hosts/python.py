@@ -1,11 +1,14 @@
 """The host of Python 3 entries and C libraries. It runs in a fork of the warm process."""
 
 import collections
+import math
 import os
 import random
 import re
 import sys
+import time
 from collections import abc
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +25,7 @@ from throwdown.game.seat import Seat, describe_fault
 from throwdown.support.seeds import derive_seed
 
 _OUR_FRAME = re.compile(rf'\n  File "{re.escape(str(Path(throwdown.__file__).parent))}/.*(?:\n    .*)*')
+_OLD_COLLECTIONS = ("Callable", "Hashable", "Iterable", "Iterator", "Mapping", "MutableMapping", "Sequence")
 
 
 def serve(format: str, language: str, main: str, class_name: str) -> None:
@@ -65,13 +69,23 @@ def own_frames(fault: str) -> str:
 def _act_as_script(path: Path) -> None:
     sys.argv = [path.name]
     sys.path[:] = [str(path.parent), *sys.path, str(path.parents[1])]
-    sys.stdout = open(1, "w", buffering=1, encoding="utf-8", errors="replace", closefd=False)  # noqa: SIM115
+    stdout = open(1, "w", buffering=1, encoding="utf-8", errors="replace", closefd=False)  # noqa: SIM115
+    # Under both names, or an entry that wraps `sys.stdout.buffer` anew would have it closed.
+    vars(sys).update(stdout=stdout, __stdout__=stdout)
 
 
 def _restore_old_names() -> None:
-    """Entries date from before NumPy 1.24 and Python 3.10 dropped these."""
+    """Entries date from before NumPy and Python dropped these."""
     vars(np).update(int=int, float=float, object=object, float_=np.float64, product=np.prod, Inf=np.inf, NaN=np.nan)
-    vars(collections).update({name: getattr(abc, name) for name in ("Callable", "Iterable", "Mapping", "Sequence")})
+    vars(np).update(str=str, math=math, infty=np.inf, NINF=-np.inf, round_=np.round, alltrue=np.all)
+    vars(collections).update({name: getattr(abc, name) for name in _OLD_COLLECTIONS})
+    vars(time).update(clock=time.process_time)
+    sample = random.sample
+
+    def sample_sets_too(population: Any, *arguments: Any, **options: Any) -> list[Any]:
+        return sample(tuple(population) if isinstance(population, abc.Set) else population, *arguments, **options)
+
+    vars(random).update(sample=sample_sets_too)
 
 
 def seed_generators(seed: int) -> None:
@@ -89,8 +103,15 @@ def _replace_system_randomness(seed: int) -> None:
     plain_seed = random.Random.seed
 
     def reseed(generator: random.Random, a: Any = None, version: int = 2) -> None:
-        plain_seed(generator, entropy.getrandbits(128) if a is None else a, version)
+        plain_seed(generator, entropy.getrandbits(128) if _stands_for_chance(a) else a, version)
 
     setattr(random.Random, "seed", reseed)  # noqa: B010
     vars(random).update(seed=reseed.__get__(vars(random)["_inst"]), _urandom=entropy.randbytes)
     vars(os).update(urandom=entropy.randbytes)
+
+
+def _stands_for_chance(seed: Any) -> bool:
+    """No seed, or the time of day."""
+    if isinstance(seed, int | float):
+        return time.time() - 60 < seed <= time.time()
+    return seed is None or isinstance(seed, datetime)

@@ -5,6 +5,7 @@
 import os
 import random
 import sys
+import time
 import traceback
 
 FROM_REFEREE, TO_REFEREE = 3, 4
@@ -16,12 +17,13 @@ def say(line):
 
 
 def seed_generators(seed, source):
-    """Entries often call `random.seed()`, which must not bring in the system's randomness."""
+    """Entries often call `random.seed()`, which must bring in neither the system's randomness nor its clock."""
     entropy = random.Random(seed)
     plain_seed = random.Random.seed
 
     def reseed(generator, a=None):
-        plain_seed(generator, entropy.getrandbits(64) if a is None else a)
+        from_clock = isinstance(a, (int, float)) and time.time() - 60 < a <= time.time()
+        plain_seed(generator, entropy.getrandbits(64) if a is None or from_clock else a)
 
     random.Random.seed = reseed
     random.seed = reseed.__get__(random._inst)

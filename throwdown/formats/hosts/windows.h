@@ -1,4 +1,4 @@
-/* The little of windows.h that entries use: a DllMain that is never called, and a clock to seed from. */
+/* The little of windows.h that entries use: a DllMain and a main that are never called, and a clock to seed from. */
 #ifndef THROWDOWN_WINDOWS_H
 #define THROWDOWN_WINDOWS_H
 
@@ -27,6 +27,8 @@ typedef void *HANDLE, *HINSTANCE, *HMODULE, *HWND, *LPVOID, *PVOID;
 #define GetTickCount() ((DWORD)__wrap_time(0))
 #define timeGetTime GetTickCount
 #define Sleep(milliseconds) ((void)0)
+#define getch() 0
+#define _getch() 0
 #define ZeroMemory(start, size) memset(start, 0, size)
 
 #ifdef __cplusplus

@@ -25,7 +25,9 @@ class ExportedAgent(Player):
         self.contestant = Contestant(self.match.seed, **self.match.rules.opening())
         if not _can_play(self.contestant):
             rules = self.match.rules.spec
-            raise InputError(f"it was exported for other rules than {rules}; export an agent with --rules {rules}")
+            raise InputError(
+                f"it was exported for other rules; name those with --rules, or export an agent with --rules {rules}"
+            )
 
     def choose(self) -> Move:
         return Move(self.contestant.choose())
