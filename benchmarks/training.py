@@ -1,6 +1,6 @@
 """Training speed and memory: the `quick` config beside sb3-contrib's RecurrentPPO, tuned for speed.
 
-Each runs in a process of its own, on every core, after a warm-up. Ours includes its checkpoints, curves and evaluations.
+Each runs in a process of its own, on every core, after a warm-up. Ours includes its checkpoints and evaluations.
 """
 
 import multiprocessing

@@ -2,8 +2,9 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
 
-from throwdown.compiled.cache import PACKAGE
+from throwdown.compiled.cache import PACKAGE, cache_root
 
 USER = """
 from throwdown.compiled.jit import kernel
@@ -29,3 +30,13 @@ def test_a_change_in_another_file_recompiles_a_kernel_and_says_so(tmp_path):
         return done.stdout.strip(), "Compiling" in done.stderr
 
     assert [run_with(1), run_with(1), run_with(2)] == [("1", True), ("1", False), ("2", True)]
+
+
+def test_without_a_writable_cache_folder_one_private_temporary_one_is_kept(tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("THROWDOWN_CACHE", str(tmp_path / "file" / "cache"))
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    lasting = cache_root.__wrapped__()
+    assert lasting == cache_root.__wrapped__() == tmp_path / f"throwdown-cache-{os.getuid()}"
+    lasting.chmod(0o777)
+    assert cache_root.__wrapped__() != lasting

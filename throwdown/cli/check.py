@@ -19,7 +19,7 @@ from throwdown.support.errors import InputError
 
 
 def command(
-    players: Annotated[list[str], Argument(metavar="PLAYER...", help=options.PLAYER_HELP)],
+    players: Annotated[list[str], Argument(metavar="PLAYER", help=options.PLAYER_HELP)],
     rules: Annotated[
         str | None, Option("--rules", metavar="NAME", help="Default: the rules of each entry's own contest.")
     ] = None,

@@ -4,10 +4,13 @@ numba notices a change only in a kernel's own file, and an installed package may
 kernels go in a user folder named by a hash of that module and of all that it imports from this package.
 """
 
+import atexit
 import functools
 import hashlib
 import os
 import re
+import shutil
+import stat
 import tempfile
 from pathlib import Path
 
@@ -24,7 +27,20 @@ def cache_root() -> Path:
         root.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=root).close()
     except OSError:
-        return Path(tempfile.mkdtemp(prefix="throwdown-cache-"))
+        return _temporary_root()
+    return root
+
+
+def _temporary_root() -> Path:
+    """A cache holds code, so a lasting one in a shared place must be this user's alone."""
+    root = Path(tempfile.gettempdir(), f"throwdown-cache-{os.getuid()}") if hasattr(os, "getuid") else None
+    if root:
+        root.mkdir(mode=0o700, exist_ok=True)
+        found = root.lstat()
+        if found.st_uid == os.getuid() and found.st_mode == stat.S_IFDIR | 0o700:
+            return root
+    root = Path(tempfile.mkdtemp(prefix="throwdown-cache-"))
+    atexit.register(shutil.rmtree, root, ignore_errors=True)
     return root
 
 

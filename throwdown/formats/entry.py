@@ -43,7 +43,8 @@ class FileEntrant(Entrant):
             yield player
 
     def fingerprint(self) -> str:
-        return self._fingerprint
+        # Forfeits for want of a runtime are played again once it is installed.
+        return self._fingerprint + self.contest.missing_runtime(self.belongings.main)
 
     def portable(self) -> Entrant:
         twin = copy.copy(self)
