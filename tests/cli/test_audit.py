@@ -26,3 +26,10 @@ def test_the_guard_stops_cheats_that_rob_the_same_agent_without_it(tmp_path, rul
     guarded = takes(f"{path}:max_loss=2", *common)
     assert list(guarded) == ["clone", "reader"]
     assert max(guarded.values()) < 7
+
+
+def test_it_says_when_the_player_forfeits(tmp_path):
+    (bot := tmp_path / "bot.py").write_text("def player(prev_play):\n    raise ValueError('boom')\n")
+    done = throwdown("audit", bot, "--steps=0", "--matches=1", "--in-process", "--workers=1")
+    assert "forfeited" in done.out
+    assert "boom" in done.out

@@ -33,6 +33,11 @@ def test_several_seeds_end_in_one_table_and_equal_single_runs():
         "Mean",
     ]
     assert Path("both/seed-2/agent.safetensors").read_bytes() == Path("single/agent.safetensors").read_bytes()
+    assert "add --seeds 1,2" in throwdown("train", "both", "--resume").err
+    throwdown(
+        "train", "both", "--resume", "--seeds=1,2", "--set=steps=768", "--set=evaluation.final_matches=0", "--workers=1"
+    )
+    assert len(list(Path("both").glob("seed-?/checkpoints/step-*768"))) == 2
 
 
 @pytest.mark.parametrize(
@@ -43,6 +48,8 @@ def test_several_seeds_end_in_one_table_and_equal_single_runs():
         (["quick", "--set", "league.players=[abey]"], 'did you mean "abbey"'),
         (["quick", "--set", "league.hold_out=[fc]"], 'did you mean "fcc"'),
         (["quick", "--set", "device=abacus"], 'cannot use the device "abacus"'),
+        (["quick", "--set", "ppo={Learning_Rate: 2}"], "less than or equal to 1"),
+        (["quick", "--set", "version=2"], "config format 2"),
         (["quick", "--set", "start_from=rock"], "must be a trained agent"),
         (["quick", "--rules", "dynamite:sticks=5000"], "at most 1,000 sticks"),
         (["quick", "--out", "."], "not empty"),

@@ -1,3 +1,6 @@
+import copy
+import pickle
+
 import gymnasium
 import numpy as np
 import pytest
@@ -118,3 +121,45 @@ def test_a_seed_gives_the_same_matches_with_any_workers():
 
     assert (observations(1, 1) == observations(1, 3)).all()
     assert (observations(1, 1) != observations(2, 1)).any()
+
+
+COPIERS = [copy.deepcopy, lambda original: pickle.loads(pickle.dumps(original))]
+
+
+@pytest.mark.parametrize("copier", COPIERS)
+def test_a_copy_of_a_pettingzoo_env_goes_on_as_the_original_would(copier):
+    def views(match):
+        seen = [match.step({"player_0": move, "player_1": 1}) for move in (3, 0, 2)] + [match.reset()]
+        return [(step[0]["player_0"].tolist(), step[-1]["player_0"]["action_mask"].tolist()) for step in seen]
+
+    original = parallel_env("dynamite:sticks=1", "predictors")
+    original.reset()
+    original.step({"player_0": 2, "player_1": 0})
+    assert views(copier(original)) == views(original)
+
+
+@pytest.mark.parametrize("copier", COPIERS)
+def test_a_copy_of_an_env_with_opponents_needs_a_reset_and_leaves_the_original_alone(copier):
+    original = gymnasium.make("throwdown/Match-v0", opponents="rock")
+    original.reset()
+    twin = copier(original)
+    with pytest.raises(InputError, match=r"copying; call reset"):
+        twin.step(1)
+    twin.reset()
+    assert (twin.step(1)[1], original.step(2)[1]) == (1, -1)
+
+
+@pytest.mark.parametrize("setting", [{"workers": 0}, {"match_bonus": float("nan")}])
+def test_settings_out_of_range_are_refused(setting):
+    with pytest.raises(InputError, match="must be from"):
+        make_vec_env(1, "rock", **setting)
+
+
+def test_an_opponent_that_never_plays_is_refused_and_one_that_crashes_later_is_reported_once(caplog):
+    never, later = make_vec_env(1, scripted([])), make_vec_env(1, scripted([0]))
+    never.reset()
+    with pytest.raises(InputError, match=r"forfeits its first round.*IndexError"):
+        never.step(np.array([0]))
+    later.reset()
+    assert [later.step(np.array([0]))[2][0] for _ in range(4)] == [False, True, False, True]
+    assert caplog.text.count("IndexError") == 1

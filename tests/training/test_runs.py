@@ -12,7 +12,10 @@ from tests.training.tiny import TINY, tiny
 from throwdown import InputError
 from throwdown.agents import load_agent
 from throwdown.agents.run_folder import checkpoint_agents
-from throwdown.training.run import Interrupted, train
+from throwdown.training import run as running
+from throwdown.training.interruption import Interrupted
+from throwdown.training.plan import plan_run
+from throwdown.training.run import train
 
 
 def weights(run):
@@ -79,6 +82,10 @@ def test_a_run_may_be_given_more_steps_but_not_another_network(tmp_path):
     train(tiny("steps=512"), tmp_path)
     with pytest.raises(InputError, match=r'"network\.hidden: 8", and cannot resume with 9'):
         train(tmp_path, overrides=["network.hidden=9"], resume=True)
+    with pytest.raises(InputError, match='"seed: 1", and cannot resume with 9'):
+        train(tmp_path, overrides=["seed=9"], resume=True)
+    with pytest.raises(InputError, match="is a run; add --resume"):
+        train(tmp_path)
     assert load_agent(train(tmp_path, overrides=["steps=1024"], resume=True) / "agent.safetensors").steps == 1024
 
 
@@ -97,6 +104,35 @@ def test_it_starts_from_an_agent_and_remembers_whom_that_met(tmp_path):
     before, after = (load_agent(run / "agent.safetensors") for run in (first, second))
     assert after.weights["head.weight"] == pytest.approx(before.weights["head.weight"], abs=1e-6)
     assert {"abbey", "kris"} <= set(after.trained_against)
+    shutil.rmtree(first)
+    assert load_agent(train(second, overrides=["steps=512"], resume=True) / "agent.safetensors").steps == 512
+
+
+def test_runs_that_start_together_get_a_folder_each(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def plan_then_be_overtaken(*arguments):
+        plan = plan_run(*arguments)
+        monkeypatch.setattr(running, "plan_run", plan_run)
+        train(tiny("steps=256"), seed=1)
+        return plan
+
+    monkeypatch.setattr(running, "plan_run", plan_then_be_overtaken)
+    assert train(tiny("steps=256"), seed=2) == Path("runs/run-2")
+    assert [load_agent(f"runs/run-{number}/agent.safetensors").seed for number in (1, 2)] == [1, 2]
+
+
+def test_a_run_that_is_stopped_before_it_loads_its_players_can_be_resumed(tmp_path, monkeypatch):
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(running.Cast, "of", lambda *_: signal.raise_signal(signal.SIGINT))
+        train(tiny("steps=256"), tmp_path)
+    assert load_agent(train(tmp_path, resume=True) / "agent.safetensors").steps == 256
+
+
+def test_a_run_that_diverges_says_so_and_saves_no_broken_agent(tmp_path):
+    with pytest.raises(InputError, match="diverged"):
+        train(tiny("ppo.value_weight=1e300"), tmp_path)
+    assert not list(tmp_path.glob("**/*.safetensors"))
 
 
 def test_tensorboard_gets_every_curve_and_the_hyperparameters(tmp_path):

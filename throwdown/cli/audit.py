@@ -51,6 +51,8 @@ def command(
     }
     rows = ([name, f"{taken:+.1f}", methods[name]] for name, taken in result.takes.items())
     print_table(["Adversary", "Takes a match", ""], rows, safe(result.player))
+    if result.forfeit_reason:
+        say(f"\nSome matches were forfeited: {result.forfeit_reason.splitlines()[0]}")
     if result.max_loss is not None:
         say(f"\nIts guard bounds the expected loss at {result.max_loss:g} a match.")
     say(f"\n{result.matches} matches each; ± is a 95% interval; seed {result.seed}")

@@ -4,7 +4,7 @@ import contextlib
 import shlex
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -18,7 +18,8 @@ from throwdown.support.errors import InputError
 from throwdown.tournament import Evaluation, evaluate, mean_interval
 from throwdown.training.config import Config
 from throwdown.training.config_file import load_config
-from throwdown.training.plan import plan_run
+from throwdown.training.interruption import Interrupted
+from throwdown.training.run import Progress, train
 
 if TYPE_CHECKING:
     from throwdown.training.curves import Status
@@ -66,21 +67,12 @@ def command(
 def _train_one(
     config: str, out: Path | None, overrides: list[str], seed: int | None, resume: bool, workers: int
 ) -> Path:
-    from throwdown.training.cast import Cast
-
-    # Bad input is refused before torch is loaded, which takes seconds.
-    plan = plan_run(config, out, overrides, seed, resume)
-    cast = Cast.of(plan.config)
-    from throwdown.training.run import Interrupted, carry_out
-
-    note(f"Training in {plan.folder}: {plan.config.steps:,} steps, seed {plan.config.seed}")
     try:
         with _progress() as progress:
-            carry_out(plan, cast, workers, progress)
+            return train(config, out, overrides=overrides, seed=seed, resume=resume, workers=workers, progress=progress)
     except Interrupted as stop:
         note(f"Saved a checkpoint at {stop.steps:,} steps. To go on: throwdown train {_quoted(stop.folder)} --resume")
         raise
-    return plan.folder
 
 
 def _train_several(
@@ -90,9 +82,13 @@ def _train_several(
 
     folders = []
     note(f"Training seeds {', '.join(map(str, seeds))}")
-    for folder in train_seeds(config, seeds, out, overrides=overrides, resume=resume, workers=workers, ray=ray):
-        folders.append(folder)
-        note(f"Finished {folder} ({len(folders)} of {len(seeds)})")
+    try:
+        for folder in train_seeds(config, seeds, out, overrides=overrides, resume=resume, workers=workers, ray=ray):
+            folders.append(folder)
+            note(f"Finished {folder} ({len(folders)} of {len(seeds)})")
+    except KeyboardInterrupt:
+        note("To go on, repeat the command with --resume")
+        raise
     return folders
 
 
@@ -137,7 +133,7 @@ def _quoted(text: object) -> str:
 
 
 @contextlib.contextmanager
-def _progress() -> Iterator[Callable[["Status"], None]]:
+def _progress() -> Iterator[Progress]:
     """A bar in a terminal; elsewhere, a line now and then."""
     from rich import progress
     from rich.console import Console

@@ -8,9 +8,9 @@ from throwdown.agents.observer import Observer
 from throwdown.agents.shapes import Observation
 from throwdown.compiled.jit import kernel
 from throwdown.compiled.records import Longs
-from throwdown.envs.tables import Table, Tables, play_table
+from throwdown.envs.tables import MAX_MATCHES, Table, Tables, play_table
 from throwdown.game.referee import DYNAMITE, MatchState
-from throwdown.support.errors import InputError
+from throwdown.support.errors import InputError, require_range
 from throwdown.support.threads import Crew
 
 
@@ -18,13 +18,20 @@ class MatchBatch:
     """After a step, the results are in `observer.features` and `rewards`, which the next step overwrites."""
 
     def __init__(self, tables: Tables, observation: Observation, workers: int = 1) -> None:
+        require_range("workers", workers, 1, MAX_MATCHES)
         self.tables, self.rules, self.observation = tables, tables.rules, observation
         self.observer = Observer(observation, tables.rules, tables.states)
         self.rewards = tables.records["reward"]
+        self.calls = 0
+        """Resets and steps so far. A trainer that plays at the tables itself can tell when someone else has."""
         self._crew = Crew(workers)
         self._parts = self._crew.split(len(tables))
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return MatchBatch, (self.tables, self.observation, self._crew.workers)
+
     def reset(self, seed: int | None = None) -> None:
+        self.calls += 1
         self.tables.reset(seed)
         for index in range(len(self.tables)):
             self.observer.start_over(index)
@@ -32,6 +39,7 @@ class MatchBatch:
     def step(self, actions: Any, restart: bool = True) -> dict[int, dict[str, Any]]:
         """Gives the info of each match that ended, by index. With `restart`, a new match has taken its place."""
         actions = self._checked(actions)
+        self.calls += 1
         for index in self.tables.seats:
             self.tables.ask(index)
         ended = self._crew.map(lambda part: self._step_part(actions, *part), self._parts)
@@ -52,7 +60,7 @@ class MatchBatch:
     def _checked(self, actions: Any) -> Longs:
         count = len(self.tables)
         if len(self.tables.opponents) < count:
-            raise InputError("the match is over, or has not begun; call reset()")
+            raise InputError("the match is over, has not begun, or was left behind by copying; call reset()")
         actions = np.asarray(actions)
         if actions.shape != (count,) or actions.dtype.kind not in "iu":
             raise InputError(f"expected {count} whole numbers as actions, not {actions.dtype} of shape {actions.shape}")

@@ -13,9 +13,10 @@ from throwdown.game.moves import MOVES
 from throwdown.game.referee import DYNAMITE, MatchState
 from throwdown.game.rules import Rules
 from throwdown.opponents import program  # noqa: F401  It lets kernels call the referee.
-from throwdown.support.errors import InputError, unknown
+from throwdown.support.errors import InputError, require_range, unknown
 
 RENDER_MODES = ["ansi", "human"]
+MAX_BONUS = 1_000_000
 
 
 def observation_box(observer: Observer) -> spaces.Box:
@@ -37,6 +38,11 @@ def checked_action(action: Any, rules: Rules) -> int:
     if not whole or not 0 <= action < rules.moves:
         raise InputError(f"an action must be a whole number from 0 to {rules.moves - 1}, not {action!r}")
     return int(action)
+
+
+def checked_bonus(match_bonus: float) -> float:
+    require_range("match_bonus", match_bonus, -MAX_BONUS, MAX_BONUS)
+    return float(match_bonus)
 
 
 def checked_render_mode(mode: str | None) -> str | None:

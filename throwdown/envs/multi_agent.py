@@ -15,6 +15,7 @@ from throwdown.envs.common import (
     RENDER_MODES,
     action_mask,
     checked_action,
+    checked_bonus,
     checked_render_mode,
     observation_box,
     play_round,
@@ -37,8 +38,8 @@ class ParallelMatch(ParallelEnv):
         match_bonus: float = 0.0,
         render_mode: str | None = None,
     ) -> None:
-        self.rules, self.match_bonus = parse_rules(rules), float(match_bonus)
-        self.render_mode = checked_render_mode(render_mode)
+        self.rules, self.match_bonus = parse_rules(rules), checked_bonus(match_bonus)
+        self.observation, self.render_mode = observation, checked_render_mode(render_mode)
         self.possible_agents = list(AGENTS)
         self.agents: list[str] = []
         self._states: Any = np.zeros(2, MatchState.dtype)
@@ -47,6 +48,16 @@ class ParallelMatch(ParallelEnv):
         self._masks = action_mask(self.rules, 0), action_mask(self.rules, 1)
         self.observation_spaces = {agent: observation_box(self._observer) for agent in AGENTS}
         self.action_spaces = {agent: spaces.Discrete(self.rules.moves) for agent in AGENTS}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Copying would part the arrays from their views, so a copy is made anew, then filled in."""
+        settings = self.rules, self.observation, self.match_bonus, self.render_mode
+        return type(self), settings, (self.agents, self.action_spaces, self._arrays())
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        self.agents, self.action_spaces, arrays = state
+        for own, given in zip(self._arrays(), arrays, strict=True):
+            own[:] = given
 
     def observation_space(self, agent: str) -> spaces.Box:
         return self.observation_spaces[agent]
@@ -80,6 +91,9 @@ class ParallelMatch(ParallelEnv):
 
     def render(self) -> str | None:
         return render_match(self._states[0], self.render_mode)
+
+    def _arrays(self) -> list[np.ndarray]:
+        return [self._states, self._observer.memories, self._observer.features]
 
     def _observations(self) -> dict[str, np.ndarray]:
         features = self._observer.features.copy()

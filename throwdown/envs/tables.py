@@ -1,5 +1,6 @@
 """Many matches between a learner and its opponents: who sits where, and how a round is played at one table."""
 
+import logging
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from random import Random
@@ -9,7 +10,7 @@ import numpy as np
 
 from throwdown.compiled.jit import COMPILING, kernel
 from throwdown.compiled.records import Record
-from throwdown.envs.common import play_round
+from throwdown.envs.common import checked_bonus, play_round
 from throwdown.envs.matchmaker import Matchmaker
 from throwdown.game.entrant import Entrant
 from throwdown.game.referee import MatchState
@@ -68,7 +69,8 @@ class Tables:
         self, count: int, rules: Rules, matchmaker: Matchmaker, match_bonus: float = 0.0, stagger: bool = False
     ) -> None:
         require_range("the number of matches", count, 1, MAX_MATCHES)
-        self.rules, self.matchmaker, self.match_bonus, self.stagger = rules, matchmaker, float(match_bonus), stagger
+        self.rules, self.matchmaker, self.stagger = rules, matchmaker, stagger
+        self.match_bonus = checked_bonus(match_bonus)
         self.states: Any = np.zeros(count, MatchState.dtype)
         """The learner's view of each match."""
         self.records: Any = np.zeros(count, Table.dtype)
@@ -78,6 +80,12 @@ class Tables:
         """The opponents that play from Python."""
         self._opening = opening_states(rules, [0])
         self._their_moves = self.records["their_move"]
+        self._have_played: set[str] = set()
+        self._have_forfeited: set[str] = set()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Opponents in play are addresses and processes, so a copy has the same settings and empty tables."""
+        return Tables, (len(self), self.rules, self.matchmaker, self.match_bonus, self.stagger), {"rng": self.rng}
 
     def __len__(self) -> int:
         return len(self.states)
@@ -85,8 +93,7 @@ class Tables:
     def reset(self, seed: int | None = None) -> None:
         if seed is not None:
             self.rng.seed(seed)
-        for index in list(self.opponents):
-            self._unseat(index)
+        self.clear()
         for index in range(len(self)):
             self.start_match(index)
             if self.stagger:
@@ -98,7 +105,7 @@ class Tables:
     def seat(self, index: int, entrant: Entrant, seed: int) -> Opponent:
         """Start a match against this opponent."""
         self._unseat(index)
-        opponent = self.opponents[index] = Opponent(entrant, seed)
+        opponent = Opponent(entrant, seed)
         addresses = 0, 0, 0
         if COMPILING and isinstance(entrant, CompiledEntrant):
             opponent.program = entrant.program(self.rules, seed)
@@ -107,6 +114,7 @@ class Tables:
             player = opponent.cleanup.enter_context(entrant.player())
             opponent.seat = self.seats[index] = Seat(player, self.rules, LEARNER_NAME, seed)
         _lay_table(self.records, self.states, self._opening, index, addresses, seed)
+        self.opponents[index] = opponent
         return opponent
 
     def ask(self, index: int) -> None:
@@ -118,19 +126,33 @@ class Tables:
         forfeited, theirs, mine = _last_round(self.states, index)
         if not forfeited:
             self.seats[index].tell(theirs, mine)
+            self._have_played.add(self.opponents[index].entrant.name)
 
     def end_match(self, index: int) -> Ending:
-        entrant = self.opponents[index].entrant
+        entrant, seat = self.opponents[index].entrant, self.seats.get(index)
         reward, net, rounds, whole = _summary(self.records, self.states, index)
         if whole:
             self.matchmaker.report(entrant, net)
         self._unseat(index)
+        if seat and self.states[index]["they_forfeited"]:
+            self._report_forfeit(entrant.name, seat.fault)
         return Ending(entrant.name, reward, rounds, whole)
 
-    def close(self) -> None:
+    def clear(self) -> None:
         for index in list(self.opponents):
             self._unseat(index)
+
+    def close(self) -> None:
+        self.clear()
         self.matchmaker.close()
+
+    def _report_forfeit(self, name: str, fault: str) -> None:
+        """A forfeit pays the learner for nothing that it did, so it must not pass in silence."""
+        if name not in self._have_played:
+            raise InputError(f'the opponent "{name}" forfeits its first round; mend it, or leave it out: {fault}')
+        if name not in self._have_forfeited:
+            self._have_forfeited.add(name)
+            logging.getLogger("throwdown").warning('The opponent "%s" forfeited, and may again: %s', name, fault)
 
     def _unseat(self, index: int) -> None:
         if (opponent := self.opponents.pop(index, None)) and opponent.seat:

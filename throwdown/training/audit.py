@@ -10,7 +10,7 @@ from throwdown.game.entrant import Entrant
 from throwdown.game.rules import Rules, parse_rules
 from throwdown.opponents.program import CompiledEntrant
 from throwdown.roster import PlayerLike, resolve_one
-from throwdown.support.errors import require_range
+from throwdown.support.errors import InputError, require_range
 from throwdown.support.seeds import seed_or_random
 from throwdown.tournament import Estimate, evaluate
 from throwdown.tournament.arena import Progress
@@ -35,6 +35,8 @@ class Audit:
     exploiter_steps: int
     matches: int
     seed: int
+    forfeit_reason: str | None
+    """Why a match was forfeited, if any was. The figures then measure the fault, not the play."""
 
     def to_json(self) -> dict[str, Any]:
         adversaries = {name: {"takes": taken.value, "ci95": taken.ci95} for name, taken in self.takes.items()}
@@ -58,6 +60,10 @@ def audit(
     if steps is None:
         steps = STEPS_AGAINST_COMPILED if isinstance(victim, CompiledEntrant) else STEPS_AGAINST_OTHERS
     require_range("steps", steps, 0, 10**10)
+    if victim.exclusive and not steps:
+        raise InputError(
+            f'"{victim.name}" plays one match at a time, so it has no clone; give the exploiter some steps'
+        )
     require_feasible(3, matches)
     champion = champion_entrant(rules, {})
     champion.check_rules(rules)
@@ -66,13 +72,14 @@ def audit(
     adversaries: list[Entrant] = [] if victim.exclusive else [Cheat(victim, reads_mix=False)]
     if isinstance(victim, AgentEntrant):
         adversaries.append(Cheat(victim, reads_mix=True))
-    if steps or not adversaries:
-        adversaries.append(_train_exploiter(victim, champion, rules, max(steps, 1), seed, workers))
+    if steps:
+        adversaries.append(_train_exploiter(victim, champion, rules, steps, seed, workers))
     (evaluation,) = evaluate(
         victim, adversaries, rules, matches=matches, seed=seed, exploitability=False, workers=workers, progress=progress
     )
     takes = {name: score.net.times(-1) for name, score in evaluation.opponents.items()}
-    return Audit(victim.name, takes, getattr(victim, "max_loss", None), steps, matches, seed)
+    reason = next((score.forfeit_reason for score in evaluation.opponents.values() if score.forfeit_reason), None)
+    return Audit(victim.name, takes, getattr(victim, "max_loss", None), steps, matches, seed, reason)
 
 
 def _train_exploiter(

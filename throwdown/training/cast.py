@@ -17,15 +17,23 @@ class Cast:
     examiners: list[Entrant]
 
     @classmethod
-    def of(cls, config: Config) -> "Cast":
-        rules, start = config.parsed_rules(), None
-        if config.start_from is not None:
+    def of(cls, config: Config, start: Agent | None = None) -> "Cast":
+        """`start` takes the place of the config's `start_from`."""
+        rules = config.parsed_rules()
+        if start is None and config.start_from is not None:
             entrant = resolve_one(config.start_from, rules)
             if not isinstance(entrant, AgentEntrant):
                 raise InputError(f'start_from must be a trained agent, and "{config.start_from}" is not one')
             start = entrant.agent
         held_out = frozenset(entrant.name for entrant in resolve(config.league.hold_out, rules))
-        return cls(start, resolve(config.league.players, rules), held_out, resolve(config.evaluation.against, rules))
+        players, examiners = resolve(config.league.players, rules), resolve(config.evaluation.against, rules)
+        busy = {entrant.name for entrant in players if entrant.exclusive} - held_out
+        if config.evaluation.every and (both := busy & {entrant.name for entrant in examiners}):
+            raise InputError(
+                f'"{min(both)}" plays one match at a time, so it cannot be in both league.players and '
+                "evaluation.against; set evaluation.every to 0"
+            )
+        return cls(start, players, held_out, examiners)
 
     def portable(self) -> "Cast":
         """Its equal, for a machine that has none of this one's files."""

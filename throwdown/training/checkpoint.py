@@ -10,13 +10,14 @@ import numpy as np
 import safetensors
 import safetensors.numpy
 import torch
+from stable_baselines3.common.callbacks import BaseCallback
 
-from throwdown.agents import load_agent
 from throwdown.agents.run_folder import AGENT_FILE, CHECKPOINTS, checkpoint_agents, checkpoint_folder
 from throwdown.compiled.cache import source_hash
 from throwdown.envs.tables import Opponent
 from throwdown.support.errors import InputError
 from throwdown.support.files import remove_partial_files, write_whole
+from throwdown.training.interruption import Interrupted
 from throwdown.training.league import SNAPSHOTS
 from throwdown.training.trainer import Trainer
 
@@ -26,8 +27,33 @@ STATE_FILE = "state.safetensors"
 Arrays = dict[str, np.ndarray]
 
 
+class Checkpoints(BaseCallback):
+    """Saves between an update and the next rollout, where a run can be taken up again exactly."""
+
+    def __init__(self, trainer: Trainer, folder: Path) -> None:
+        super().__init__()
+        self.trainer, self.folder, self.saved, self.stopping = trainer, folder, trainer.steps, False
+
+    def request_stop(self) -> None:
+        self.stopping = True
+
+    def _on_rollout_start(self) -> None:
+        steps, every = self.trainer.steps, self.trainer.config.checkpoint_every
+        if self.stopping or steps // every > self.saved // every:
+            self._on_training_end()
+        if self.stopping:
+            raise Interrupted(self.folder, steps)
+
+    def _on_step(self) -> bool:
+        return True
+
+    def _on_training_end(self) -> None:
+        save_checkpoint(self.trainer, self.folder)
+        self.saved = self.trainer.steps
+
+
 def save_checkpoint(trainer: Trainer, run: Path) -> None:
-    folder = checkpoint_folder(run, trainer.steps)
+    folder, agent = checkpoint_folder(run, trainer.steps), trainer.agent()
     optimizer = trainer.model.policy.optimizer.state_dict()["state"]
     arrays = {
         f"optimizer/{index}/{key}": value.cpu().numpy()
@@ -47,19 +73,16 @@ def save_checkpoint(trainer: Trainer, run: Path) -> None:
     }
     write_whole(folder / STATE_FILE, safetensors.numpy.save(arrays, {"throwdown": json.dumps(description)}))
     # The agent file goes last: it marks the checkpoint as complete.
-    trainer.agent().save(folder / AGENT_FILE)
+    agent.save(folder / AGENT_FILE)
     for older in set(run.glob(f"{CHECKPOINTS}/*/{STATE_FILE}")) - {folder / STATE_FILE}:
         older.unlink()
     remove_partial_files(run)
 
 
 def restore_checkpoint(trainer: Trainer, run: Path) -> None:
-    """Go on from the latest checkpoint, if there is one."""
-    if not (checkpoints := checkpoint_agents(run)):
-        return
-    steps, agent_file = checkpoints[-1]
+    """Go on from the latest checkpoint. The trainer has started from its agent."""
+    steps, agent_file = checkpoint_agents(run)[-1]
     description, arrays = _read_state(agent_file.with_name(STATE_FILE))
-    trainer.learner.import_weights(load_agent(agent_file).weights)
     trainer.model.num_timesteps = steps
 
     optimizer = trainer.model.policy.optimizer
@@ -114,6 +137,7 @@ def _restore_matches(trainer: Trainer, description: dict[str, Any], packed: Arra
     tables = trainer.tables
     version, words, gauss = description["rng"]
     tables.rng.setstate((version, tuple(words), gauss))
+    tables.clear()
     for index, saved in enumerate(description["opponents"]):
         if seat := tables.seat(index, trainer.league.named(saved["name"]), saved["seed"]).seat:
             # A Python opponent's memory cannot be stored, but playing its match again rebuilds it.

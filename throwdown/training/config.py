@@ -143,7 +143,7 @@ class Config(Section):
     """The torch device: `cpu`, `cuda`, `mps`, or `auto` for a GPU if there is one."""
     start_from: str | None = None
     """An agent file, a run folder or `champion` to go on from. Its observation and network replace the config's."""
-    match_bonus: Real = 0.0
+    match_bonus: Real = Field(default=0.0, ge=-1e6, le=1e6)
     """Added to the last reward of a won match, and taken from that of a lost one."""
     checkpoint_every: Whole = Field(default=1_000_000, ge=1)
     """Steps between checkpoints."""

@@ -46,8 +46,6 @@ def _read(source: str) -> dict[str, Any]:
     if not isinstance(values, dict):
         raise InputError(f"{source} is empty" if values is None else f"{source}: expected lines of `key: value`")
     values = _normalised(values)
-    if isinstance(version := values.get("version"), int) and version > FORMAT_VERSION:
-        raise InputError(f"{source} has config format {version}, and this Throwdown reads up to {FORMAT_VERSION}")
     _validated(values, source)
     return values
 
@@ -122,10 +120,13 @@ def _apply(values: dict[str, Any], override: str) -> None:
         values = values.setdefault(section, {})
         if not isinstance(values, dict):
             raise InputError(f'--set: "{section}" has no keys under it')
-    values[last] = _parse(text, f"--set {dotted}")
+    value = _parse(text, f"--set {dotted}")
+    values[last] = _normalised(value) if isinstance(value, dict) else value
 
 
 def _validated(values: dict[str, Any], where: str) -> Config:
+    if isinstance(version := values.get("version"), int) and version > FORMAT_VERSION:
+        raise InputError(f"{where} has config format {version}, and this Throwdown reads up to {FORMAT_VERSION}")
     try:
         return Config.model_validate(values)
     except ValidationError as invalid:

@@ -1,7 +1,7 @@
 """Recurrent PPO that feeds whole sequences to the network, takes action masks, and learns from every move's payoff."""
 
 import math
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 import torch
@@ -14,6 +14,7 @@ from torch import Tensor
 
 from throwdown.agents import Agent
 from throwdown.agents.shapes import NetworkShape
+from throwdown.envs.batch import MatchBatch
 from throwdown.envs.vec_env import MatchVecEnv
 from throwdown.support.errors import InputError
 from throwdown.support.seeds import seed_or_random
@@ -45,7 +46,7 @@ class SequencePPO(OnPolicyAlgorithm):
         tensorboard_log: str | None = None,
     ) -> None:
         """`learning_rate` takes the place of the falling one in `settings`."""
-        self.batch = env.batch if isinstance(env, MatchVecEnv) else None
+        self.batch = _batch_of(env)
         has_votes = bool(self.batch and self.batch.observation.bank)
         self.shape = network if isinstance(network, NetworkShape) else network.shape(has_votes)
         self.settings, self.crew = settings, Crew(workers)
@@ -80,10 +81,12 @@ class SequencePPO(OnPolicyAlgorithm):
         state_shape = self.policy.network.blank_state(self.n_envs).shape
         self.rollout = self.rollout_buffer = Rollout.blank(state_shape, self.n_steps, features.shape[0], moves.n)  # type: ignore[assignment]
 
-        minibatches = min(self.settings.minibatches, self.n_envs)
-        groups_each = math.ceil(self.n_envs / minibatches / GROUP_SIZE) if self.device.type == "cpu" else 1
-        groups = [self.rollout.part(slice(*part)) for part in Crew(minibatches * groups_each).split(self.n_envs)]
-        self.minibatches = [groups[start:stop] for start, stop in Crew(minibatches).split(len(groups))]
+    def set_env(self, env: Any, force_reset: bool = True) -> None:
+        """Go on in another environment of the same kind and size, always with new matches."""
+        if (_batch_of(env) is None) != (self.batch is None):
+            raise InputError("SequencePPO cannot move between Throwdown's own VecEnv, unwrapped, and any other")
+        super().set_env(env, force_reset=True)
+        self.batch = _batch_of(env)
 
     def _setup_learn(self, *arguments: Any, **keywords: Any) -> tuple[int, BaseCallback]:
         observations = self._last_obs
@@ -97,6 +100,7 @@ class SequencePPO(OnPolicyAlgorithm):
         self.collector: CompiledCollector | SteppingCollector
         if self.batch:
             self.collector = CompiledCollector(self.batch.tables, self.agent(), self.all_action, self.crew)
+            self._batch_calls = self.batch.calls
         elif self.env:
             self.collector = SteppingCollector(self.env, self._last_obs, self.policy.network)
 
@@ -110,6 +114,10 @@ class SequencePPO(OnPolicyAlgorithm):
     def collect_rollouts(self, env: VecEnv, callback: BaseCallback, rollout_buffer: Any, n_rollout_steps: int) -> bool:
         """Callbacks hear of each step, with `rewards`, `dones` and the `infos` of endings, once all are played."""
         callback.on_rollout_start()
+        if self.batch and self.batch.calls != self._batch_calls:
+            # Someone else, such as an evaluation, has used the environment, and our memories no longer fit its matches.
+            self._last_obs = env.reset()  # type: ignore[assignment]
+            self.start_collecting()
         for step, endings in enumerate(self.collector.collect(self.policy.network, self.rollout)):
             self.num_timesteps += self.n_envs
             infos: list[dict[str, Any]] = [{}] * self.n_envs
@@ -133,7 +141,7 @@ class SequencePPO(OnPolicyAlgorithm):
             return torch.autograd.grad(loss, parameters), figures
 
         for _ in range(self.settings.epochs):
-            for minibatch in self.minibatches:
+            for minibatch in self._minibatches():
                 gradients, figures = zip(*self.crew.map(differentiate, minibatch), strict=True)
                 for parameter, parts in zip(parameters, zip(*gradients, strict=True), strict=True):
                     parameter.grad = sum(parts[1:], parts[0]) / len(parts)
@@ -142,6 +150,13 @@ class SequencePPO(OnPolicyAlgorithm):
                 for name in figures[0]:
                     self.logger.record_mean(f"train/{name}", sum(each[name] for each in figures) / len(figures))
             self._n_updates += 1
+
+    def _minibatches(self) -> list[list[Rollout]]:
+        """Each in groups, for threads to share out."""
+        minibatches = min(self.settings.minibatches, self.n_envs)
+        groups_each = math.ceil(self.n_envs / minibatches / GROUP_SIZE) if self.device.type == "cpu" else 1
+        groups = [self.rollout.part(slice(*part)) for part in Crew(minibatches * groups_each).split(self.n_envs)]
+        return [groups[start:stop] for start, stop in Crew(minibatches).split(len(groups))]
 
     def _loss(self, group: Rollout) -> tuple[Tensor, dict[str, float]]:
         def by_round(array: np.ndarray) -> Tensor:
@@ -197,3 +212,11 @@ class SequencePPO(OnPolicyAlgorithm):
     def save(self, path: Any, exclude: Any = None, include: Any = None) -> None:
         """As an agent file, not a pickle, so that SB3's checkpoint and best-model callbacks leave players."""
         self.agent().save(f"{str(path).removesuffix('.zip').removesuffix('.safetensors')}.safetensors")
+
+    @classmethod
+    def load(cls, path: Any, *arguments: Any, **keywords: Any) -> NoReturn:
+        raise InputError(f"SequencePPO saves agent files; name {path} as a player, or as a config's start_from")
+
+
+def _batch_of(env: VecEnv) -> MatchBatch | None:
+    return env.batch if isinstance(env, MatchVecEnv) else None

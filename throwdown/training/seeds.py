@@ -13,7 +13,7 @@ from throwdown.tournament import ordered_map
 from throwdown.training.cast import Cast
 from throwdown.training.checkpoint import STATE_FILE
 from throwdown.training.config import Config
-from throwdown.training.plan import RunPlan, plan_run, run_folder
+from throwdown.training.plan import RunPlan, plan_run, run_folder, seed_configs
 from throwdown.training.run import carry_out
 
 MAX_SEEDS = 100
@@ -37,6 +37,8 @@ def train_seeds(
     folder = run_folder(config, out, resume)
     if not resume:
         require_empty_folder(folder, "choose another --out, or add --resume")
+    elif not isinstance(config, Config) and (begun := seed_configs(Path(config))):
+        config = begun[0]
     plans = [plan_run(config, folder / f"seed-{seed}", overrides, seed, resume) for seed in seeds]
     cast = Cast.of(plans[0].config)
     if ray is None:

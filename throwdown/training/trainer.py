@@ -49,11 +49,20 @@ class Trainer:
     def steps(self) -> int:
         return self.model.num_timesteps
 
+    def weights(self) -> Weights:
+        """They are checked, so that a run that diverges stops, and keeps its last sound checkpoint."""
+        weights = self.learner.export_weights()
+        if not all(np.isfinite(array).all() for array in weights.values()):
+            raise InputError(
+                f"training diverged by step {self.steps:,}; lower ppo.learning_rate or the losses' weights"
+            )
+        return weights
+
     def agent(self) -> Agent:
         met = dict.fromkeys([*self._blank.trained_against, *self.league.scripted_names()])
         return replace(
             self._blank,
-            weights=self.learner.export_weights(),
+            weights=self.weights(),
             steps=self.steps,
             seed=self.seed,
             trained_against=tuple(met),
@@ -79,7 +88,7 @@ class _Upkeep(BaseCallback):
 
     def _on_rollout_start(self) -> None:
         trainer = self.trainer
-        trainer.league.follow(trainer.learner.export_weights(), trainer.steps)
+        trainer.league.follow(trainer.weights(), trainer.steps)
         # RecurrentPPO draws from the global generators; seeding them by the step lets it resume exactly.
         seed = derive_seed(trainer.seed, "rollout", trainer.steps) % 2**32
         torch.default_generator.manual_seed(seed)
