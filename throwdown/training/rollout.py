@@ -47,7 +47,8 @@ class Rollout(NamedTuple):
         )
 
     def part(self, matches: slice) -> "Rollout":
-        return self._make([self.opening_states[:, matches], *(array[matches] for array in self[1:])])
+        by_match: list[np.ndarray] = [array[matches] for array in self[1:]]
+        return Rollout(self.opening_states[:, matches], *by_match)
 
     def estimate_advantages(self, gamma: float, gae_lambda: float) -> None:
         """Generalised advantage estimation (Schulman et al., 2016), in points."""
