@@ -8,4 +8,4 @@ league:
   # The freeCodeCamp bots stay a fair test. `lookahead` runs in Python, and would be a bottleneck.
   hold_out: [fcc, lookahead]
   snapshot_every: 250_000
-evaluation: {every: 500_000}
+evaluation: {every: 750_000}

@@ -38,7 +38,6 @@ class Observer:
         self.features = np.zeros((len(matches), self.layout.length), np.float32)
         self.uses_bank = observation.bank is not None
         self.memories = np.zeros(len(matches), (Senses if self.uses_bank else Recent).dtype)
-        self._memory_bytes = self.memories.view(np.uint8).reshape(len(matches), -1)
         self._settings: Any = self.layout
         if observation.bank:
             self._settings = Lens.new(layout=self.layout)
@@ -53,7 +52,7 @@ class Observer:
 
     def start_over(self, index: int) -> None:
         """Forget a match, and look at the new one in its place."""
-        self._memory_bytes[index] = 0
+        self.memories[index : index + 1].view(np.uint8)[:] = 0
         self.look(index, index + 1)
 
 

@@ -38,13 +38,16 @@ class Curves(BaseCallback):
 
     def _on_training_start(self) -> None:
         self.model.set_logger(Logger(str(self.folder), [_Events(self.folder, self.trainer.steps)]))
-        self._logged, self._evaluated, self._clock = self.trainer.steps, self.trainer.steps, time.perf_counter()
         values = flattened(self.trainer.config.model_dump())
         plain = {key: value if isinstance(value, int | float) else str(value) for key, value in values.items()}
         self.logger.record("hparams", HParam(plain, {"return/all": 0.0, "evaluation/population_return": 0.0}))
+        if self.trainer.steps == 0 and self.trainer.config.evaluation.every and self.trainer.cast.examiners:
+            self._evaluate()
         self.logger.dump(self.trainer.steps)
+        self._logged, self._evaluated, self._clock = self.trainer.steps, self.trainer.steps, time.perf_counter()
 
     def _on_step(self) -> bool:
+        self.logger.record_mean("return/per_round", float(self.locals["rewards"].mean()))
         for index in np.flatnonzero(self.locals["dones"]):
             if episode := (info := self.locals["infos"][index]).get("episode"):
                 self.recent.append(episode["r"])
