@@ -42,6 +42,17 @@ def test_the_snapshot_that_it_does_worst_against_is_met_most(prioritise, share):
     assert not met["snapshot 2"]
 
 
+@pytest.mark.parametrize("noise", [0, 0.2])
+def test_snapshots_are_the_policy_with_noise_and_the_current_one_is_exact(noise):
+    trainer = Trainer(tiny("ppo.matches=1", f"league.snapshot_noise={noise}"))
+    own, frozen, current = (
+        agent.weights["encoder.weight"]
+        for agent in (trainer.agent(), *(trainer.league.named(name).agent for name in ("snapshot 0", "current")))
+    )
+    assert (frozen - own).std() == pytest.approx(noise, abs=0.02)
+    assert (current == own).all()
+
+
 def test_a_league_of_nobody_is_refused():
     with pytest.raises(InputError, match="no opponents"):
         league("league.shares={generated: 0, zoo: 0, players: 0, current: 0, snapshots: 0}")

@@ -39,6 +39,8 @@ class CompiledCollector:
     def __init__(self, tables: Tables, blank: Agent, all_action: bool, crew: Crew) -> None:
         self.tables, self.all_action, self.crew = tables, all_action, crew
         self.entrant = AgentEntrant(blank, max_loss=None)
+        brain: Any = self.entrant.brain(tables.rules)
+        self._brains = brain.base  # An array is quicker to pass than a lone record.
         self.pupils: Any = np.zeros(len(tables), Pupil.dtype)
         self._bytes = self.pupils.view(np.uint8).reshape(len(tables), -1)
         for index in range(len(self.tables)):
@@ -69,9 +71,8 @@ class CompiledCollector:
         return endings
 
     def _advance(self, rollout: Rollout, start: int, stop: int, asked: bool) -> None:
-        tables, brain = self.tables, self.entrant.brain(self.tables.rules)
-        arrays = self.pupils, tables.records, tables.states
-        _advance(brain, *arrays, rollout, tables.match_bonus, self.all_action, start, stop, asked)
+        arrays = self._brains, self.pupils, self.tables.records, self.tables.states
+        _advance(*arrays, rollout, self.tables.match_bonus, self.all_action, start, stop, asked)
 
     def _forget(self, index: int, step: int) -> None:
         self._bytes[index] = 0
@@ -81,7 +82,7 @@ class CompiledCollector:
 
 @kernel
 def _advance(
-    brain: Brain,
+    brains: list[Brain],
     pupils: list[Pupil],
     tables: list[Table],
     states: list[MatchState],
@@ -97,7 +98,7 @@ def _advance(
         pupil, table, state = pupils[index], tables[index], states[index]
         while not pupil.ended:
             if not pupil.thought:
-                _think(brain, pupil, state)
+                _think(brains[0], pupil, state)
             rollout.values[index, pupil.step] = pupil.mind.activity.outputs[VALUE]
             rollout.starts[index, pupil.step] = state.played == 0
             if pupil.step == rollout.actions.shape[1] or not (table.opponent.step or asked):

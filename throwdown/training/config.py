@@ -111,6 +111,8 @@ class LeagueConfig(Section):
     """Steps between snapshots."""
     snapshots_kept: Whole = Field(default=8, ge=1, le=64)
     """A new snapshot replaces the oldest of this many."""
+    snapshot_noise: Real = Field(default=0, ge=0, le=10)
+    """The spread of random noise added to a snapshot's weights. It gives pure self-play some habits to learn from."""
     prioritise: bool = True
     """Meet more often the snapshots that it does worst against."""
 

@@ -3,6 +3,8 @@
 from dataclasses import replace
 from random import Random
 
+import numpy as np
+
 from throwdown.agents import Agent, AgentEntrant
 from throwdown.agents.agent import Weights
 from throwdown.game.entrant import Entrant
@@ -87,12 +89,16 @@ class League:
         for entrant in self.selves(CURRENT):
             entrant.set_weights(weights)
         if (snapshots := self.selves(SNAPSHOTS)) and steps == 0:
-            snapshots[0].set_weights(weights)
+            snapshots[0].set_weights(self._perturbed(weights, steps))
         elif snapshots and steps >= self.snapshots_taken * self.config.snapshot_every:
             oldest = snapshots[self.snapshots_taken % len(snapshots)]
-            oldest.set_weights(weights)
+            oldest.set_weights(self._perturbed(weights, steps))
             self.snapshot_scores[oldest.name] = 0.0
             self.snapshots_taken += 1
+
+    def _perturbed(self, weights: Weights, steps: int) -> Weights:
+        rng, spread = np.random.default_rng(steps), self.config.snapshot_noise
+        return {name: array + rng.normal(0, spread, array.shape).astype(np.float32) for name, array in weights.items()}
 
 
 def _copy_of(agent: Agent, name: str) -> AgentEntrant:
