@@ -3,8 +3,11 @@ observation: predictors
 steps: 1_500_000
 checkpoint_every: 500_000
 network: {encoder: 48, hidden: 16}
+ppo: {entropy: 0.05}
 league:
-  shares: {generated: 0.72, zoo: 0.2, current: 0.03, snapshots: 0.05}
+  shares: {generated: 0.66, zoo: 0.16, players: 0.1, current: 0.03, snapshots: 0.05}
+  # The zoo's strongest bots, more often than their share of it.
+  players: [ensemble, iocaine]
   # The freeCodeCamp bots stay a fair test. `lookahead` runs in Python, and would be a bottleneck.
   hold_out: [fcc, lookahead]
   snapshot_every: 250_000

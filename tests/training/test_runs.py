@@ -139,7 +139,9 @@ def test_tensorboard_gets_every_curve_and_the_hyperparameters(tmp_path):
     events = EventAccumulator(str(train(tiny("evaluation.every=2048"), tmp_path) / "tensorboard")).Reload()
     tags = set(events.Tags()["scalars"])
     assert {f"train/{name}" for name in ("policy_loss", "value_loss", "entropy", "prediction_accuracy")} <= tags
-    assert {f"return/{name}" for name in ("all", "per_round", "generated-table", "players", "current", "snapshots")} <= tags
+    assert {
+        f"return/{name}" for name in ("all", "per_round", "generated-table", "players", "current", "snapshots")
+    } <= tags
     assert "time/steps_per_second" in tags
     assert [event.step for event in events.Scalars("evaluation_by_bot/abbey")] == [0, 2048, 4096]
     assert b"ppo.learning_rate" in events.PluginTagToContent("hparams")["_hparams_/session_start_info"]

@@ -114,7 +114,9 @@ def _small_bank() -> BankSpec:
         ]
     searches = product("tm", ("latest", "longest"), ("theirs", "mine", "both"))
     families["repeats"] = [f"top {side} {which} {stream} 14" for side, which, stream in searches]
-    return BankSpec({name: Family(members, (0.9, 0.997)) for name, members in families.items()}, (0.03,), (0.97,))
+    mirror_decays = dict.fromkeys(("my contexts", "repeats"), (0.85, 0.98))
+    panels = {name: Family(members, (0.9, 0.997), mirror_decays.get(name, ())) for name, members in families.items()}
+    return BankSpec(panels, mixers=(0.03,), meta_decays=(0.85, 0.97))
 
 
 def _with_dynamite(bank: BankSpec) -> BankSpec:
