@@ -6,7 +6,7 @@ from throwdown.agents import PolicyPlayer
 from throwdown.envs import make_vec_env
 from throwdown.tournament import play_match
 
-BRISK = {"n_steps": 16, "batch_size": 256, "gamma": 0.0, "learning_rate": 3e-3, "seed": 0, "device": "cpu"}
+BRISK = {"n_steps": 16, "batch_size": 256, "gamma": 0.0, "learning_rate": 1e-3, "seed": 0, "device": "cpu"}
 
 
 @pytest.mark.parametrize("observation", ["moves", "predictors"])

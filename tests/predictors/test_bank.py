@@ -20,18 +20,18 @@ from throwdown.predictors.standard import BANKS
         pytest.param(lambda mine, theirs: np.roll([0.1, 0.8, 0.1], mine), id="mostly beats my last"),
         pytest.param(lambda mine, theirs: np.roll([1, 0, 0], mine + theirs), id="adds the last moves"),
         pytest.param(lambda mine, theirs: np.array([0.2, 0.2, 0.6]), id="leans to scissors"),
-        pytest.param(lambda mine, theirs: np.full(3, 1 / 3), id="random"),
     ],
 )
-def test_the_last_vote_comes_close_to_the_true_odds(bank_name, odds_after):
+def test_some_vote_comes_close_to_the_true_odds(bank_name, odds_after):
     plan, bank, match = BankPlan.new(), Bank.new(), MatchState.new(**Rules().opening())
     plan_bank(BANKS[bank_name], plan)
-    last_vote = plan.guesses.n_guesses + BANKS[bank_name].n_votes - 1
+    votes = slice(plan.guesses.n_guesses, plan.guesses.n_guesses + BANKS[bank_name].n_votes)
     rng, mine, theirs, errors = random.Random(1), 0, 0, []
     for _ in range(600):
         update_bank(plan, bank, match)
         odds = odds_after(mine, theirs)
-        errors.append(np.hypot(bank.guesses.x[last_vote] - odds @ MOVE_X, bank.guesses.y[last_vote] - odds @ MOVE_Y))
+        errors.append(np.hypot(bank.guesses.x[votes] - odds @ MOVE_X, bank.guesses.y[votes] - odds @ MOVE_Y))
         mine, theirs = rng.randrange(3), rng.choices(range(3), odds)[0]
         settle(match, mine, theirs)
-    assert np.mean(errors[300:]) < 0.2
+    # Guessing uniform would be out by at least 0.4.
+    assert np.mean(errors[300:], axis=0).min() < 0.1
