@@ -42,6 +42,11 @@ def test_playing_loads_no_torch():
     assert "torch" not in loaded
 
 
+def test_a_compiled_match_starts_without_the_compilers_libraries():
+    modules_loaded_by("match abbey kris")
+    assert "scipy.linalg" not in modules_loaded_by("match abbey kris")
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
-from numba.core import event
+from numba.core import caching, event
+from numba.core.runtime import rtsys
 from numba.extending import overload
 
 from throwdown.compiled.cache import cache_root, source_hash
@@ -38,15 +39,26 @@ def compiled_as(loops: Callable[..., Any]) -> Callable[[Function], Function]:
 
 
 def _compile(function: Function, fastmath: bool) -> Function:
-    source = Path(inspect.getfile(function))
-    cached = source.is_file()
-    # numba reads this setting while decorating; putting it back leaves the user's own kernels alone.
-    users_folder = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = str(cache_root() / "kernels" / source_hash(source)) if cached else ""
-    try:
-        return numba.njit(function, cache=cached, nogil=True, fastmath=fastmath, error_model="numpy")
-    finally:
-        numba.config.CACHE_DIR = users_folder
+    compiled = numba.njit(function, nogil=True, fastmath=fastmath, error_model="numpy")
+    if COMPILING and (source := Path(inspect.getfile(function))).is_file():
+        compiled._cache = _KernelCache(function, cache_root() / "kernels" / source_hash(source))
+    return compiled
+
+
+class _KernelCache(caching.FunctionCache):
+    def __init__(self, function: Callable[..., Any], folder: Path) -> None:
+        # numba reads this setting only here; putting it back leaves the user's own kernels alone.
+        users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+        try:
+            super().__init__(function)
+        finally:
+            numba.config.CACHE_DIR = users_folder
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """numba's own first imports its whole compiler, and SciPy, which is a third of a short command."""
+        rtsys.initialize(context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
 
 
 class _CompileNotice(event.Listener):
