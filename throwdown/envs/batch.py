@@ -11,7 +11,7 @@ from throwdown.compiled.records import Longs
 from throwdown.envs.tables import MAX_MATCHES, Table, Tables, play_table
 from throwdown.game.referee import DYNAMITE, MatchState
 from throwdown.support.errors import InputError, require_range
-from throwdown.support.threads import Crew
+from throwdown.support.threads import Crew, split
 
 
 class MatchBatch:
@@ -25,7 +25,7 @@ class MatchBatch:
         self.calls = 0
         """Resets and steps so far. A trainer that plays at the tables itself can tell when someone else has."""
         self._crew = Crew(workers)
-        self._parts = self._crew.split(len(tables))
+        self._parts = split(len(tables), workers)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return MatchBatch, (self.tables, self.observation, self._crew.workers)

@@ -8,6 +8,12 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
+def split(count: int, parts: int) -> list[tuple[int, int]]:
+    """The start and stop of even shares of `count` items, none of them empty."""
+    parts = min(parts, count)
+    return [(part * count // parts, (part + 1) * count // parts) for part in range(parts)]
+
+
 class Crew:
     """The calling thread counts as one of the workers, so a crew of one starts no thread."""
 
@@ -15,21 +21,21 @@ class Crew:
         self.workers = workers
         self._pool: ThreadPoolExecutor | None = None
 
-    def split(self, count: int) -> list[tuple[int, int]]:
-        """The start and stop of an even share of `count` items for each worker."""
-        parts = min(self.workers, count)
-        return [(part * count // parts, (part + 1) * count // parts) for part in range(parts)]
-
     def map(self, function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
-        def run(start: int, stop: int) -> list[Result]:
-            return [function(item) for item in items[start:stop]]
-
+        """Each worker takes the next item as it becomes free. The results keep the items' order."""
         if self.workers == 1 or len(items) < 2:
-            return run(0, len(items))
+            return [function(item) for item in items]
+        waiting = iter(range(len(items)))
+
+        def run() -> dict[int, Result]:
+            return {index: function(items[index]) for index in waiting}
+
         self._pool = self._pool or ThreadPoolExecutor(self.workers - 1)
-        own, *others = self.split(len(items))
-        futures = [self._pool.submit(run, *part) for part in others]
-        return run(*own) + [result for future in futures for result in future.result()]
+        futures = [self._pool.submit(run) for _ in range(min(self.workers, len(items)) - 1)]
+        results = run()
+        for future in futures:
+            results |= future.result()
+        return [results[index] for index in range(len(items))]
 
     def close(self) -> None:
         if self._pool:

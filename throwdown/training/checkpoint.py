@@ -3,6 +3,7 @@
 import json
 import logging
 import zlib
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,7 @@ from throwdown.compiled.cache import source_hash
 from throwdown.envs.tables import Opponent
 from throwdown.support.errors import InputError
 from throwdown.support.files import remove_partial_files, write_whole
+from throwdown.support.threads import Crew
 from throwdown.training.interruption import Interrupted
 from throwdown.training.league import SNAPSHOTS
 from throwdown.training.trainer import Trainer
@@ -62,7 +64,9 @@ def save_checkpoint(trainer: Trainer, run: Path) -> None:
     }
     for snapshot in trainer.league.selves(SNAPSHOTS):
         arrays |= {f"{snapshot.name}/{key}": value for key, value in snapshot.agent.weights.items()}
-    arrays |= {f"matches/{name}": _packed(array) for name, array in _match_arrays(trainer).items()}
+    matches = _match_arrays(trainer)
+    with closing(Crew(trainer.workers)) as crew:
+        arrays |= zip((f"matches/{name}" for name in matches), crew.map(_packed, list(matches.values())), strict=True)
     description = {
         "version": FORMAT_VERSION,
         "code": _code_hash(),

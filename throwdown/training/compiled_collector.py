@@ -19,9 +19,12 @@ from throwdown.game import referee
 from throwdown.game.referee import DYNAMITE, MatchState
 from throwdown.opponents.chance import weighted
 from throwdown.support.seeds import derive_seed
-from throwdown.support.threads import Crew
+from throwdown.support.threads import Crew, split
 from throwdown.training.network import Network
 from throwdown.training.rollout import UNKNOWN, Rollout
+
+PARTS_A_WORKER = 16
+"""Opponents differ in cost, so equal halves would leave one worker waiting."""
 
 
 class Pupil(Record):
@@ -55,7 +58,8 @@ class CompiledCollector:
         steps, ended, length = self.pupils["step"], self.pupils["ended"], rollout.actions.shape[1]
         endings: list[dict[int, dict[str, Any]]] = [{} for _ in range(length)]
 
-        self.crew.map(lambda part: self._advance(rollout, *part, False), self.crew.split(len(self.tables)))
+        parts_of_work = split(len(self.tables), PARTS_A_WORKER * self.crew.workers)
+        self.crew.map(lambda part: self._advance(rollout, *part, False), parts_of_work)
         # What is left needs Python: new matches, and opponents that are not compiled.
         for index in np.flatnonzero(ended | (steps < length)).tolist():
             while ended[index] or steps[index] < length:

@@ -18,7 +18,7 @@ from throwdown.envs.batch import MatchBatch
 from throwdown.envs.vec_env import MatchVecEnv
 from throwdown.support.errors import InputError
 from throwdown.support.seeds import seed_or_random
-from throwdown.support.threads import Crew
+from throwdown.support.threads import Crew, split
 from throwdown.training.compiled_collector import CompiledCollector
 from throwdown.training.config import NetworkConfig, PpoConfig
 from throwdown.training.policy import SequencePolicy
@@ -155,8 +155,8 @@ class SequencePPO(OnPolicyAlgorithm):
         """Each in groups, for threads to share out."""
         minibatches = min(self.settings.minibatches, self.n_envs)
         groups_each = math.ceil(self.n_envs / minibatches / GROUP_SIZE) if self.device.type == "cpu" else 1
-        groups = [self.rollout.part(slice(*part)) for part in Crew(minibatches * groups_each).split(self.n_envs)]
-        return [groups[start:stop] for start, stop in Crew(minibatches).split(len(groups))]
+        groups = [self.rollout.part(slice(*part)) for part in split(self.n_envs, minibatches * groups_each)]
+        return [groups[start:stop] for start, stop in split(len(groups), minibatches)]
 
     def _loss(self, group: Rollout) -> tuple[Tensor, dict[str, float]]:
         def by_round(array: np.ndarray) -> Tensor:

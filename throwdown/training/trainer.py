@@ -28,7 +28,7 @@ class Trainer:
     def __init__(self, config: Config, workers: int = 1, cast: Cast | None = None) -> None:
         """`cast` takes the place of the players that the config names."""
         self.config = config = config.model_copy(update={"seed": seed_or_random(config.seed)})
-        self.seed, self.rules = config.seed or 0, config.parsed_rules()
+        self.seed, self.rules, self.workers = config.seed or 0, config.parsed_rules(), workers
         _require_device(config.device)
         self.cast = cast or Cast.of(config)
         start = self.cast.start
