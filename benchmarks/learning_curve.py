@@ -15,7 +15,7 @@ from throwdown.training.trainer import Trainer
 
 CONFIGS = {"quick": "#1f6feb", "selfplay": "#2da44e", "sb3-recurrent": "#bf8700"}
 PUBLISHED = {"Greenberg": 288.15, "PopRL": 258.0}
-SCORED_STEPS = [4096 * rollouts for rollouts in (1, 3, 8, 24, 64, 160)]
+SCORED_STEPS = [8192 * rollouts for rollouts in (1, 2, 4, 12, 32, 80)]
 
 
 class Keeper(BaseCallback):

@@ -1,9 +1,9 @@
 # A strong agent in well under a minute: the small bank and a small network.
 observation: predictors
 steps: 1_500_000
-checkpoint_every: 500_000
+checkpoint_every: 750_000
 network: {encoder: 48, hidden: 16}
-ppo: {entropy: 0.05}
+ppo: {sequence: 32, learning_rate: 5e-3, entropy: 0.05}
 league:
   shares: {generated: 0.66, zoo: 0.16, players: 0.1, current: 0.03, snapshots: 0.05}
   # The zoo's strongest bots, more often than their share of it.
