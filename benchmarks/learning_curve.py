@@ -1,4 +1,4 @@
-"""Draws docs/images/learning-curve.png: python benchmarks/learning_curve.py, about five minutes.
+"""Draws docs/images/learning-curve.png: python benchmarks/learning_curve.py, about three minutes.
 
 The benchmark only watches here. Nothing is chosen by it.
 """
@@ -51,10 +51,8 @@ if __name__ == "__main__":
         axes.plot(steps, returns, "o-", color=colour, label=name)
     for name, value in PUBLISHED.items():
         axes.axhline(value, color="grey", linestyle=":")
-        axes.annotate(
-            f"{name} (published)", (0.99, value + 3), xycoords=("axes fraction", "data"), ha="right", color="grey"
-        )
+        axes.annotate(f"{name} (published)", (0.01, value + 4), xycoords=("axes fraction", "data"), color="grey")
     axes.set(xscale="log", xlabel="Training steps", ylabel="Population return, 43 RoShamBo bots")
     axes.spines[["top", "right"]].set_visible(False)
-    axes.legend(frameon=False, loc="center left")
+    axes.legend(frameon=False, loc="center right")
     figure.savefig(Path(__file__).parents[1] / "docs" / "images" / "learning-curve.png", dpi=120)
