@@ -1,4 +1,5 @@
 import random
+from itertools import product
 
 import numpy as np
 import pytest
@@ -11,27 +12,43 @@ from throwdown.predictors.names import plan_bank
 from throwdown.predictors.plan import BankPlan
 from throwdown.predictors.standard import BANKS
 
+ODDS_AFTER = {
+    "never repeats": lambda mine, theirs: np.roll([0, 0.5, 0.5], theirs),
+    "mostly beats my last": lambda mine, theirs: np.roll([0.1, 0.8, 0.1], mine),
+    "adds the last moves": lambda mine, theirs: np.roll([1, 0, 0], mine + theirs),
+    "leans to scissors": lambda mine, theirs: np.array([0.2, 0.2, 0.6]),
+    "random": lambda mine, theirs: np.full(3, 1 / 3),
+}
+# The last vote has a short memory and is shrunk toward uniform, so it is out by 0.2 to 0.3 on these mild habits.
+TOO_MILD_FOR_THE_LAST_VOTE = {
+    ("small", "leans to scissors"),
+    ("large", "leans to scissors"),
+    ("large", "never repeats"),
+}
+CASES = list(product(BANKS, ODDS_AFTER))
 
-@pytest.mark.parametrize("bank_name", BANKS)
-@pytest.mark.parametrize(
-    "odds_after",
-    [
-        pytest.param(lambda mine, theirs: np.roll([0, 0.5, 0.5], theirs), id="never repeats"),
-        pytest.param(lambda mine, theirs: np.roll([0.1, 0.8, 0.1], mine), id="mostly beats my last"),
-        pytest.param(lambda mine, theirs: np.roll([1, 0, 0], mine + theirs), id="adds the last moves"),
-        pytest.param(lambda mine, theirs: np.array([0.2, 0.2, 0.6]), id="leans to scissors"),
-    ],
-)
-def test_some_vote_comes_close_to_the_true_odds(bank_name, odds_after):
+
+def vote_errors(bank_name, habit):
+    """Each vote's mean distance from the true odds, over the second half of a match."""
     plan, bank, match = BankPlan.new(), Bank.new(), MatchState.new(**Rules().opening())
     plan_bank(BANKS[bank_name], plan)
     votes = slice(plan.guesses.n_guesses, plan.guesses.n_guesses + BANKS[bank_name].n_votes)
     rng, mine, theirs, errors = random.Random(1), 0, 0, []
     for _ in range(600):
         update_bank(plan, bank, match)
-        odds = odds_after(mine, theirs)
+        odds = ODDS_AFTER[habit](mine, theirs)
         errors.append(np.hypot(bank.guesses.x[votes] - odds @ MOVE_X, bank.guesses.y[votes] - odds @ MOVE_Y))
         mine, theirs = rng.randrange(3), rng.choices(range(3), odds)[0]
         settle(match, mine, theirs)
-    # Guessing uniform would be out by at least 0.4.
-    assert np.mean(errors[300:], axis=0).min() < 0.1
+    return np.mean(errors[300:], axis=0)
+
+
+@pytest.mark.parametrize(("bank_name", "habit"), CASES)
+def test_some_vote_comes_close_to_the_true_odds(bank_name, habit):
+    # Against any habit but the random one, guessing uniform would be out by at least 0.4.
+    assert vote_errors(bank_name, habit).min() < 0.1
+
+
+@pytest.mark.parametrize(("bank_name", "habit"), [case for case in CASES if case not in TOO_MILD_FOR_THE_LAST_VOTE])
+def test_the_last_vote_comes_close_to_the_true_odds(bank_name, habit):
+    assert vote_errors(bank_name, habit)[-1] < 0.2
