@@ -10,7 +10,7 @@ from pathlib import Path
 from throwdown.agents import Agent, AgentEntrant
 from throwdown.tournament import evaluate
 from throwdown.training.config_file import load_config
-from throwdown.training.trainer import Trainer
+from throwdown.training.run.trainer import Trainer
 
 SEED = int(sys.argv[1]) if len(sys.argv) > 1 else 1
 PLAIN_BOTS = ["fcc", "markov", "bandit", "switcher", "ngram"]

@@ -12,7 +12,7 @@ def random_agent(rules="classic", observation="predictors", shape=None, seed=0, 
     observation = parse_observation(observation, rules)
     shape = shape or NetworkShape(10, "gru", 7, "response" if observation.bank else "linear")
     rng, weights = np.random.default_rng(seed), {}
-    for name, (outputs, inputs) in shape.layers(observation.layout(rules.moves)).items():
+    for name, (outputs, inputs) in shape.layers(observation.layout(rules)).items():
         weights[f"{name}.weight"] = rng.normal(0, spread, (outputs, inputs)).astype(np.float32)
         weights[f"{name}.bias"] = rng.normal(0, spread, outputs).astype(np.float32)
     return Agent(rules, observation, shape, weights)

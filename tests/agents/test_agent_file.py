@@ -9,8 +9,8 @@ import safetensors.numpy
 from tests.agents.random_agents import random_agent
 from throwdown import InputError
 from throwdown.agents import AgentPlayer, load_agent
+from throwdown.engine.seat import Seat
 from throwdown.game.rules import parse_rules
-from throwdown.game.seat import Seat
 from throwdown.tournament import play_match
 
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -66,7 +66,7 @@ def test_another_programs_safetensors_are_refused(tmp_path):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda d, w: d.update(version=2), "format 2.*upgrade"),
+        (lambda d, w: d.update(version=3), "format 3.*upgrade"),
         (lambda d, w: d.pop("network"), "lacks 'network'"),
         (lambda d, w: d["network"].update(hidden=8), "do not fit"),
         (lambda d, w: d["network"].update(hidden=10**6), "width"),

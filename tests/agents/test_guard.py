@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 from tests.agents.random_agents import random_agent
 from throwdown import InputError, Rules
 from throwdown.agents import AgentEntrant
-from throwdown.agents.guard import Purse, guard
-from throwdown.agents.stakes import Stakes, weigh_stakes
+from throwdown.agents.guard import RiskBudget, guard
+from throwdown.agents.solving import solution_of
+from throwdown.agents.stage_game import StageGame, fill_stage_game
 from throwdown.game.referee import MatchState, settle
 from throwdown.game.rules import parse_rules
 from throwdown.roster import resolve_one
@@ -20,19 +21,19 @@ PAYOFFS = np.array([[0, -1, 1], [1, 0, -1], [-1, 1, 0]])
 mixes = st.lists(st.floats(0, 1), min_size=3, max_size=3).filter(lambda weights: sum(weights) > 0.01)
 
 
-def guarded(rules, state, purse, max_loss, weights):
-    match, stakes, mix = MatchState.new(**vars(state)), Stakes.new(), np.array(weights) / sum(weights)
-    weigh_stakes(solve(rules), match, stakes)
-    guard(purse, max_loss, stakes, match, mix)
+def guarded(rules, state, budget, max_loss, weights):
+    match, stage_game, mix = MatchState.new(**vars(state)), StageGame.new(), np.array(weights) / sum(weights)
+    fill_stage_game(solution_of(rules), match, stage_game)
+    guard(budget, max_loss, stage_game, match, mix)
     return mix
 
 
 @given(st.floats(0, 5), st.lists(st.tuples(mixes, st.sampled_from([0, 1, 2, "best"])), min_size=1, max_size=80))
 def test_no_policy_and_no_opponent_make_it_expect_to_lose_more_than_max_loss(max_loss, rounds):
     rules = Rules(rounds=len(rounds))
-    state, purse, expected = rules.new_state(), Purse.new(), 0.0
+    state, budget, expected = rules.new_state(), RiskBudget.new(), 0.0
     for weights, reply in rounds:
-        mix = guarded(rules, state, purse, max_loss, weights)
+        mix = guarded(rules, state, budget, max_loss, weights)
         assert mix.min() >= 0
         assert mix.sum() == pytest.approx(1)
         theirs = int((mix @ PAYOFFS).argmin()) if reply == "best" else reply
@@ -47,29 +48,29 @@ def test_under_dynamite_an_exact_best_response_takes_at_most_max_loss(max_loss, 
     """Over every line of the opening two rounds, counted in points and solved values, not by the guard's own books."""
     rules = parse_rules("dynamite:sticks=3,target=20")
 
-    def prospect_against_the_best_reply(state, purse):
+    def prospect_against_the_best_reply(state, budget):
         if state.played == 2:
             value = state_value(
                 solve(rules), points_left(MatchState.new(**vars(state))), state.my_sticks, state.their_sticks, state.pot
             )
             return state.my_score - state.their_score + value
-        purse = purse.base.copy()[0]
-        mix = guarded(rules, state, purse, max_loss, weights)
+        budget = budget.base.copy()[0]
+        mix = guarded(rules, state, budget, max_loss, weights)
 
         def after(mine, theirs):
             following = MatchState(**vars(state))
             settle(following, mine, theirs)
-            return prospect_against_the_best_reply(following, purse)
+            return prospect_against_the_best_reply(following, budget)
 
         return min(sum(mix[mine] * after(mine, theirs) for mine in range(5)) for theirs in range(5))
 
-    assert prospect_against_the_best_reply(rules.new_state(), Purse.new()) >= -max_loss - 1e-3
+    assert prospect_against_the_best_reply(rules.new_state(), RiskBudget.new()) >= -max_loss - 1e-3
 
 
 def test_a_policy_that_is_winning_is_left_alone():
-    state, purse = Rules().new_state(), Purse.new()
+    state, budget = Rules().new_state(), RiskBudget.new()
     for _ in range(30):
-        mix = guarded(Rules(), state, purse, 1.0, [0, 1, 0])
+        mix = guarded(Rules(), state, budget, 1.0, [0, 1, 0])
         settle(state, 1, 0)
     assert mix.tolist() == [0, 1, 0]
 

@@ -93,7 +93,7 @@ def test_an_action_out_of_range_is_refused_and_changes_nothing(action):
         with pytest.raises(InputError, match="whole number"):
             step(action)
         assert step(1) == 1
-    assert batched.batch.tables.states["played"].tolist() == [1, 1]
+    assert batched.batch.matches.states["played"].tolist() == [1, 1]
 
 
 def test_a_finished_match_is_reported_and_replaced_on_the_same_step():

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import pytest
 
+from tests.letters import parse_moves, spell_moves
 from throwdown import Player
 from throwdown.formats import LoadOptions, load_entries
 from throwdown.formats.contests.rpscontest import find_python2
 from throwdown.game.entrant import FactoryEntrant
-from throwdown.game.moves import parse_moves, spell_moves
 from throwdown.game.rules import parse_rules
 from throwdown.tournament.match import run_match
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from throwdown.game.moves import parse_moves
+from tests.letters import parse_moves
 from throwdown.game.referee import DRAW, FORFEIT, INVALID, LOSE, WIN, match_outcome, outcome_of, score_round
 from throwdown.game.rules import RULE_SETS, parse_rules
 

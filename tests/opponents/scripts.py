@@ -1,8 +1,8 @@
 """Playing a bot against a fixed list of moves."""
 
+from tests.letters import parse_moves, spell_moves
 from throwdown import Player
 from throwdown.game.entrant import FactoryEntrant
-from throwdown.game.moves import parse_moves, spell_moves
 from throwdown.game.rules import parse_rules
 from throwdown.opponents.zoo import zoo_entrant
 from throwdown.tournament.match import run_match

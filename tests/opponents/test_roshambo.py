@@ -9,8 +9,8 @@ import sys
 import pytest
 
 from throwdown import InputError, Rules
+from throwdown.engine.seat import Seat
 from throwdown.game.rules import parse_rules
-from throwdown.game.seat import Seat
 from throwdown.opponents.roshambo import RoshamboEntrant, roshambo_names
 from throwdown.opponents.zoo import zoo_entrant
 from throwdown.tournament.match import run_match
@@ -86,7 +86,7 @@ def test_short_matches_leave_the_heap_intact():
     program = """
 from throwdown import Rules
 from throwdown.opponents.roshambo import RoshamboEntrant, roshambo_names
-from throwdown.game.seat import Seat
+from throwdown.engine.seat import Seat
 for rounds in (1, 2, 10, 100):
     for name in roshambo_names():
         with RoshamboEntrant(name).player() as player:
@@ -105,7 +105,7 @@ def test_the_longest_match_allowed_is_played_out():
 
 
 @pytest.mark.parametrize(
-    ("spec", "message"), [("dynamite", "only three-move rules"), ("classic:rounds=100000", "at most 10,000 rounds")]
+    ("spec", "message"), [("dynamite", "only rock-paper-scissors"), ("classic:rounds=100000", "at most 10,000 rounds")]
 )
 def test_rules_that_they_cannot_play_are_refused(spec, message):
     with pytest.raises(InputError, match=message):

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.letters import parse_moves
 from throwdown import InputError, Rules
-from throwdown.game.moves import parse_moves
 from throwdown.game.referee import MatchState, settle
 from throwdown.game.rules import parse_rules
 from throwdown.predictors.guesses import Guesses, update_guesses

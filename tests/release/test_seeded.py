@@ -10,9 +10,7 @@ RECORD = json.loads((seeded.FIXTURES / "seeded.json").read_text())
 
 
 def recorded(kind):
-    return [
-        pytest.param(key.split()[1:], value, id=key) for key, value in RECORD.items() if key.startswith(f"{kind} ")
-    ]
+    return [pytest.param(key.split()[1:], value, id=key) for key, value in RECORD.items() if key.startswith(f"{kind} ")]
 
 
 @pytest.mark.parametrize(("names", "expected"), recorded("match"))

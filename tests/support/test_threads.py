@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from throwdown.support.threads import Crew, split
+from throwdown.support.threads import ThreadPool, split
 
 
 @given(st.integers(1, 500), st.integers(1, 40))
@@ -17,8 +17,8 @@ def test_shares_cover_every_item_once_and_evenly(count, parts):
 
 @pytest.mark.parametrize("workers", [1, 2, 5])
 def test_results_keep_the_order_of_the_items(workers):
-    with closing(Crew(workers)) as crew:
-        assert crew.map(str, range(100)) == [str(number) for number in range(100)]
+    with closing(ThreadPool(workers)) as threads:
+        assert threads.map(str, range(100)) == [str(number) for number in range(100)]
 
 
 def test_a_slow_item_holds_up_no_other():
@@ -29,5 +29,5 @@ def test_a_slow_item_holds_up_no_other():
             neighbour_done.set()
         return neighbour_done.wait(10) if item == "slow" else True
 
-    with closing(Crew(2)) as crew:
-        assert all(crew.map(work, ["slow", 1, 2, 3]))
+    with closing(ThreadPool(2)) as threads:
+        assert all(threads.map(work, ["slow", 1, 2, 3]))

@@ -4,9 +4,9 @@ import os
 import time
 from pathlib import Path
 
+from tests.letters import parse_moves
 from throwdown import Move, Player
 from throwdown.game.entrant import FactoryEntrant
-from throwdown.game.moves import parse_moves
 
 
 class Scripted(Player):

@@ -4,15 +4,15 @@ import types
 
 import pytest
 
+from tests.letters import spell_moves
 from tests.tournament.players import scripted
 from throwdown import InputError, Move, Player
+from throwdown.engine.program import CompiledPlayer
+from throwdown.engine.seat import Seat
 from throwdown.game import parse_rules
 from throwdown.game.entrant import Entrant, FactoryEntrant
-from throwdown.game.moves import spell_moves
 from throwdown.game.referee import MatchState
 from throwdown.game.rules import RULE_SETS
-from throwdown.game.seat import Seat
-from throwdown.opponents.program import CompiledPlayer
 from throwdown.opponents.zoo import zoo_entrant
 from throwdown.tournament import play_match, run_match
 

@@ -5,8 +5,8 @@ import contextlib
 import pytest
 from playwright.sync_api import expect
 
+from tests.letters import spell_moves
 from tests.tournament.players import scripted
-from throwdown.game.moves import spell_moves
 from throwdown.tournament import evaluate, play_match, play_tournament
 
 HOSTILE_NAMES = ["<script>alert(1)</script>", "</script><img src=x onerror=alert(1)>", "=1+1", "[red]x", "{{ 7*7 }}"]

@@ -106,7 +106,7 @@ def test_stored_results_are_not_mixed_with_others(finished, arguments, message):
 @pytest.mark.parametrize(
     ("name", "text", "message"),
     [
-        ("settings.json", '{"format": "throwdown-results", "version": 2}', "version 2, newer than 1"),
+        ("settings.json", '{"format": "throwdown-results", "version": 3}', "version 3, newer than 2"),
         ("settings.json", '{"editor.tabSize": 4}', "not Throwdown's"),
         ("settings.json", "[", "damaged"),
         ("thesis.tex", "", "no tournament to resume"),

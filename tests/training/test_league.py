@@ -5,7 +5,7 @@ import pytest
 
 from tests.training.tiny import tiny
 from throwdown import InputError
-from throwdown.training.trainer import Trainer
+from throwdown.training.run.trainer import Trainer
 
 
 def league(*overrides):

@@ -8,7 +8,7 @@ from throwdown.envs import make_vec_env
 from throwdown.tournament import evaluate, play_match
 from throwdown.training.config import PpoConfig
 from throwdown.training.ppo import SequencePPO
-from throwdown.training.trainer import Trainer
+from throwdown.training.run.trainer import Trainer
 
 
 def net_after_training(against, *overrides, base="quick"):

@@ -5,13 +5,13 @@ import torch
 from tests.agents.random_agents import random_agent
 from throwdown.agents import AgentPlayer
 from throwdown.agents.shapes import NetworkShape
+from throwdown.engine.seat import Seat
 from throwdown.envs import make_vec_env
-from throwdown.game.seat import Seat
-from throwdown.training.network import Network
+from throwdown.training.networks.built_in import BuiltInNetwork
 
 
 def network_of(agent):
-    network = Network(agent.network, agent.observation.layout(agent.rules.moves), agent.rules.moves)
+    network = BuiltInNetwork(agent.network, agent.observation.layout(agent.rules), agent.rules.moves)
     network.import_weights(agent.weights)
     return network
 
@@ -28,7 +28,7 @@ def network_of(agent):
 def test_torch_on_the_envs_observations_plays_as_the_player_does_for_a_whole_match(rules, observation, shape):
     agent = random_agent(rules, observation, shape, spread=0.15)
     env, player = make_vec_env(1, "generated:table", rules, observation, seed=3), AgentPlayer(agent, max_loss=None)
-    seat, state = Seat(player, agent.rules, "", 1), env.batch.tables.states[0]
+    seat, state = Seat(player, agent.rules, "", 1), env.batch.matches.states[0]
     seen, masks, mixes, forecasts = [env.reset()], [], [], []
     while True:
         masks.append(env.action_masks())

@@ -11,7 +11,7 @@ def matches():
 
 
 def rounds_played(env):
-    return env.batch.tables.states["played"].tolist()
+    return env.batch.matches.states["played"].tolist()
 
 
 def test_it_moves_to_another_env():

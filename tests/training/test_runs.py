@@ -13,9 +13,9 @@ from throwdown import InputError
 from throwdown.agents import load_agent
 from throwdown.agents.run_folder import checkpoint_agents
 from throwdown.training import run as running
-from throwdown.training.interruption import Interrupted
-from throwdown.training.plan import plan_run
 from throwdown.training.run import train
+from throwdown.training.run.interruption import Interrupted
+from throwdown.training.run.plan import plan_run
 
 
 def weights(run):
@@ -124,7 +124,7 @@ def test_runs_that_start_together_get_a_folder_each(tmp_path, monkeypatch):
 
 def test_a_run_that_is_stopped_before_it_loads_its_players_can_be_resumed(tmp_path, monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(running.Cast, "of", lambda *_: signal.raise_signal(signal.SIGINT))
+        patch.setattr(running.OpponentPool, "of", lambda *_: signal.raise_signal(signal.SIGINT))
         train(tiny("steps=256"), tmp_path)
     assert load_agent(train(tmp_path, resume=True) / "agent.safetensors").steps == 256
 

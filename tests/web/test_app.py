@@ -4,10 +4,10 @@ import pytest
 from fastapi.testclient import TestClient
 
 from tests.agents.random_agents import save_untrained_agent
+from tests.letters import spell_moves
 from tests.opponents.scripts import match_of
 from throwdown import InputError, Move, Player, Rules
 from throwdown.game.entrant import Entrant
-from throwdown.game.moves import spell_moves
 from throwdown.web.app import create_app
 from throwdown.web.arena import MOST_MATCHES
 from throwdown.web.menu import Menu

@@ -12,13 +12,13 @@ import safetensors.numpy
 
 from throwdown.agents.shapes import NetworkShape, Observation
 from throwdown.compiled.records import Floats
-from throwdown.game.rules import Rules, parse_rules
+from throwdown.game.rules import Rules, stored_rules
 from throwdown.predictors.names import BankSpec, plan_bank
 from throwdown.predictors.plan import BankPlan
 from throwdown.support.errors import InputError
 from throwdown.support.files import read_bytes, write_whole
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 METADATA_KEY = "throwdown"
 MAX_FILE_BYTES = 16_000_000
 
@@ -39,9 +39,11 @@ class Agent:
     config: dict[str, Any] = field(default_factory=dict)
 
     def to_bytes(self) -> bytes:
+        # Stored results know an agent by its digest, so what version 1 can hold is still written as version 1.
+        fits_version_1 = self.rules.game.has_classic_moves and not self.rules.noise
         description = {
-            "version": FORMAT_VERSION,
-            "rules": self.rules.spec,
+            "version": 1 if fits_version_1 else FORMAT_VERSION,
+            "rules": self.rules.to_json(),
             "observation": asdict(self.observation),
             "network": asdict(self.network),
             "steps": self.steps,
@@ -81,14 +83,14 @@ def load_agent(path: Path | str) -> Agent:
 
 def _checked_agent(description: dict[str, Any], weights: Weights) -> Agent:
     """Kernels check no bounds, so nothing in a file reaches them unchecked."""
-    rules = parse_rules(description["rules"])
+    rules = stored_rules(description["rules"])
     bank = description["observation"]["bank"]
     observation = Observation(int(description["observation"]["last_moves"]), bank and BankSpec.from_json(bank))
     if observation.bank:
         plan_bank(observation.bank, BankPlan.new())
     network = NetworkShape(**description["network"])
     expected: dict[str, tuple[int, ...]] = {}
-    for name, shape in network.layers(observation.layout(rules.moves)).items():
+    for name, shape in network.layers(observation.layout(rules)).items():
         expected |= {f"{name}.weight": shape, f"{name}.bias": shape[:1]}
     if {name: array.shape for name, array in weights.items()} != expected:
         raise InputError("its weights do not fit its network")

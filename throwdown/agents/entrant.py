@@ -9,17 +9,18 @@ from typing import Any
 import numpy as np
 
 from throwdown.agents.agent import Agent, Weights, load_agent
-from throwdown.agents.mind import Brain, Mind, think
+from throwdown.agents.decision import AgentSettings, AgentState, decide
 from throwdown.agents.shapes import CORES
+from throwdown.agents.solving import solution_of
 from throwdown.compiled.jit import kernel
 from throwdown.compiled.records import Doubles
+from throwdown.engine.chance import weighted
+from throwdown.engine.program import CompiledEntrant, CompiledPlayer, Program
 from throwdown.game.player import Player
 from throwdown.game.referee import MatchState
 from throwdown.game.rules import Rules
-from throwdown.opponents.chance import weighted
-from throwdown.opponents.program import CompiledEntrant, CompiledPlayer, Program
 from throwdown.predictors.names import plan_bank
-from throwdown.search.equilibrium import require_solvable, solve
+from throwdown.search.equilibrium import require_solvable
 from throwdown.support.errors import InputError
 from throwdown.support.specs import typed_parameters
 
@@ -28,9 +29,9 @@ SHIPPED = Path(__file__).parent / "shipped"
 
 
 @kernel
-def agent_step(match: MatchState, brain: Brain, mind: Mind) -> int:
-    think(brain, mind, match)
-    return weighted(match, mind.activity.mix[: match.moves])
+def agent_step(match: MatchState, settings: AgentSettings, memory: AgentState) -> int:
+    decide(settings, memory, match)
+    return weighted(match, memory.activations.mix[: match.moves])
 
 
 class AgentEntrant(CompiledEntrant):
@@ -43,24 +44,28 @@ class AgentEntrant(CompiledEntrant):
             raise InputError(f"max_loss must be 0 or more, or off, not {max_loss}")
         self.agent, self.name, self.max_loss = agent, name, max_loss
         self.trained_against = frozenset(agent.trained_against)
-        self._brains: dict[Rules, Brain] = {}
+        self._settings: dict[Rules, AgentSettings] = {}
 
     def check_rules(self, rules: Rules) -> None:
-        if rules.moves != self.agent.rules.moves:
+        trained = self.agent.rules
+        if (rules.game.names, rules.has_dynamite) != (trained.game.names, trained.has_dynamite):
             raise InputError(
-                f'"{self.name}" was trained with {self.agent.rules.moves} moves, and the rules {rules.spec} have '
-                f"{rules.moves}; try --rules {self.agent.rules.spec}"
+                f'"{self.name}" was trained with {trained.moves} moves ({", ".join(trained.game.names)}), and the '
+                f"rules {rules.spec} have {'others' if rules.moves == trained.moves else rules.moves}; "
+                f"try --rules {trained.spec}"
             )
+        if self.agent.observation.bank:
+            rules.require_classic_moves(f'"{self.name}" reads the bank of predictors, which')
         require_solvable(rules)
 
-    def brain(self, rules: Rules) -> Brain:
-        if rules not in self._brains:
+    def settings(self, rules: Rules) -> AgentSettings:
+        if rules not in self._settings:
             self.check_rules(rules)
-            self._brains[rules] = _build_brain(self.agent, rules, self.max_loss)
-        return self._brains[rules]
+            self._settings[rules] = _build_settings(self.agent, rules, self.max_loss)
+        return self._settings[rules]
 
     def program(self, rules: Rules, seed: int) -> Program:
-        return Program(agent_step, self.brain(rules))
+        return Program(agent_step, self.settings(rules))
 
     @contextlib.contextmanager
     def player(self) -> Iterator[Player]:
@@ -69,8 +74,8 @@ class AgentEntrant(CompiledEntrant):
     def set_weights(self, weights: Weights) -> None:
         """Take on other weights of the same shape, even in the middle of a match."""
         self.agent.weights.update(weights)
-        for brain in self._brains.values():
-            _lay_out_weights(brain.network, self.agent.weights)
+        for settings in self._settings.values():
+            _lay_out_weights(settings.network, self.agent.weights)
 
     def fingerprint(self) -> str:
         return f"agent:{self.agent.digest()}:{self.max_loss}"
@@ -89,8 +94,8 @@ class AgentPlayer(CompiledPlayer):
 
     def start(self) -> None:
         super().start()
-        activity, moves = self.seat.program.memory.activity, self.match.rules.moves
-        self._mix, self._forecast = activity.mix[:moves], activity.forecast[:moves]
+        activations, moves = self.seat.program.memory.activations, self.match.rules.moves
+        self._mix, self._forecast = activations.mix[:moves], activations.forecast[:moves]
 
     @property
     def mix(self) -> Doubles:
@@ -113,25 +118,25 @@ def load_entrant(path: Path, name: str, parameters: dict[str, str]) -> AgentEntr
 
 def champion_entrant(rules: Rules, parameters: dict[str, str]) -> AgentEntrant:
     """The shipped agent that has these rules' moves."""
+    rules.require_classic_moves("the champion")
     listed = ",".join(f"{key}={text}" for key, text in parameters.items())
     file = "dynamite.safetensors" if rules.has_dynamite else "classic.safetensors"
     return load_entrant(SHIPPED / file, f"champion:{listed}" if listed else "champion", parameters)
 
 
-def _build_brain(agent: Agent, rules: Rules, max_loss: float | None) -> Brain:
-    layout = agent.observation.layout(rules.moves)
-    brain: Any = Brain.new(guarded=max_loss is not None, max_loss=max_loss or 0, layout=layout)
+def _build_settings(agent: Agent, rules: Rules, max_loss: float | None) -> AgentSettings:
+    layout = agent.observation.layout(rules)
+    settings: Any = AgentSettings.new(guarded=max_loss is not None, max_loss=max_loss or 0, layout=layout)
     if agent.observation.bank:
-        plan_bank(agent.observation.bank, brain.plan)
-    if rules.has_dynamite:
-        brain.grid = solve(rules)
-    brain.network.core, brain.network.responds = CORES[agent.network.core], agent.network.head == "response"
+        plan_bank(agent.observation.bank, settings.plan)
+    settings.solution = solution_of(rules)
+    settings.network.core, settings.network.responds = CORES[agent.network.core], agent.network.head == "response"
     first = 0
     for name, (outputs, inputs) in agent.network.layers(layout).items():
-        brain.network[name] = first, inputs, outputs
+        settings.network[name] = first, inputs, outputs
         first += outputs * (inputs + 1)
-    _lay_out_weights(brain.network, agent.weights)
-    return brain
+    _lay_out_weights(settings.network, agent.weights)
+    return settings
 
 
 def _lay_out_weights(network: Any, weights: Weights) -> None:

@@ -1,4 +1,4 @@
-"""The network's forward pass at play time. training/network.py is the same network in torch."""
+"""The network's forward pass at play time. training/networks/built_in.py is the same network in torch."""
 
 import math
 from typing import Annotated
@@ -8,7 +8,7 @@ import numpy as np
 from throwdown.agents.observation import GAIN_SCALE, PRIOR_SCALE, Layout
 from throwdown.compiled.jit import compiled_as, kernel
 from throwdown.compiled.records import Doubles, Floats, Record
-from throwdown.game.referee import DYNAMITE, MatchState
+from throwdown.game.referee import DYNAMITE, MAX_MOVES, MatchState
 from throwdown.predictors.guesses import MOVE_X, MOVE_Y
 
 MAX_FEATURES = 1280
@@ -17,7 +17,8 @@ MAX_WEIGHTS = 2_000_000
 FEED_FORWARD, GRU, LSTM = range(3)
 
 # The head's outputs: a logit for each of my moves and of theirs, the value, then the response head's own.
-POLICY, FORECAST, VALUE, SHARPNESS, GATES = 0, 5, 10, 11, 12
+# Each set of logits has room for `logit_count` moves; the response head's games never have more than five.
+SHARPNESS, GATES = 11, 12
 SHARPNESS_AT_ZERO = 8.0
 SHARPNESS_RANGE = 3.0
 GATE_SCALE = 0.2
@@ -31,7 +32,7 @@ class Layer(Record):
     outputs: int
 
 
-class Network(Record):
+class CompiledNetwork(Record):
     core: int
     responds: bool
     encoder: Layer
@@ -41,7 +42,7 @@ class Network(Record):
     weights: Annotated[Floats, MAX_WEIGHTS]
 
 
-class Activity(Record):
+class Activations(Record):
     features: Annotated[Floats, MAX_FEATURES]
     trunk: Annotated[Floats, 2 * MAX_WIDTH]
     """What the head reads: the encoder's output, then the core's, which is also its hidden state."""
@@ -49,37 +50,43 @@ class Activity(Record):
     from_input: Annotated[Floats, 4 * MAX_WIDTH]
     from_hidden: Annotated[Floats, 4 * MAX_WIDTH]
     outputs: Annotated[Floats, 128]
-    mix: Annotated[Doubles, 5]
-    forecast: Annotated[Doubles, 5]
+    mix: Annotated[Doubles, MAX_MOVES]
+    forecast: Annotated[Doubles, MAX_MOVES]
 
 
 @kernel
-def forward(network: Network, layout: Layout, match: MatchState, activity: Activity) -> None:
+def logit_count(moves: int) -> int:
+    """Where the forecast starts among the head's outputs. The value is at twice this."""
+    return max(moves, 5)
+
+
+@kernel
+def forward(network: CompiledNetwork, layout: Layout, match: MatchState, activations: Activations) -> None:
     """From `features` to the mixed strategy and the forecast of the opponent's move."""
-    features, trunk = activity.features[: layout.length], activity.trunk[: network.head.inputs]
+    features, trunk = activations.features[: layout.length], activations.trunk[: network.head.inputs]
     encoded, hidden = trunk[: network.encoder.outputs], trunk[network.encoder.outputs :]
     _apply(network, network.encoder, features, encoded)
     for unit in range(len(encoded)):
         encoded[unit] = max(encoded[unit], np.float32(0))
-    _apply(network, network.core_input, encoded if len(encoded) else features, activity.from_input[:])
-    _run_core(network, activity, hidden)
-    _apply(network, network.head, trunk, activity.outputs[:])
+    _apply(network, network.core_input, encoded if len(encoded) else features, activations.from_input[:])
+    _run_core(network, activations, hidden)
+    _apply(network, network.head, trunk, activations.outputs[:])
 
-    mix, forecast = activity.mix[: match.moves], activity.forecast[: match.moves]
+    mix, forecast = activations.mix[: match.moves], activations.forecast[: match.moves]
     for move in range(match.moves):
-        mix[move], forecast[move] = activity.outputs[POLICY + move], activity.outputs[FORECAST + move]
+        mix[move], forecast[move] = activations.outputs[move], activations.outputs[logit_count(match.moves) + move]
     if network.responds:
-        _respond(layout, activity, mix, forecast)
+        _respond(layout, activations, mix, forecast)
     else:
         _softmax(forecast)
-    if match.moves > 3 and match.my_sticks == 0:
+    if match.has_dynamite and match.my_sticks == 0:
         mix[DYNAMITE] = -math.inf
     _softmax(mix)
 
 
 @kernel
-def _run_core(network: Network, activity: Activity, hidden: Floats) -> None:
-    size, x, h = len(hidden), activity.from_input, activity.from_hidden
+def _run_core(network: CompiledNetwork, activations: Activations, hidden: Floats) -> None:
+    size, x, h = len(hidden), activations.from_input, activations.from_hidden
     if network.core != FEED_FORWARD:
         _apply(network, network.core_hidden, hidden, h[:])
     for unit in range(size):
@@ -89,23 +96,23 @@ def _run_core(network: Network, activity: Activity, hidden: Floats) -> None:
             hidden[unit] = keep * hidden[unit] + (1 - keep) * _tanh(x[third] + reset * h[third])
         elif network.core == LSTM:
             admit, keep = _sigmoid(x[unit] + h[unit]), _sigmoid(x[second] + h[second])
-            activity.cell[unit] = keep * activity.cell[unit] + admit * _tanh(x[third] + h[third])
-            hidden[unit] = _sigmoid(x[fourth] + h[fourth]) * _tanh(activity.cell[unit])
+            activations.cell[unit] = keep * activations.cell[unit] + admit * _tanh(x[third] + h[third])
+            hidden[unit] = _sigmoid(x[fourth] + h[fourth]) * _tanh(activations.cell[unit])
         else:
             hidden[unit] = _tanh(x[unit])
 
 
 @kernel
-def _respond(layout: Layout, activity: Activity, logits: Doubles, forecast: Doubles) -> None:
+def _respond(layout: Layout, activations: Activations, logits: Doubles, forecast: Doubles) -> None:
     """Forecast with a gated sum of the votes, and lean toward the moves that pay against the forecast."""
-    features, outputs, moves = activity.features, activity.outputs, len(logits)
+    features, outputs, moves = activations.features, activations.outputs, len(logits)
     x, y = 0.0, 0.0
     for vote in range(layout.n_votes):
         x += float(outputs[GATES + vote] * features[layout.vote_x + vote])
         y += float(outputs[GATES + vote] * features[layout.vote_y + vote])
     for move in range(3):
         forecast[move] += GATE_SCALE * (x * MOVE_X[move] + y * MOVE_Y[move])
-    if moves > 3:
+    if layout.has_dynamite:
         for move in range(moves):
             forecast[move] += features[layout.their_prior + move] / PRIOR_SCALE
             logits[move] += features[layout.prior + move] / PRIOR_SCALE
@@ -113,7 +120,7 @@ def _respond(layout: Layout, activity: Activity, logits: Doubles, forecast: Doub
 
     sharpness = SHARPNESS_AT_ZERO * math.exp(SHARPNESS_RANGE * _tanh(outputs[SHARPNESS] / SHARPNESS_RANGE))
     for mine in range(moves):
-        if moves > 3:
+        if layout.has_dynamite:
             for theirs in range(moves):
                 logits[mine] += sharpness * forecast[theirs] * features[layout.gain + 5 * mine + theirs] / GAIN_SCALE
         else:
@@ -124,7 +131,7 @@ def _respond(layout: Layout, activity: Activity, logits: Doubles, forecast: Doub
 
 
 @kernel
-def _apply(network: Network, layer: Layer, inputs: Floats, outputs: Floats) -> None:
+def _apply(network: CompiledNetwork, layer: Layer, inputs: Floats, outputs: Floats) -> None:
     biases = layer.first + layer.inputs * layer.outputs
     _affine(
         network.weights[layer.first : biases],

@@ -5,63 +5,76 @@ After Ganzfried and Sandholm, "Safe Opponent Exploitation" (2015). docs/guard.md
 
 from typing import Annotated
 
-from throwdown.agents.stakes import Stakes
+from throwdown.agents.stage_game import StageGame
 from throwdown.compiled.jit import kernel
 from throwdown.compiled.records import Doubles, Record
-from throwdown.game.referee import MatchState
+from throwdown.game.referee import MAX_MOVES, MatchState
 from throwdown.predictors.symbols import progress
 
 OPENING_SHARE = 0.7
 """How much of the allowance is there from the start. The rest comes as the match goes on."""
 LARGEST_BET = 0.3
-"""The share of the purse that one round may risk. Betting it all would leave nothing to recover with."""
+"""The share of the budget that one round may risk. Betting it all would leave nothing to recover with."""
 
 
-class Purse(Record):
+class RiskBudget(Record):
     won: float
     """The sum of the mixed strategy's expected gain against each move that came."""
-    pending: Annotated[Doubles, 5]
+    pending: Annotated[Doubles, MAX_MOVES]
     """That gain for this round, by the opponent's move."""
     prospects: Annotated[Doubles, 5, 5]
-    """The lead plus the value of the rest of the match, after each pair of moves."""
+    """The lead plus the value of the rest of the match, after each pair of Dynamite's moves."""
 
 
 @kernel
-def guard(purse: Purse, max_loss: float, stakes: Stakes, match: MatchState, mix: Doubles) -> None:
+def guard(budget: RiskBudget, max_loss: float, stage_game: StageGame, match: MatchState, mix: Doubles) -> None:
     """Blend `mix` toward the equilibrium just enough that its worst case is affordable. Call it once a round."""
     if match.played > 0:
-        _book_last_round(purse, stakes, match)
+        _book_last_round(budget, stage_game, match)
     allowance = max_loss * (OPENING_SHARE + (1 - OPENING_SHARE) * progress(match))
-    affordable = LARGEST_BET * max(0.0, purse.won + allowance)
+    affordable = LARGEST_BET * max(0.0, budget.won + allowance)
     worst_loss = 0.0
     for theirs in range(len(mix)):
-        worst_loss = max(worst_loss, -_gain_against(stakes, mix, theirs))
+        worst_loss = max(worst_loss, -_gain_against(stage_game, mix, theirs))
     if worst_loss > affordable:
         boldness = affordable / worst_loss
         for move in range(len(mix)):
-            mix[move] = boldness * mix[move] + (1 - boldness) * stakes.safe_mix[move]
+            mix[move] = boldness * mix[move] + (1 - boldness) * stage_game.safe_mix[move]
     for theirs in range(len(mix)):
-        purse.pending[theirs] = _gain_against(stakes, mix, theirs)
-        for mine in range(len(mix)):
-            purse.prospects[mine, theirs] = _prospect(stakes, match) + stakes.gain[mine, theirs]
+        budget.pending[theirs] = _gain_against(stage_game, mix, theirs)
+        for mine in range(len(mix) if match.has_dynamite else 0):
+            budget.prospects[mine, theirs] = _prospect(stage_game, match) + stage_game.gain[mine, theirs]
 
 
 @kernel
-def _book_last_round(purse: Purse, stakes: Stakes, match: MatchState) -> None:
-    purse.won += purse.pending[match.their_last]
-    if match.moves > 3:
+def repair(stage_game: StageGame, mix: Doubles, forecast: Doubles) -> None:
+    """Fall back on the equilibrium where a network has overflowed. NaN would pass every test in `guard`."""
+    mix_total = forecast_total = 0.0
+    for move in range(len(mix)):
+        mix_total, forecast_total = mix_total + mix[move], forecast_total + forecast[move]
+    for move in range(len(mix)):
+        if not abs(mix_total - 1) < 1e-3:
+            mix[move] = stage_game.safe_mix[move]
+        if not abs(forecast_total - 1) < 1e-3:
+            forecast[move] = stage_game.their_safe_mix[move]
+
+
+@kernel
+def _book_last_round(budget: RiskBudget, stage_game: StageGame, match: MatchState) -> None:
+    budget.won += budget.pending[match.their_last]
+    if match.has_dynamite:
         # The grid's error: this round's own value, less what was interpolated for it a round ago.
-        purse.won += _prospect(stakes, match) - purse.prospects[match.my_last, match.their_last]
+        budget.won += _prospect(stage_game, match) - budget.prospects[match.my_last, match.their_last]
 
 
 @kernel
-def _prospect(stakes: Stakes, match: MatchState) -> float:
-    return match.my_score - match.their_score + stakes.stage.value
+def _prospect(stage_game: StageGame, match: MatchState) -> float:
+    return match.my_score - match.their_score + stage_game.dynamite.value
 
 
 @kernel
-def _gain_against(stakes: Stakes, mix: Doubles, theirs: int) -> float:
+def _gain_against(stage_game: StageGame, mix: Doubles, theirs: int) -> float:
     gain = 0.0
     for mine in range(len(mix)):
-        gain += mix[mine] * stakes.gain[mine, theirs]
+        gain += mix[mine] * stage_game.gain[mine, theirs]
     return gain

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import numpy as np
 
-from throwdown.agents.stakes import Stakes
+from throwdown.agents.stage_game import StageGame
 from throwdown.compiled.jit import kernel, vector_kernel
 from throwdown.compiled.records import Bytes, Floats, Record
 from throwdown.game.referee import DYNAMITE, MatchState
@@ -25,6 +25,8 @@ PRIOR_FLOOR = 0.005
 class Layout(Record):
     """Where each part of the observation starts. The "moves" observation has only the first two."""
 
+    moves: int
+    has_dynamite: bool
     last_moves: int
     n_votes: int
     recent: int
@@ -66,7 +68,7 @@ def observe_moves(layout: Layout, recent: Recent, match: MatchState, frame: int,
     features[layout.standing] = progress(match)
     features[layout.standing + 1] = lead / (abs(lead) + 30)
     features[layout.standing + 2] = match.played / (match.played + 20)
-    if match.moves > 3:
+    if match.has_dynamite:
         features[layout.standing + 3] = min(match.pot, 12) / 4
         features[layout.standing + 4] = match.my_sticks / max(1, match.sticks)
         features[layout.standing + 5] = match.their_sticks / max(1, match.sticks)
@@ -76,7 +78,13 @@ def observe_moves(layout: Layout, recent: Recent, match: MatchState, frame: int,
 
 @kernel
 def observe_predictors(
-    layout: Layout, plan: BankPlan, bank: Bank, recent: Recent, stakes: Stakes, match: MatchState, features: Floats
+    layout: Layout,
+    plan: BankPlan,
+    bank: Bank,
+    recent: Recent,
+    stage_game: StageGame,
+    match: MatchState,
+    features: Floats,
 ) -> None:
     """The bank's votes, rotated so that the opponent's last classic move is rock. Call it once a round."""
     update_bank(plan, bank, match)
@@ -89,8 +97,8 @@ def observe_predictors(
     last_vote = plan.guesses.n_guesses + layout.n_votes - 1
     features[layout.summary] = _clip(2 * bank.guesses.x[last_vote])
     features[layout.summary + 1] = _clip(2 * bank.guesses.y[last_vote])
-    if match.moves > 3:
-        _write_stakes(layout, stakes, features)
+    if match.has_dynamite:
+        _write_stage_game(layout, stage_game, features)
         _write_habits(layout, plan, bank, features)
 
 
@@ -110,12 +118,12 @@ def _write_votes(layout: Layout, bank: Bank, first_vote: int, frame: int, featur
 
 
 @kernel
-def _write_stakes(layout: Layout, stakes: Stakes, features: Floats) -> None:
+def _write_stage_game(layout: Layout, stage_game: StageGame, features: Floats) -> None:
     for mine in range(5):
-        features[layout.prior + mine] = PRIOR_SCALE * math.log(stakes.safe_mix[mine] + PRIOR_FLOOR)
-        features[layout.their_prior + mine] = PRIOR_SCALE * math.log(stakes.their_safe_mix[mine] + PRIOR_FLOOR)
+        features[layout.prior + mine] = PRIOR_SCALE * math.log(stage_game.safe_mix[mine] + PRIOR_FLOOR)
+        features[layout.their_prior + mine] = PRIOR_SCALE * math.log(stage_game.their_safe_mix[mine] + PRIOR_FLOOR)
         for theirs in range(5):
-            features[layout.gain + 5 * mine + theirs] = _clip(GAIN_SCALE * stakes.gain[mine, theirs])
+            features[layout.gain + 5 * mine + theirs] = _clip(GAIN_SCALE * stage_game.gain[mine, theirs])
 
 
 @kernel

@@ -6,7 +6,8 @@ import numpy as np
 
 from throwdown.agents.observation import Layout, Recent, observe_moves, observe_predictors
 from throwdown.agents.shapes import Observation
-from throwdown.agents.stakes import Stakes, weigh_stakes
+from throwdown.agents.solving import solution_of
+from throwdown.agents.stage_game import Solution, StageGame, fill_stage_game
 from throwdown.compiled.jit import kernel
 from throwdown.compiled.records import Floats, Record
 from throwdown.game.referee import MatchState
@@ -14,19 +15,17 @@ from throwdown.game.rules import Rules
 from throwdown.predictors.bank import Bank
 from throwdown.predictors.names import plan_bank
 from throwdown.predictors.plan import BankPlan
-from throwdown.search.equilibrium import solve
-from throwdown.search.stage import ValueGrid
 
 
-class Lens(Record):
+class ObserverSettings(Record):
     layout: Layout
     plan: BankPlan
-    grid: ValueGrid
+    solution: Solution
 
 
-class Senses(Record):
+class ObserverState(Record):
     recent: Recent
-    stakes: Stakes
+    stage_game: StageGame
     bank: Bank
 
 
@@ -34,16 +33,14 @@ class Observer:
     """Watches an array of match states, and keeps a row of `features` for each."""
 
     def __init__(self, observation: Observation, rules: Rules, matches: Any) -> None:
-        self.matches, self.layout = matches, observation.layout(rules.moves)
+        self.matches, self.layout = matches, observation.layout(rules)
         self.features = np.zeros((len(matches), self.layout.length), np.float32)
         self.uses_bank = observation.bank is not None
-        self.memories = np.zeros(len(matches), (Senses if self.uses_bank else Recent).dtype)
+        self.memories = np.zeros(len(matches), (ObserverState if self.uses_bank else Recent).dtype)
         self._settings: Any = self.layout
         if observation.bank:
-            self._settings = Lens.new(layout=self.layout)
+            self._settings = ObserverSettings.new(layout=self.layout, solution=solution_of(rules))
             plan_bank(observation.bank, self._settings.plan)
-            if rules.has_dynamite:
-                self._settings.grid = solve(rules)
 
     def look(self, start: int, stop: int) -> None:
         """Update these rows. Call it once a round for each match, and once before the first."""
@@ -66,9 +63,16 @@ def _look_at_moves(
 
 @kernel
 def _look_with_bank(
-    lens: Lens, memories: list[Senses], matches: list[MatchState], features: Floats, start: int, stop: int
+    settings: ObserverSettings,
+    memories: list[ObserverState],
+    matches: list[MatchState],
+    features: Floats,
+    start: int,
+    stop: int,
 ) -> None:
     for index in range(start, stop):
-        senses, match = memories[index], matches[index]
-        weigh_stakes(lens.grid, match, senses.stakes)
-        observe_predictors(lens.layout, lens.plan, senses.bank, senses.recent, senses.stakes, match, features[index])
+        memory, match = memories[index], matches[index]
+        fill_stage_game(settings.solution, match, memory.stage_game)
+        observe_predictors(
+            settings.layout, settings.plan, memory.bank, memory.recent, memory.stage_game, match, features[index]
+        )

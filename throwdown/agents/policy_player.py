@@ -7,9 +7,9 @@ import numpy as np
 
 from throwdown.agents.observer import Observer
 from throwdown.agents.shapes import Observation, parse_observation
-from throwdown.game.moves import MOVES, Move, Outcome
+from throwdown.engine.program import opening_states, settle_first
+from throwdown.game.moves import Move, Outcome
 from throwdown.game.player import Player
-from throwdown.opponents.program import opening_states, settle_first
 from throwdown.support.errors import InputError
 
 
@@ -38,7 +38,7 @@ class PolicyPlayer(Player):
         answer = np.asarray(self._ask_model(features, legal) if self._is_model else self.policy(features))
         if answer.size == 1:
             return answer.item()
-        return self.match.rng.choices(MOVES[: len(legal)], (answer.ravel() * legal).tolist())[0]
+        return self.match.rng.choices(self.match.rules.game.moves, (answer.ravel() * legal).tolist())[0]
 
     def result(self, you: Move, them: Move, outcome: Outcome) -> None:
         settle_first(self._states, int(you), int(them))
@@ -57,10 +57,11 @@ class PolicyPlayer(Player):
 
     def _fitting_observation(self) -> Observation:
         rules, space = self.match.rules, getattr(self.policy, "observation_space", None)
-        usual = ["moves", "predictors", "predictors:bank=large", *(f"moves:n={n}" for n in range(1, 33))]
+        with_bank = ["predictors", "predictors:bank=large"] if rules.game.has_classic_moves else []
+        usual = ["moves", *with_bank, *(f"moves:n={n}" for n in range(1, 33))]
         for spec in usual if self.observation is None else [self.observation]:
             observation = parse_observation(spec, rules)
-            if space is None or space.shape == (observation.layout(rules.moves).length,):
+            if space is None or space.shape == (observation.layout(rules).length,):
                 return observation
         raise InputError(
             f"the model takes observations of shape {space.shape if space else None}, which do not fit the rules "

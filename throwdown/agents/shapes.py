@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from throwdown.agents.forward import FEED_FORWARD, GATES, GRU, LSTM, MAX_WEIGHTS, MAX_WIDTH, SHARPNESS
+from throwdown.agents.forward import FEED_FORWARD, GATES, GRU, LSTM, MAX_WEIGHTS, MAX_WIDTH, logit_count
 from throwdown.agents.observation import MAX_LAST_MOVES, Layout
 from throwdown.game.rules import Rules
 from throwdown.predictors.names import BankSpec
@@ -14,6 +14,7 @@ from throwdown.support.specs import split_spec, typed_parameters
 CORES = {"none": FEED_FORWARD, "gru": GRU, "lstm": LSTM}
 _GATE_BLOCKS = {"none": 1, "gru": 3, "lstm": 4}
 _OBSERVATIONS: dict[str, dict[str, Any]] = {"moves": {"n": 2}, "predictors": {"n": 2, "bank": "small"}}
+BANK_ONLY = "use the moves observation: the bank of predictors"
 
 
 @dataclass(frozen=True)
@@ -24,17 +25,20 @@ class Observation:
     def __post_init__(self) -> None:
         require_range("the number of last moves", self.last_moves, 1, MAX_LAST_MOVES)
 
-    def layout(self, moves: int) -> Layout:
-        dynamite, votes = moves > 3, self.bank.n_votes if self.bank else 0
+    def layout(self, rules: Rules) -> Layout:
+        moves, dynamite, votes = rules.moves, rules.has_dynamite, self.bank.n_votes if self.bank else 0
         sizes = {"recent": 2 * self.last_moves * (moves + 1), "standing": 8 if dynamite else 3}
         if self.bank:
+            rules.require_classic_moves(BANK_ONLY)
             sizes |= {"vote_x": votes, "vote_y": votes, "evidence": votes, "paid": 2 * votes, "frame": 3, "summary": 2}
         if self.bank and dynamite:
             sizes |= {"gain": 25, "prior": 5, "their_prior": 5, "habits": 3 * len(self.bank.habits)}
         starts, length = {}, 0
         for part, size in sizes.items():
             starts[part], length = length, length + size
-        return Layout.new(last_moves=self.last_moves, n_votes=votes, length=length, **starts)
+        return Layout.new(
+            moves=moves, has_dynamite=dynamite, last_moves=self.last_moves, n_votes=votes, length=length, **starts
+        )
 
 
 def parse_observation(spec: str | Observation, rules: Rules) -> Observation:
@@ -47,6 +51,7 @@ def parse_observation(spec: str | Observation, rules: Rules) -> Observation:
     values = typed_parameters(name, given, _OBSERVATIONS[name])
     if name == "moves":
         return Observation(values["n"])
+    rules.require_classic_moves(BANK_ONLY)
     if values["bank"].lower() not in BANKS:
         raise unknown("bank", values["bank"], BANKS)
     return Observation(values["n"], standard_bank(values["bank"].lower(), rules.has_dynamite))
@@ -78,7 +83,10 @@ class NetworkShape:
             "encoder": (self.encoder, features),
             "core_input": (gates, self.encoder or features),
             "core_hidden": (0 if self.core == "none" else gates, self.hidden),
-            "head": (GATES + int(layout.n_votes) if self.head == "response" else SHARPNESS, self.encoder + self.hidden),
+            "head": (
+                GATES + int(layout.n_votes) if self.head == "response" else 2 * logit_count(int(layout.moves)) + 1,
+                self.encoder + self.hidden,
+            ),
         }
         require_range(
             "the number of weights", sum(rows * (columns + 1) for rows, columns in layers.values()), 1, MAX_WEIGHTS

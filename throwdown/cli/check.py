@@ -10,7 +10,7 @@ from typer import Argument, Option
 from throwdown.cli import options
 from throwdown.cli.printing import print_json, print_table, progress_bar, safe, say
 from throwdown.formats import LoadOptions
-from throwdown.formats.checking import Checkup, check_entrant, home_rules
+from throwdown.formats.checking import CheckResult, check_entrant, home_rules
 from throwdown.formats.loading import NotPlayable
 from throwdown.game.entrant import Entrant
 from throwdown.game.rules import MAX_ROUNDS, RULE_SETS, Rules, parse_rules
@@ -42,7 +42,7 @@ def command(
             entrant.close()
             advance(len(checkups), len(entries))
     if as_json:
-        print_json([{**asdict(checkup), "ok": checkup.problem is None} for checkup in checkups])
+        print_json([{**asdict(checked), "ok": checked.problem is None} for checked in checkups])
     else:
         _print(checkups)
 
@@ -60,7 +60,7 @@ def _entries(player: str, chosen: Rules | None, loading: LoadOptions) -> list[tu
     return [(entrant, chosen or home_rules(entrant) or rules) for entrant in entrants]
 
 
-def _print(checkups: list[Checkup]) -> None:
+def _print(checkups: list[CheckResult]) -> None:
     print_table(
         ["Name", "Format", "Author", "File", "Result"],
         [

@@ -10,7 +10,7 @@ from throwdown.cli.scores import print_evaluations
 from throwdown.game.rules import parse_rules
 from throwdown.roster import checkpoints_of
 from throwdown.tournament import evaluate
-from throwdown.tournament.evaluation import DEFAULT_MATCHES
+from throwdown.tournament.evaluation.evaluate import DEFAULT_MATCHES
 from throwdown.tournament.outputs import REPORT_FILE
 
 

@@ -6,7 +6,6 @@ import typer
 
 from throwdown.cli import options
 from throwdown.cli.printing import note, print_json, safe, say
-from throwdown.game.moves import MOVES
 from throwdown.game.rules import Rules, parse_rules
 from throwdown.tournament import MatchResult, play_match
 
@@ -38,10 +37,10 @@ def command(
 
 def _rounds(result: MatchResult, rules: Rules) -> str:
     first, second = map(safe, result.players)
-    width = max(len(first), len(second), len("waterbomb"))
+    width = max(len(first), len(second), *map(len, rules.game.names))
     lines = [f"{'round':>7}  {first:{width}}     {second:{width}}  score"]
     for state in result.replay(rules):
-        mine, theirs = MOVES[state.my_last].name.lower(), MOVES[state.their_last].name.lower()
+        mine, theirs = rules.game.names[state.my_last], rules.game.names[state.their_last]
         sign = "<=>"[state.last_outcome + 1]
         score = f"{state.my_score:.10g} to {state.their_score:.10g}" + (f", pot {state.pot}" if state.pot > 1 else "")
         lines.append(f"{state.played:7}  {mine:{width}}  {sign}  {theirs:{width}}  {score}")

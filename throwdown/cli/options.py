@@ -19,7 +19,8 @@ RulesSpec = Annotated[
     Option(
         "--rules",
         metavar="NAME",
-        help="classic, hundred, kaggle, dynamite or dynamite-strict; change fields as in dynamite:sticks=50.",
+        help="classic, hundred, kaggle, dynamite, dynamite-strict, lizard-spock, well, weighted, or a game file; "
+        "change fields as in dynamite:sticks=50.",
     ),
 ]
 Rounds = Annotated[

@@ -15,10 +15,8 @@ from throwdown.game.rules import parse_rules
 from throwdown.roster import resolve_one
 from throwdown.support.errors import InputError
 from throwdown.support.seeds import seed_or_random
-from throwdown.web.live_match import LiveMatch
+from throwdown.tournament.live_match import LiveMatch
 
-MOVE_WORDS = {move.name.lower(): move for move in MOVES} | {"water": Move.WATERBOMB}
-MOVE_LETTERS = {move.letter.lower(): move for move in MOVES}
 OUTCOMES = ("you lose", "a draw", "you win")
 
 
@@ -58,20 +56,27 @@ def _play(match: LiveMatch) -> None:
 
 def _typed_moves(match: LiveMatch) -> Iterator[Move]:
     """Until the person quits or the input ends."""
+    game = match.rules.game
+    # Under classic rules, dynamite is understood and then refused.
+    moves = MOVES if game.has_classic_moves else game.moves
+    by_letter = {move.letter.lower(): move for move in moves}
+    by_word = {move.name.lower(): move for move in moves} | (
+        {"water": Move.WATERBOMB} if game.has_classic_moves else {}
+    )
     while (line := read_line(f"Round {match.state.played + 1}> ")) is not None:
-        for word in re.findall(r"[^\s,;]+", line):
-            if word in QUIT_WORDS:
+        for word in [line.strip()] if line.strip() in by_word else re.findall(r"[^\s,;]+", line):
+            if word in by_word:
+                yield by_word[word]
+            elif word in QUIT_WORDS:
                 return
-            if word in MOVE_WORDS:
-                yield MOVE_WORDS[word]
-            elif set(word) <= set(MOVE_LETTERS):
-                yield from (MOVE_LETTERS[letter] for letter in word)
+            elif set(word) <= set(by_letter):
+                yield from (by_letter[letter] for letter in word)
             else:
                 note(f'"{word[:40]}" is not a move. {_keys(match)}')
 
 
 def _keys(match: LiveMatch) -> str:
-    keys = ", ".join(f"{move.letter.lower()} {move.name.lower()}" for move in MOVES[: match.rules.moves])
+    keys = ", ".join(f"{move.letter.lower()} {move.name.lower()}" for move in match.rules.game.moves)
     return f"Type {keys}, or q to stop; then Enter."
 
 
@@ -87,7 +92,7 @@ def _describe_round(match: LiveMatch, yours: Move, theirs: Move) -> str:
         parts.append(f"Sticks {state.my_sticks} to {state.their_sticks}.")
     if forecast := match.forecasts[1]:
         chance = max(forecast.expected)
-        parts.append(f"It expected {MOVES[forecast.expected.index(chance)].name.lower()} ({chance:.0%}).")
+        parts.append(f"It expected {match.rules.game.names[forecast.expected.index(chance)]} ({chance:.0%}).")
     return " ".join(parts)
 
 

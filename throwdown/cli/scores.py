@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from throwdown.cli.printing import print_table, safe, say
-from throwdown.tournament.scorecard import FCC_PASS_MARK, Evaluation, OpponentScore
+from throwdown.tournament.evaluation.scorecard import FCC_PASS_MARK, Evaluation, OpponentScore
 
 
 def print_evaluations(evaluations: Sequence[Evaluation], by_opponent: bool = True) -> None:

@@ -14,15 +14,16 @@ from throwdown.agents.run_folder import CONFIG_FILE
 from throwdown.cli import options
 from throwdown.cli.printing import note, print_json, print_table, say
 from throwdown.cli.scores import print_evaluations
+from throwdown.game.payoffs import CLASSIC
 from throwdown.support.errors import InputError
 from throwdown.tournament import Evaluation, evaluate, mean_interval
 from throwdown.training.config import Config
 from throwdown.training.config_file import load_config
-from throwdown.training.interruption import Interrupted
-from throwdown.training.run import Progress, train
+from throwdown.training.run import StatusCallback, train
+from throwdown.training.run.interruption import Interrupted
 
 if TYPE_CHECKING:
-    from throwdown.training.curves import Status
+    from throwdown.training.run.curves import Status
 
 SECONDS_BETWEEN_LINES = 10
 
@@ -78,7 +79,7 @@ def _train_one(
 def _train_several(
     config: str, out: Path | None, overrides: list[str], seeds: list[int], resume: bool, workers: int, ray: str | None
 ) -> list[Path]:
-    from throwdown.training.seeds import train_seeds
+    from throwdown.training.run.seeds import train_seeds
 
     folders = []
     note(f"Training seeds {', '.join(map(str, seeds))}")
@@ -107,7 +108,9 @@ def _score(folders: list[Path], config: Config, workers: int, ray: str | None) -
     matches, against = config.evaluation.final_matches, config.evaluation.against
     if not matches or not against:
         return []
-    return evaluate(folders, against, config.rules, matches=matches, seed=config.seed, workers=workers, ray=ray)
+    return evaluate(
+        folders, against, config.parsed_rules(), matches=matches, seed=config.seed, workers=workers, ray=ray
+    )
 
 
 def _print_seeds(evaluations: list[Evaluation]) -> None:
@@ -119,8 +122,9 @@ def _print_seeds(evaluations: list[Evaluation]) -> None:
 
 
 def _print_next_steps(folder: Path, config: Config) -> None:
-    run, rules = _quoted(folder), "" if config.rules == "classic" else f" --rules {_quoted(config.rules)}"
-    benchmark = "generated" if config.parsed_rules().has_dynamite else "roshambo"
+    spec = config.parsed_rules().spec
+    run, rules = _quoted(folder), "" if spec == "classic" else f" --rules {_quoted(spec)}"
+    benchmark = "roshambo" if config.parsed_rules().game == CLASSIC else "generated"
     say("\nTry next:")
     say(f"  throwdown evaluate {run} --against {benchmark}{rules}")
     say(f"  throwdown tournament {run} zoo{rules}")
@@ -133,7 +137,7 @@ def _quoted(text: object) -> str:
 
 
 @contextlib.contextmanager
-def _progress() -> Iterator[Progress]:
+def _progress() -> Iterator[StatusCallback]:
     """A bar in a terminal; elsewhere, a line now and then."""
     from rich import progress
     from rich.console import Console

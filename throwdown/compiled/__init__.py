@@ -1,1 +1,1 @@
-"""The thin layer over numba: records, kernels, their cache, and random numbers."""
+"""The thin layer over numba: records, kernels, their cache, and calls by address."""

@@ -7,10 +7,10 @@ import pettingzoo
 
 from throwdown.agents.shapes import parse_observation
 from throwdown.envs.batch import MatchBatch
+from throwdown.envs.batched_matches import BatchedMatches
 from throwdown.envs.matchmaker import EvenDraw
 from throwdown.envs.multi_agent import env, parallel_env
-from throwdown.envs.tables import Tables
-from throwdown.game.rules import Rules, parse_rules
+from throwdown.game.rules import RulesLike, parse_rules
 from throwdown.roster import Players
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ gymnasium.register("throwdown/Match-v0", "throwdown.envs.single_agent:MatchEnv")
 def make_vec_env(
     n: int,
     opponents: Players = "zoo",
-    rules: str | Rules = "classic",
+    rules: RulesLike = "classic",
     observation: str = "moves",
     match_bonus: float = 0.0,
     seed: int | None = None,
@@ -37,8 +37,8 @@ def make_vec_env(
     from throwdown.envs.vec_env import MatchVecEnv  # Only this environment needs torch.
 
     rules = parse_rules(rules)
-    tables = Tables(n, rules, EvenDraw(opponents, rules), match_bonus, stagger)
-    vec_env = MatchVecEnv(MatchBatch(tables, parse_observation(observation, rules), workers))
+    matches = BatchedMatches(n, rules, EvenDraw(opponents, rules), match_bonus, stagger)
+    vec_env = MatchVecEnv(MatchBatch(matches, parse_observation(observation, rules), workers))
     if seed is not None:
         vec_env.seed(seed)
     return vec_env

@@ -1,4 +1,4 @@
-"""What every environment shares: spaces, masks, the reward and the text picture of a match."""
+"""What every environment shares: spaces, masks, checks and the text picture of a match."""
 
 from typing import Any
 
@@ -7,12 +7,8 @@ from gymnasium import spaces
 
 from throwdown.agents.observation import FEATURE_LIMIT
 from throwdown.agents.observer import Observer
-from throwdown.compiled.jit import kernel
-from throwdown.game import referee
-from throwdown.game.moves import MOVES
-from throwdown.game.referee import DYNAMITE, MatchState
+from throwdown.game.referee import DYNAMITE
 from throwdown.game.rules import Rules
-from throwdown.opponents import program  # noqa: F401  It lets kernels call the referee.
 from throwdown.support.errors import InputError, require_range, unknown
 
 RENDER_MODES = ["ansi", "human"]
@@ -51,22 +47,11 @@ def checked_render_mode(mode: str | None) -> str | None:
     return mode
 
 
-@kernel
-def play_round(state: MatchState, mirror: MatchState, mine: int, theirs: int, match_bonus: float) -> float:
-    """Score a round for both seats, and give the first one's reward. The second's is its negative."""
-    lead = state.my_score - state.their_score
-    referee.score_round(state, mine, theirs)
-    referee.score_round(mirror, theirs, mine)
-    reward = state.my_score - state.their_score - lead
-    if state.over:
-        reward += match_bonus * (referee.match_outcome(state) - referee.match_outcome(mirror)) / 2
-    return reward
-
-
-def render_match(state: Any, mode: str | None) -> str | None:
-    moves = f"{MOVES[state.my_last].name} v {MOVES[state.their_last].name}".lower() if state.played else "no moves yet"
+def render_match(rules: Rules, state: Any, mode: str | None) -> str | None:
+    names = rules.game.names
+    moves = f"{names[state.my_last]} v {names[state.their_last]}" if state.played else "no moves yet"
     text = f"round {state.played}: {moves}, score {state.my_score:g} to {state.their_score:g}"
-    if state.moves > 3:
+    if rules.has_dynamite:
         text += f", pot {state.pot}, sticks {state.my_sticks} and {state.their_sticks}"
     if mode == "human":
         print(text)

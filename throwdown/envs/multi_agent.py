@@ -11,6 +11,8 @@ from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 from throwdown.agents.observer import Observer
 from throwdown.agents.shapes import parse_observation
 from throwdown.compiled.jit import kernel
+from throwdown.engine.match import Match
+from throwdown.engine.program import opening_states
 from throwdown.envs.common import (
     RENDER_MODES,
     action_mask,
@@ -18,12 +20,14 @@ from throwdown.envs.common import (
     checked_bonus,
     checked_render_mode,
     observation_box,
-    play_round,
     render_match,
 )
+from throwdown.envs.reward import round_reward
+from throwdown.game import referee
 from throwdown.game.referee import MatchState
-from throwdown.game.rules import Rules, parse_rules
+from throwdown.game.rules import RulesLike, parse_rules
 from throwdown.support.errors import InputError
+from throwdown.support.seeds import derive_seed, seed_or_random
 
 FIRST, SECOND = AGENTS = "player_0", "player_1"
 
@@ -33,7 +37,7 @@ class ParallelMatch(ParallelEnv):
 
     def __init__(
         self,
-        rules: str | Rules = "classic",
+        rules: RulesLike = "classic",
         observation: str = "moves",
         match_bonus: float = 0.0,
         render_mode: str | None = None,
@@ -42,8 +46,9 @@ class ParallelMatch(ParallelEnv):
         self.observation, self.render_mode = observation, checked_render_mode(render_mode)
         self.possible_agents = list(AGENTS)
         self.agents: list[str] = []
-        self._states: Any = np.zeros(2, MatchState.dtype)
-        self._sticks = self._states["my_sticks"]
+        self._match = Match(self.rules, seed_or_random(None))
+        self._states = opening_states(self.rules, [0, 0])
+        """Each seat's view, as records for the observer."""
         self._observer = Observer(parse_observation(observation, self.rules), self.rules, self._states)
         self._masks = action_mask(self.rules, 0), action_mask(self.rules, 1)
         self.observation_spaces = {agent: observation_box(self._observer) for agent in AGENTS}
@@ -52,10 +57,10 @@ class ParallelMatch(ParallelEnv):
     def __reduce__(self) -> tuple[Any, ...]:
         """Copying would part the arrays from their views, so a copy is made anew, then filled in."""
         settings = self.rules, self.observation, self.match_bonus, self.render_mode
-        return type(self), settings, (self.agents, self.action_spaces, self._arrays())
+        return type(self), settings, (self.agents, self.action_spaces, self._match, self._arrays())
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        self.agents, self.action_spaces, arrays = state
+        self.agents, self.action_spaces, self._match, arrays = state
         for own, given in zip(self._arrays(), arrays, strict=True):
             own[:] = given
 
@@ -66,9 +71,10 @@ class ParallelMatch(ParallelEnv):
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict | None = None) -> tuple[dict, dict]:
-        """A match has no chance in it, so the seed changes nothing."""
+        """The seed matters only to rules with noise."""
         self.agents = list(AGENTS)
-        self._states[:] = MatchState.new(**self.rules.opening())
+        self._match = Match(self.rules, derive_seed(self._match.seed, "next") if seed is None else seed)
+        self._states[:] = opening_states(self.rules, [0, 0])
         self._observer.start_over(0)
         self._observer.start_over(1)
         return self._observations(), self._infos()
@@ -77,8 +83,12 @@ class ParallelMatch(ParallelEnv):
         if not self.agents:
             raise InputError("the match is over, or has not begun; call reset()")
         first, second = checked_action(actions.get(FIRST), self.rules), checked_action(actions.get(SECOND), self.rules)
-        reward, over = _play(self._states, first, second, self.match_bonus)
-        self._observer.look(0, 2)
+        state = self._match.state
+        lead = state.my_score - state.their_score
+        if self._match.step(first, second):
+            _settle_both(self._states, state.my_last, state.their_last)
+            self._observer.look(0, 2)
+        reward, over = round_reward(state, lead, self.match_bonus), state.over
         if over:
             self.agents = []
         if self.render_mode == "human":
@@ -90,7 +100,7 @@ class ParallelMatch(ParallelEnv):
         return {agent: info["action_mask"] for agent, info in self._infos().items()}
 
     def render(self) -> str | None:
-        return render_match(self._states[0], self.render_mode)
+        return render_match(self.rules, self._match.state, self.render_mode)
 
     def _arrays(self) -> list[np.ndarray]:
         return [self._states, self._observer.memories, self._observer.features]
@@ -100,10 +110,10 @@ class ParallelMatch(ParallelEnv):
         return {FIRST: features[0], SECOND: features[1]}
 
     def _infos(self) -> dict[str, dict[str, np.ndarray]]:
-        first, second = self._sticks.tolist()
+        state = self._match.state
         return {
-            FIRST: {"action_mask": self._masks[first > 0].copy()},
-            SECOND: {"action_mask": self._masks[second > 0].copy()},
+            FIRST: {"action_mask": self._masks[state.my_sticks > 0].copy()},
+            SECOND: {"action_mask": self._masks[state.their_sticks > 0].copy()},
         }
 
 
@@ -120,17 +130,18 @@ class TurnTakingMatch(parallel_to_aec_wrapper):
 
 
 def parallel_env(
-    rules: str | Rules = "classic", observation: str = "moves", match_bonus: float = 0.0, render_mode: str | None = None
+    rules: RulesLike = "classic", observation: str = "moves", match_bonus: float = 0.0, render_mode: str | None = None
 ) -> ParallelMatch:
     return ParallelMatch(rules, observation, match_bonus, render_mode)
 
 
 def env(
-    rules: str | Rules = "classic", observation: str = "moves", match_bonus: float = 0.0, render_mode: str | None = None
+    rules: RulesLike = "classic", observation: str = "moves", match_bonus: float = 0.0, render_mode: str | None = None
 ) -> AECEnv:
     return OrderEnforcingWrapper(TurnTakingMatch(ParallelMatch(rules, observation, match_bonus, render_mode)))
 
 
 @kernel
-def _play(states: list[MatchState], first: int, second: int, match_bonus: float) -> tuple[float, bool]:
-    return play_round(states[0], states[1], first, second, match_bonus), states[0].over
+def _settle_both(states: list[MatchState], first: int, second: int) -> None:
+    referee.settle(states[0], first, second)
+    referee.settle(states[1], second, first)

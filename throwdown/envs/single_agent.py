@@ -8,10 +8,10 @@ from gymnasium import spaces
 
 from throwdown.agents.shapes import parse_observation
 from throwdown.envs.batch import MatchBatch
+from throwdown.envs.batched_matches import BatchedMatches
 from throwdown.envs.common import RENDER_MODES, checked_action, checked_render_mode, observation_box, render_match
 from throwdown.envs.matchmaker import EvenDraw
-from throwdown.envs.tables import Tables
-from throwdown.game.rules import Rules, parse_rules
+from throwdown.game.rules import RulesLike, parse_rules
 from throwdown.roster import Players
 
 
@@ -21,21 +21,21 @@ class MatchEnv(gymnasium.Env[np.ndarray, Any]):
     def __init__(
         self,
         opponents: Players = "zoo",
-        rules: str | Rules = "classic",
+        rules: RulesLike = "classic",
         observation: str = "moves",
         match_bonus: float = 0.0,
         render_mode: str | None = None,
     ) -> None:
         self.rules, self.render_mode = parse_rules(rules), checked_render_mode(render_mode)
-        tables = Tables(1, self.rules, EvenDraw(opponents, self.rules), match_bonus)
-        self._batch = MatchBatch(tables, parse_observation(observation, self.rules))
+        matches = BatchedMatches(1, self.rules, EvenDraw(opponents, self.rules), match_bonus)
+        self._batch = MatchBatch(matches, parse_observation(observation, self.rules))
         self.observation_space = observation_box(self._batch.observer)
         self.action_space = spaces.Discrete(self.rules.moves)
 
     def reset(self, *, seed: int | None = None, options: dict | None = None) -> tuple[np.ndarray, dict]:
         super().reset(seed=seed)
         self._batch.reset(int(self.np_random.integers(2**63)))
-        self._opponent = self._batch.tables.opponents[0].entrant.name
+        self._opponent = self._batch.matches.opponents[0].entrant.name
         return self._batch.observer.features[0].copy(), self._info()
 
     def step(self, action: Any) -> tuple[np.ndarray, float, bool, bool, dict]:
@@ -54,7 +54,7 @@ class MatchEnv(gymnasium.Env[np.ndarray, Any]):
         return self._batch.action_masks()[0]
 
     def render(self) -> Any:
-        return render_match(self._batch.tables.states[0], self.render_mode)
+        return render_match(self.rules, self._batch.matches.states[0], self.render_mode)
 
     def close(self) -> None:
         self._batch.close()

@@ -14,7 +14,7 @@ from throwdown.envs.common import observation_box
 class MatchVecEnv(VecEnv):
     def __init__(self, batch: MatchBatch) -> None:
         self.batch, self.rules, self.render_mode = batch, batch.rules, None
-        super().__init__(len(batch.tables), observation_box(batch.observer), spaces.Discrete(batch.rules.moves))
+        super().__init__(len(batch.matches), observation_box(batch.observer), spaces.Discrete(batch.rules.moves))
 
     def reset(self) -> np.ndarray:
         self.batch.reset(self._seeds[0])

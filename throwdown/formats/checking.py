@@ -3,21 +3,18 @@
 import itertools
 from dataclasses import dataclass, field
 
+from throwdown.engine.match import Match
+from throwdown.engine.seat import Seat
 from throwdown.formats.entry import BrokenEntrant, FileEntrant
 from throwdown.formats.isolation.proxy import Proxy
 from throwdown.game import referee
 from throwdown.game.entrant import Entrant
-from throwdown.game.moves import parse_moves
 from throwdown.game.player import Forfeit
 from throwdown.game.rules import RULE_SETS, Rules
-from throwdown.game.seat import Seat
-
-# Every pair of classic moves in a row; then, where the rules have them, the other two.
-_SPARRING = {3: parse_moves("RRPRSPPSS"), 5: parse_moves("RRPRSPPSSDW")}
 
 
 @dataclass
-class Checkup:
+class CheckResult:
     name: str
     format: str
     author: str
@@ -37,34 +34,40 @@ def home_rules(entrant: Entrant) -> Rules | None:
     return RULE_SETS["dynamite"] if entrant.format == "http" else None
 
 
-def check_entrant(entrant: Entrant, rules: Rules, rounds: int, seed: int) -> Checkup:
+def check_entrant(entrant: Entrant, rules: Rules, rounds: int, seed: int) -> CheckResult:
     """Play the first rounds of a match. Any invalid move is a problem, even where the rules forgive it."""
-    checkup = Checkup(entrant.name, entrant.format, entrant.author, rules.spec)
+    checked = CheckResult(entrant.name, entrant.format, entrant.author, rules.spec)
     if isinstance(entrant, FileEntrant | BrokenEntrant):
-        checkup.file = str(entrant.path)
-    state = rules.new_state()
+        checked.file = str(entrant.path)
     with entrant.player() as player:
         seat = Seat(player, rules, "sparring-partner", seed)
-        for theirs in itertools.islice(itertools.cycle(_SPARRING[rules.moves]), rounds):
+        match = Match(rules, seed)
+        state = match.state
+        for theirs in itertools.islice(itertools.cycle(_sparring_moves(rules)), rounds):
             mine = seat.choose()
             if mine >= 0 and not state.played and isinstance(player, Proxy) and entrant.format == "c":
-                _ask_details(player, checkup)
+                _ask_details(player, checked)
             if referee.counted_as(state, mine, state.my_sticks) < 0:
-                checkup.problem = seat.fault
-            if checkup.problem:
+                checked.problem = seat.fault
+            if checked.problem:
                 break
-            referee.score_round(state, mine, theirs if state.their_sticks else theirs % 3)
+            match.step(mine, theirs % 3 if rules.has_dynamite and not state.their_sticks else theirs)
             seat.tell(state.my_last, state.their_last)
             if state.over:
                 break
-    checkup.rounds = state.played
-    return checkup
+    checked.rounds = state.played
+    return checked
 
 
-def _ask_details(proxy: Proxy, checkup: Checkup) -> None:
+def _sparring_moves(rules: Rules) -> list[int]:
+    """Every pair of the first three moves in a row; then any others that the game has."""
+    return [move for move in (0, 0, 1, 0, 2, 1, 1, 2, 2, *range(3, rules.moves)) if move < rules.moves]
+
+
+def _ask_details(proxy: Proxy, checked: CheckResult) -> None:
     try:
-        checkup.details = proxy.details()
+        checked.details = proxy.details()
     except Forfeit as fault:
-        checkup.problem = f"asked for its name and author, it {fault}"
-    checkup.name = checkup.details.get("name") or checkup.name
-    checkup.author = checkup.details.get("author") or checkup.author
+        checked.problem = f"asked for its name and author, it {fault}"
+    checked.name = checked.details.get("name") or checked.name
+    checked.author = checked.details.get("author") or checked.author

@@ -8,11 +8,10 @@ from enum import IntEnum
 from pathlib import Path
 from typing import Any, ClassVar
 
-from throwdown.formats.belongings import Belongings
+from throwdown.formats.entry_files import EntryFiles
 from throwdown.formats.source import Source
 from throwdown.game.moves import LETTERS, MOVES, Move
 from throwdown.game.player import InvalidMove, Player
-from throwdown.game.referee import losing_move
 from throwdown.game.rules import Rules
 from throwdown.support.errors import InputError
 
@@ -60,13 +59,15 @@ class Format(ABC):
     moves: ClassVar[int] = 3
     """How many of the five moves its bots know."""
     home_rules: ClassVar[str] = "classic"
+    plays_any_game: ClassVar[bool] = False
+    """Whether its bots can play a game from a file."""
     hears_results: ClassVar[bool] = False
     """Whether its bots are called after each round, rather than told of it when asked for the next move."""
 
     @abstractmethod
     def likeness(self, source: Source) -> Likeness: ...
 
-    def classes(self, source: Source, belongings: Belongings) -> list[str]:
+    def classes(self, source: Source, entry_files: EntryFiles) -> list[str]:
         """The players that a file holds by name, or `[""]` where the file itself is the player."""
         return [""]
 
@@ -78,7 +79,7 @@ class Format(ABC):
         """What a user should know about how such entries run on this machine, or `""`."""
         return ""
 
-    def prepare(self, belongings: Belongings, class_name: str) -> Launch:
+    def prepare(self, entry_files: EntryFiles, class_name: str) -> Launch:
         """Do what is needed only once, such as compiling. Raises `Forfeit` if that fails."""
         return Launch()
 
@@ -102,7 +103,7 @@ def as_classic(mine: Move, theirs: Move) -> Move:
     """Their move as a three-move bot is told it: the classic move that would have had the same outcome."""
     if theirs == Move.DYNAMITE:
         return mine.counter
-    return MOVES[losing_move(mine)] if theirs == Move.WATERBOMB else theirs
+    return mine.counter.counter if theirs == Move.WATERBOMB else theirs
 
 
 def require_allowed(move: Move, rules: Rules) -> Move:

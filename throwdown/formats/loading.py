@@ -8,13 +8,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from throwdown.formats.belongings import gather
 from throwdown.formats.contests import FORMAT_NAMES, detect, format_named, is_entry
 from throwdown.formats.contests.python import compile_entry
 from throwdown.formats.entry import BrokenEntrant, FileEntrant
+from throwdown.formats.entry_files import gather
 from throwdown.formats.format import Format, Likeness
-from throwdown.formats.mentions import visible_names
 from throwdown.formats.options import LoadOptions
+from throwdown.formats.referenced_paths import visible_names
 from throwdown.formats.source import Source, language_of
 from throwdown.game.entrant import Entrant
 from throwdown.support.errors import InputError, unknown
@@ -101,11 +101,11 @@ def _format_for(source: Source, format_name: str) -> Format:
 
 
 def _entrants(source: Source, contest: Format, options: LoadOptions) -> list[FileEntrant]:
-    belongings = gather(source, is_entry)
+    entry_files = gather(source, is_entry)
     author = source.author if source.language else ""
     return [
-        FileEntrant(class_name or source.path.stem, author, contest, belongings, class_name, options)
-        for class_name in contest.classes(source, belongings)
+        FileEntrant(class_name or source.path.stem, author, contest, entry_files, class_name, options)
+        for class_name in contest.classes(source, entry_files)
     ]
 
 
@@ -167,7 +167,7 @@ def _consider(path: Path, format_name: str, options: LoadOptions) -> _Candidate:
         if contest and (likeness >= Likeness.LIKELY or contest.name == "player"):
             entrants = _entrants(source, contest, options)
             if entrants:
-                uses = entrants[0].belongings.originals[1:]
+                uses = entrants[0].entry_files.originals[1:]
                 return _Candidate(path, list(entrants), likeness == Likeness.CERTAIN, uses)
         problem = _syntax_error(source)
     except InputError as error:

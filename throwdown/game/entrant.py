@@ -6,9 +6,8 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 
 from throwdown.game.moves import Move
-from throwdown.game.player import Forfeit, Player
+from throwdown.game.player import Forfeit, Player, describe_fault
 from throwdown.game.rules import Rules
-from throwdown.game.seat import describe_fault
 
 
 class Entrant(ABC):

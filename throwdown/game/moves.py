@@ -1,9 +1,6 @@
-"""The five moves, and how a round can end."""
+"""The moves of rock-paper-scissors and Dynamite, and how a round can end."""
 
-from collections.abc import Iterable
 from enum import IntEnum
-
-from throwdown.support.errors import InputError
 
 LETTERS = "RPSDW"
 
@@ -32,14 +29,3 @@ class Outcome(IntEnum):
 
 
 MOVES = tuple(Move)
-
-
-def parse_moves(letters: str) -> list[Move]:
-    """`"RPs"` as rock, paper, scissors."""
-    if strangers := [letter for letter in letters if letter.upper() not in tuple(LETTERS)]:
-        raise InputError(f'"{strangers[0]}" is not a move; use the letters {LETTERS}')
-    return [MOVES[LETTERS.index(letter.upper())] for letter in letters]
-
-
-def spell_moves(moves: Iterable[int]) -> str:
-    return "".join(LETTERS[move] for move in moves)

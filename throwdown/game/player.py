@@ -1,13 +1,15 @@
 """What a player is, and what it may know."""
 
 import random
+import traceback
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from throwdown.game.moves import MOVES, Move, Outcome
+from throwdown.game.moves import Move, Outcome
 from throwdown.game.referee import MatchState
 from throwdown.game.rules import Rules
+from throwdown.support.errors import InputError
 
 
 class History(Sequence[Move]):
@@ -101,8 +103,18 @@ class MatchView:
 
     @property
     def legal_moves(self) -> tuple[Move, ...]:
-        moves = MOVES[: self._rules.moves]
-        return moves if self.my_dynamite else tuple(move for move in moves if move != Move.DYNAMITE)
+        moves = self._rules.game.moves
+        if self.my_dynamite or not self._rules.has_dynamite:
+            return moves
+        return tuple(move for move in moves if move != Move.DYNAMITE)
+
+    def move(self, name: str) -> Move:
+        """The move of this game with that name: `match.move("spock")`."""
+        return self._rules.game.move(name)
+
+    def payoff(self, mine: int, theirs: int) -> float:
+        """What the first move scores against the second, before the pot; negative if it loses."""
+        return self._rules.game.payoffs[mine][theirs]
 
 
 class Player(ABC):
@@ -128,3 +140,11 @@ class Forfeit(Exception):
 
 class InvalidMove(Exception):
     """Raised in `choose` by a stand-in for a bot that answered with something other than a move."""
+
+
+def describe_fault(error: BaseException) -> str:
+    """One line that names the error, then the player's own part of the traceback."""
+    if isinstance(error, Forfeit | InputError):
+        return str(error)
+    frames = traceback.format_tb(error.__traceback__)[1:][-10:]
+    return f"{type(error).__name__}: {error}\n{''.join(frames)}".rstrip()

@@ -3,10 +3,14 @@
 These are plain functions over a plain record, so they run as they stand in Python and in compiled code.
 """
 
+from typing import Annotated
+
 import numpy as np
 
-from throwdown.compiled.records import Record
+from throwdown.compiled.records import Doubles, Record
+from throwdown.game.splitmix import INCREMENT, unit_interval
 
+MAX_MOVES = 16
 ROCK, PAPER, SCISSORS, DYNAMITE, WATERBOMB = range(5)
 # What a seat can hand in besides a move.
 INVALID, FORFEIT = -1, -2
@@ -23,6 +27,9 @@ class MatchState(Record):
     target: int
     sticks: int
     moves: int
+    has_dynamite: bool
+    has_classic_moves: bool
+    noise: float
     margin: int
     draw_points: float
     pot_grows: bool
@@ -46,9 +53,14 @@ class MatchState(Record):
     over: bool
     # This seat's own generator, for compiled players.
     random_state: np.uint64
+    # Set only in the state that the match is scored in, never in a Python player's.
+    noise_seed: int
+    # The rules' table. It comes last, so that the fields above share a few cache lines.
+    payoffs: Annotated[Doubles, MAX_MOVES, MAX_MOVES]
 
 
 def outcome_of(mine: int, theirs: int) -> int:
+    """Who wins in rock-paper-scissors and Dynamite. Their payoff tables are made from this."""
     if mine == theirs:
         return DRAW
     if mine == DYNAMITE:
@@ -66,16 +78,29 @@ def counted_as(state: MatchState, move: int, sticks_left: int) -> int:
         return FORFEIT
     if move < 0 or move >= state.moves:
         return FORFEIT if state.invalid_forfeits else INVALID
-    if move == DYNAMITE and sticks_left == 0:
+    if move == DYNAMITE and sticks_left == 0 and state.has_dynamite:
         return FORFEIT if state.overspending_forfeits else WATERBOMB
     return move
 
 
-def losing_move(against: int) -> int:
-    """What both players are told in place of an invalid move that only loses its round."""
-    if against < 0 or against == DYNAMITE:
-        return ROCK
-    return DYNAMITE if against == WATERBOMB else (against + 2) % 3
+def losing_move(state: MatchState, against: int) -> int:
+    """What both players are told in place of an invalid move that only loses its round: the one that loses most."""
+    worst = 0
+    for move in range(state.moves if against >= 0 else 0):
+        if state.payoffs[move][against] < state.payoffs[worst][against]:
+            worst = move
+    return worst
+
+
+def with_noise(state: MatchState, move: int, sticks_left: int, seat: int) -> int:
+    """The move that is really thrown: with the chance `noise`, any legal one."""
+    chance = unit_interval(np.multiply(np.uint64(state.noise_seed + 2 * state.played + seat), INCREMENT))
+    if move == INVALID or chance >= state.noise:
+        return move
+    if state.has_dynamite and sticks_left == 0:
+        move = int(chance / state.noise * (state.moves - 1))
+        return WATERBOMB if move == DYNAMITE else move
+    return int(chance / state.noise * state.moves)
 
 
 def score_round(state: MatchState, mine: int, theirs: int) -> None:
@@ -84,26 +109,29 @@ def score_round(state: MatchState, mine: int, theirs: int) -> None:
     if mine == FORFEIT or theirs == FORFEIT:
         score_forfeit(state, mine == FORFEIT, theirs == FORFEIT)
         return
+    if state.noise > 0:
+        mine, theirs = with_noise(state, mine, state.my_sticks, 0), with_noise(state, theirs, state.their_sticks, 1)
     settle(
         state,
-        losing_move(theirs) if mine == INVALID else mine,
-        losing_move(mine) if theirs == INVALID else theirs,
+        losing_move(state, theirs) if mine == INVALID else mine,
+        losing_move(state, mine) if theirs == INVALID else theirs,
     )
 
 
 def settle(state: MatchState, mine: int, theirs: int) -> None:
     """Score two moves that the referee has already ruled on."""
-    state.my_last, state.their_last, state.last_outcome = mine, theirs, outcome_of(mine, theirs)
+    payoff = float(state.payoffs[mine][theirs])
+    state.my_last, state.their_last, state.last_outcome = mine, theirs, WIN if payoff > 0 else LOSE if payoff else DRAW
     if mine == DYNAMITE and state.my_sticks > 0:
         state.my_sticks -= 1
     if theirs == DYNAMITE and state.their_sticks > 0:
         state.their_sticks -= 1
 
     if state.last_outcome == WIN:
-        state.my_score += state.pot
+        state.my_score += state.pot * payoff
         state.my_wins += 1
     elif state.last_outcome == LOSE:
-        state.their_score += state.pot
+        state.their_score -= state.pot * payoff
         state.their_wins += 1
     else:
         state.my_score += state.draw_points
@@ -114,9 +142,13 @@ def settle(state: MatchState, mine: int, theirs: int) -> None:
 
 
 def score_forfeit(state: MatchState, mine: bool, theirs: bool) -> None:
-    """End the match. A lone survivor gets every remaining round, or the target."""
+    """End the match. A lone survivor gets the best win of every remaining round, or the target."""
     state.i_forfeited, state.they_forfeited, state.over = mine, theirs, True
-    remaining = state.rounds - state.played
+    best_win = 0.0
+    for winner in range(state.moves):
+        for loser in range(state.moves):
+            best_win = max(best_win, float(state.payoffs[winner][loser]))
+    remaining = (state.rounds - state.played) * best_win
     if theirs and not mine:
         state.my_score = float(state.target) if state.target else state.my_score + remaining
     elif mine and not theirs:

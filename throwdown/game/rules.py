@@ -1,10 +1,17 @@
 """The rule sets, and their parameters."""
 
-from dataclasses import asdict, dataclass, replace
+import functools
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from throwdown.game.game_file import BUNDLED_GAMES, describe_game, parse_game, read_game_file
+from throwdown.game.payoffs import CLASSIC, DYNAMITE, Game
 from throwdown.game.referee import NO_MOVE, MatchState
 from throwdown.support.errors import InputError, require_range, unknown
 from throwdown.support.specs import split_spec, typed_parameters
@@ -17,6 +24,9 @@ _CHOICES = {
     "timeout": ("score", "draw"),
     "ranking": ("league", "score", "rounds"),
 }
+_GAMES_BY_MOVES = {len(game.names): game for game in (CLASSIC, DYNAMITE)}
+_DYNAMITE_FIELDS = ("moves", "sticks", "overspend")
+_GAME_FILE_SPEC = re.compile(r"(.+\.ya?ml)(:[^/\\]*)?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -27,7 +37,7 @@ class Rules:
     target: int = 0
     """The first to this score wins; 0 for no target."""
     moves: int = 3
-    """3, or 5 with dynamite and waterbombs."""
+    """How many moves the game has. In the rule sets, 5 asks for Dynamite's and 3 for rock, paper and scissors."""
     sticks: int = 0
     """Each player's dynamite."""
     pot: bool = False
@@ -44,31 +54,51 @@ class Rules:
     """What decides a match that runs out of rounds short of its target: `score`, or it is a `draw`."""
     ranking: str = "league"
     """What orders a tournament: `league` points, total `score` or `rounds` won."""
+    noise: float = 0.0
+    """The chance that a thrown move is replaced by a random legal one."""
+    game: Game = CLASSIC
+    """The moves' names and the payoff table."""
 
     def __post_init__(self) -> None:
+        if not self.game.has_classic_moves:
+            object.__setattr__(self, "moves", len(self.game.names))
+        elif self.moves in _GAMES_BY_MOVES:
+            object.__setattr__(self, "game", _GAMES_BY_MOVES[self.moves])
+        else:
+            raise InputError(f"moves must be 3 or 5, not {self.moves}; any other game needs a game file")
         require_range("rounds", self.rounds, 1, MAX_ROUNDS)
         for field in ("target", "sticks", "margin"):
             require_range(field, getattr(self, field), 0, MAX_ROUNDS)
         require_range("draw_points", self.draw_points, 0, 1)
-        if self.moves not in (3, 5):
-            raise InputError(f"moves must be 3 or 5, not {self.moves}")
-        if self.sticks and self.moves == 3:
+        require_range("noise", self.noise, 0, 1)
+        if self.sticks and not self.has_dynamite:
             raise InputError("sticks need rules with dynamite; add moves=5, or start from the dynamite rules")
         for field, choices in _CHOICES.items():
             if getattr(self, field) not in choices:
                 raise unknown("value", getattr(self, field), choices, f'for "{field}"')
+        if self.invalid == "lose-round" and not all(max(row) > 0 for row in self.game.payoffs):
+            raise InputError("invalid=lose-round needs a game in which every move beats another")
 
     @property
     def has_dynamite(self) -> bool:
-        return self.moves == 5
+        return self.game.has_dynamite
 
     @property
     def spec(self) -> str:
-        """The shortest text that `parse_rules` reads back as these rules."""
-        name = self.name if self.name in RULE_SETS else "classic"
-        standard = asdict(RULE_SETS[name]) | {"name": self.name}
-        changes = [f"{key}={value}".lower() for key, value in asdict(self).items() if value != standard[key]]
-        return f"{name}:{','.join(changes)}" if changes else name
+        """The shortest text that `parse_rules` reads back as these rules. For a game file's, it names the file."""
+        standard = self._standard() or _plain_rules(self.name, self.game)
+        usual = standard._parameters()
+        changes = [f"{key}={value}".lower() for key, value in self._parameters().items() if value != usual[key]]
+        return f"{standard.name}:{','.join(changes)}" if changes else standard.name
+
+    def to_json(self) -> str | dict[str, Any]:
+        """What `stored_rules` reads back: the spec, or for a game file's rules, all that the file said."""
+        return self.spec if self._standard() else {"name": self.name, **describe_game(self.game), **self._parameters()}
+
+    def require_classic_moves(self, subject: str) -> None:
+        """For what is tied to rock, paper and scissors, with or without dynamite."""
+        if not self.game.has_classic_moves:
+            raise InputError(f"{subject} knows only rock-paper-scissors and Dynamite, not the game {self.name}")
 
     def with_rounds(self, rounds: int | None) -> "Rules":
         return self if rounds is None else replace(self, rounds=rounds)
@@ -80,6 +110,10 @@ class Rules:
             "target": self.target,
             "sticks": self.sticks,
             "moves": self.moves,
+            "has_dynamite": self.has_dynamite,
+            "has_classic_moves": self.game.has_classic_moves,
+            "noise": float(self.noise),
+            "payoffs": self.game.padded_payoffs,
             "margin": self.margin,
             "draw_points": float(self.draw_points),
             "pot_grows": self.pot,
@@ -97,6 +131,18 @@ class Rules:
     def new_state(self) -> MatchState:
         return MatchState(**self.opening())
 
+    def _standard(self) -> "Rules | None":
+        """The rule set or bundled game that these rules vary."""
+        if self.game.has_classic_moves:
+            return RULE_SETS.get(self.name, RULE_SETS["classic"])
+        bundled = _bundled_rules(self.name) if self.name in BUNDLED_GAMES else None
+        return bundled if bundled and bundled.game == self.game else None
+
+    def _parameters(self) -> dict[str, Any]:
+        """The fields that a spec can set."""
+        fixed = ("name", "game", *(() if self.game.has_classic_moves else _DYNAMITE_FIELDS))
+        return {field.name: getattr(self, field.name) for field in fields(self) if field.name not in fixed}
+
 
 _DYNAMITE = Rules("dynamite", rounds=2000, target=1000, moves=5, sticks=100, pot=True, draw_points=0.0, timeout="draw")
 
@@ -110,14 +156,58 @@ RULE_SETS = {
         replace(_DYNAMITE, name="dynamite-strict", rounds=2500, overspend="forfeit", timeout="score"),
     )
 }
+RULE_NAMES = (*RULE_SETS, *BUNDLED_GAMES)
+
+RulesLike = Rules | str | os.PathLike[str] | Mapping[str, Any]
 
 
-def parse_rules(spec: str | Rules) -> Rules:
-    """A rule set by name, with any fields overridden: `dynamite:sticks=50,target=500`."""
+def parse_rules(spec: RulesLike) -> Rules:
+    """A rule set, a bundled game or a game file, with any fields overridden: `dynamite:sticks=50`, `my.yaml:noise=0.1`.
+
+    A mapping is read as a game file's contents.
+    """
     if isinstance(spec, Rules):
         return spec
-    name, given = split_spec(spec)
-    if name not in RULE_SETS:
-        raise unknown("rule set", name, RULE_SETS)
-    defaults = {key: value for key, value in asdict(RULE_SETS[name]).items() if key != "name"}
-    return Rules(name, **typed_parameters(name, {key: text.lower() for key, text in given.items()}, defaults))
+    if isinstance(spec, os.PathLike):
+        return _file_rules(Path(spec))
+    if isinstance(spec, str) and (found := _GAME_FILE_SPEC.fullmatch(spec.strip())):
+        path = Path(os.path.expanduser(found[1]))  # noqa: PTH111  It raises nothing for an unknown user.
+        return _changed(_file_rules(path), split_spec(found[2] or "")[1])
+    return stored_rules(spec)
+
+
+def stored_rules(stored: str | Mapping[str, Any]) -> Rules:
+    """The rules that `Rules.to_json` gave. It opens no file of the user's, so it suits text from elsewhere."""
+    if not isinstance(stored, str):
+        return _described_rules(stored, "game")
+    name, given = split_spec(stored)
+    if name not in RULE_NAMES:
+        raise unknown("rule set", name, [*RULE_NAMES, "FILE.yaml"])
+    return _changed(RULE_SETS.get(name) or _bundled_rules(name), given)
+
+
+@functools.cache
+def _bundled_rules(name: str) -> Rules:
+    return _described_rules(read_game_file(BUNDLED_GAMES[name]), name)
+
+
+def _file_rules(path: Path) -> Rules:
+    description = read_game_file(path)
+    try:
+        return _described_rules(description, path.name)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+
+
+def _described_rules(description: Any, name: str) -> Rules:
+    game, given = parse_game(description)
+    return _changed(_plain_rules(given.pop("name", name), game), given)
+
+
+def _plain_rules(name: str, game: Game) -> Rules:
+    return Rules(name, draw_points=0.0, game=game)
+
+
+def _changed(rules: Rules, given: Mapping[str, str]) -> Rules:
+    lowered = {key: text.lower() for key, text in given.items()}
+    return replace(rules, **typed_parameters(rules.name, lowered, rules._parameters()))

@@ -23,10 +23,10 @@ from typing import Any, TypeVar
 
 from throwdown.compiled.cache import source_hash
 from throwdown.compiled.pointers import argument_records
+from throwdown.engine.program import CompiledEntrant, Program
 from throwdown.game.entrant import Entrant
 from throwdown.game.player import Player
 from throwdown.game.rules import Rules
-from throwdown.opponents.program import CompiledEntrant, Program
 from throwdown.support.errors import InputError, require_range
 from throwdown.support.specs import typed_parameters
 

@@ -8,8 +8,8 @@ from typing import Annotated
 
 from throwdown.compiled.jit import kernel
 from throwdown.compiled.records import Bytes, Floats, Record
+from throwdown.engine.chance import random_classic, uniform
 from throwdown.game.referee import MatchState
-from throwdown.opponents.chance import random_classic, uniform
 from throwdown.predictors.guesses import HEIGHT, Guesses
 
 MAX_MEMBERS = 160

@@ -10,6 +10,7 @@ from typing import Any
 
 from throwdown.game.entrant import Entrant
 from throwdown.game.moves import MOVES, Move, Outcome
+from throwdown.game.payoffs import CLASSIC
 from throwdown.game.player import Player
 from throwdown.game.rules import Rules
 from throwdown.support.errors import InputError, unknown
@@ -43,8 +44,8 @@ class RoshamboEntrant(Entrant):
         self.name = f"roshambo:{self.bot_name}"
 
     def check_rules(self, rules: Rules) -> None:
-        if rules.has_dynamite:
-            raise InputError(f'"{self.name}" plays only three-move rules; try --rules classic')
+        if rules.game != CLASSIC:
+            raise InputError(f'"{self.name}" plays only rock-paper-scissors; try --rules classic')
         if rules.rounds > MOST_ROUNDS:
             raise InputError(f'"{self.name}" plays at most {MOST_ROUNDS:,} rounds, not {rules.rounds:,}')
 

@@ -192,7 +192,6 @@ def plan_bank(spec: BankSpec, plan: Any) -> None:
         first_score += count
     for index, name in enumerate(spec.habits):
         plan.habit_source[index] = planner.source(name)
-        plan.habit_target[index] = TARGETS[_parse(name)["target"] or "t"]
 
 
 def _padded(values: list[int]) -> tuple[int, ...]:

@@ -107,4 +107,3 @@ class BankPlan(Record):
     mixer_rates: Annotated[Floats, MAX_MIXERS]
     panels: Annotated[list[Panel], MAX_PANELS]
     habit_source: Annotated[Ints, MAX_HABITS]
-    habit_target: Annotated[Ints, MAX_HABITS]

@@ -52,7 +52,7 @@ def note_round(plan: GuessPlan, past: Past, match: MatchState) -> None:
     symbols = past.symbols
     for period in range(2, LONGEST_CLOCK + 1):
         symbols[CLOCKS + period - 2] = match.played % period
-    if match.moves > 3:
+    if match.has_dynamite:
         _note_dynamite(past, match)
     for index in range(plan.n_sums):
         row, total = plan.sums[index], 0

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from throwdown.game.entrant import Entrant, FactoryEntrant
 from throwdown.game.player import Player
-from throwdown.game.rules import Rules, parse_rules
+from throwdown.game.rules import Rules, RulesLike, parse_rules
 from throwdown.roster.lookup import at_path, by_spec, is_group
 from throwdown.support.errors import InputError
 
@@ -23,7 +23,7 @@ Players = PlayerLike | Iterable[PlayerLike]
 MAX_NAME_LENGTH = 200
 
 
-def resolve(players: Players, rules: Rules | str, options: "LoadOptions | None" = None) -> list[Entrant]:
+def resolve(players: Players, rules: RulesLike, options: "LoadOptions | None" = None) -> list[Entrant]:
     """Every entrant named, checked against the rules. A group adds only those not listed otherwise."""
     rules = parse_rules(rules)
     listed = [players] if isinstance(players, str) or not isinstance(players, Iterable) else players
@@ -38,7 +38,7 @@ def resolve(players: Players, rules: Rules | str, options: "LoadOptions | None" 
     return told_apart(entrants)
 
 
-def resolve_one(player: PlayerLike, rules: Rules | str, options: "LoadOptions | None" = None) -> Entrant:
+def resolve_one(player: PlayerLike, rules: RulesLike, options: "LoadOptions | None" = None) -> Entrant:
     entrants = resolve([player], rules, options)
     if len(entrants) > 1:
         names = ", ".join(entrant.name for entrant in entrants[:4]) + (", ..." if len(entrants) > 4 else "")

@@ -3,16 +3,25 @@
 import difflib
 from collections.abc import Iterable
 
+CLOSE_ENOUGH = 0.65
+MOST_LISTED = 60
+
 
 class InputError(ValueError):
     """Something the user gave is wrong. The command line prints the message and exits with 2."""
 
 
 def unknown(what: str, name: str, valid: Iterable[str], where: str = "") -> InputError:
-    """An error for a name that does not exist, which names the nearest one that does."""
+    """An error for a name that does not exist. It suggests a close one, or else lists the choices."""
     by_lower_case = {choice.lower(): choice for choice in valid}
-    nearest = difflib.get_close_matches(name.lower()[:100], by_lower_case, n=1, cutoff=0)
-    hint = f'did you mean "{by_lower_case[nearest[0]]}"?' if nearest else "there are none"
+    choices = list(by_lower_case.values())
+    if nearest := difflib.get_close_matches(name.lower()[:100], by_lower_case, n=1, cutoff=CLOSE_ENOUGH):
+        hint = f'did you mean "{by_lower_case[nearest[0]]}"?'
+    elif choices:
+        more = f" and {len(choices) - MOST_LISTED:,} more" if len(choices) > MOST_LISTED else ""
+        hint = f"the choices are {', '.join(choices[:MOST_LISTED])}{more}"
+    else:
+        hint = "there are none"
     place = f" {where}" if where else ""
     return InputError(f'unknown {what} "{name[:100]}"{place}; {hint}')
 

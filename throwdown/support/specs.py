@@ -18,13 +18,17 @@ TRUTHS = {
 }
 
 
+def plain_key(key: Any) -> str:
+    return str(key).strip().lower().replace("-", "_")
+
+
 def split_spec(spec: str) -> tuple[str, dict[str, str]]:
     """The name in lower case, and its parameters as text."""
     name, _, listed = spec.partition(":")
     parameters: dict[str, str] = {}
     for item in filter(str.strip, listed.split(",")):
         key, equals, value = item.partition("=")
-        key = key.strip().lower().replace("-", "_")
+        key = plain_key(key)
         if not equals:
             raise InputError(f'expected key=value in "{spec}", not "{item}"')
         if key in parameters:
@@ -39,11 +43,11 @@ def typed_parameters(owner: str, given: Mapping[str, str], defaults: Mapping[str
     for key, text in given.items():
         if key not in defaults:
             raise unknown("parameter", key, defaults, f'of "{owner}"')
-        values[key] = _convert(f'"{key}" of "{owner}"', text, type(defaults[key]))
+        values[key] = typed_value(f'"{key}" of "{owner}"', text, type(defaults[key]))
     return values
 
 
-def _convert(what: str, text: str, kind: type) -> Any:
+def typed_value(what: str, text: str, kind: type) -> Any:
     if kind is str:
         return text
     if kind is bool:

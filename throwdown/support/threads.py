@@ -14,8 +14,8 @@ def split(count: int, parts: int) -> list[tuple[int, int]]:
     return [(part * count // parts, (part + 1) * count // parts) for part in range(parts)]
 
 
-class Crew:
-    """The calling thread counts as one of the workers, so a crew of one starts no thread."""
+class ThreadPool:
+    """Maps a function over items. The calling thread is one of the workers, so a pool of one starts no thread."""
 
     def __init__(self, workers: int) -> None:
         self.workers = workers

@@ -6,17 +6,16 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from throwdown.compiled.jit import COMPILING
-from throwdown.compiled.records import Bytes
+from throwdown.engine.compiled_match import play_programs
+from throwdown.engine.match import Match, seat_seeds
+from throwdown.engine.program import CompiledEntrant, ProgramSeat
+from throwdown.engine.seat import Seat
 from throwdown.game import referee
 from throwdown.game.entrant import Entrant
-from throwdown.game.referee import MatchState
-from throwdown.game.rules import Rules, parse_rules
-from throwdown.game.seat import Seat
-from throwdown.opponents.program import CompiledEntrant, ProgramSeat
+from throwdown.game.rules import Rules, RulesLike, parse_rules
 from throwdown.roster import PlayerLike, resolve_one, told_apart
 from throwdown.support.errors import InputError
-from throwdown.support.seeds import derive_seed, seed_or_random
-from throwdown.tournament.programs import play_programs
+from throwdown.support.seeds import seed_or_random
 from throwdown.tournament.result import MatchResult
 
 if TYPE_CHECKING:
@@ -28,7 +27,7 @@ MAX_REASON_LENGTH = 4000
 def play_match(
     first: PlayerLike,
     second: PlayerLike,
-    rules: Rules | str = "classic",
+    rules: RulesLike = "classic",
     seed: int | None = None,
     options: "LoadOptions | None" = None,
 ) -> MatchResult:
@@ -47,18 +46,16 @@ def require_separate(first: Entrant, second: Entrant) -> None:
         raise InputError(f'"{first.name}" plays one match at a time, so it cannot play itself; list it once')
 
 
-def seat_seeds(seed: int) -> tuple[int, int]:
-    return derive_seed(seed, "seat", 0), derive_seed(seed, "seat", 1)
-
-
 def run_match(first: Entrant, second: Entrant, rules: Rules, seed: int) -> MatchResult:
     """One match between entrants that are known to fit the rules. It leaves them warm for the next."""
-    seeds = seat_seeds(seed)
-    moves = np.zeros((2, rules.rounds), np.int8)
     if COMPILING and isinstance(first, CompiledEntrant) and isinstance(second, CompiledEntrant):
-        state, faults = play_programs((first, second), rules, seeds, moves)
+        played = np.empty((2, rules.rounds), np.int8)
+        state, faults = play_programs((first, second), rules, seed, played)
+        moves = played[0, : state.played].tobytes(), played[1, : state.played].tobytes()
     else:
-        state, faults = _play_seats((first, second), rules, seeds, moves)
+        match = _play_seats((first, second), rules, seed)
+        state, faults, moves = match.state, match.faults, (bytes(match.moves[0]), bytes(match.moves[1]))
+    first_fault, second_fault = (fault and fault[:MAX_REASON_LENGTH] for fault in faults)
     outcome = referee.match_outcome(state)
     both_lost = state.i_forfeited and state.they_forfeited
     return MatchResult(
@@ -67,9 +64,9 @@ def run_match(first: Entrant, second: Entrant, rules: Rules, seed: int) -> Match
         score=(float(state.my_score), float(state.their_score)),
         wins=(state.my_wins, state.their_wins),
         winner=None if both_lost or outcome == referee.DRAW else int(outcome == referee.LOSE),
-        faults=(faults[0] if state.i_forfeited else None, faults[1] if state.they_forfeited else None),
+        faults=(first_fault, second_fault),
         seed=seed,
-        moves=(moves[0, : state.played].tobytes(), moves[1, : state.played].tobytes()),
+        moves=moves,
     )
 
 
@@ -83,26 +80,19 @@ def compile_kernels(entrant: Entrant, rules: Rules) -> None:
             seat.choose()
             seat.tell(referee.ROCK, referee.ROCK)
     if isinstance(entrant, CompiledEntrant):
-        play_programs((entrant, entrant), rules, (0, 1), np.zeros((2, 1), np.int8))
+        play_programs((entrant, entrant), rules, 0, np.zeros((2, 1), np.int8))
 
 
-def _play_seats(
-    entrants: tuple[Entrant, Entrant], rules: Rules, seeds: tuple[int, int], moves: Bytes
-) -> tuple[MatchState, list[str]]:
-    state = rules.new_state()
+def _play_seats(entrants: tuple[Entrant, Entrant], rules: Rules, seed: int) -> Match:
     with ExitStack() as stack:
-        first, second = (
-            _take_seat(entrant, rules, opponent.name, seed, stack)
-            for entrant, opponent, seed in zip(entrants, entrants[::-1], seeds, strict=True)
-        )
-        while not state.over:
-            referee.score_round(state, first.choose(), second.choose())
-            if state.i_forfeited or state.they_forfeited:
-                break
-            moves[0, state.played - 1], moves[1, state.played - 1] = state.my_last, state.their_last
-            first.tell(state.my_last, state.their_last)
-            second.tell(state.their_last, state.my_last)
-    return state, [seat.fault[:MAX_REASON_LENGTH] for seat in (first, second)]
+        seats = [
+            _take_seat(entrant, rules, opponent.name, seat_seed, stack)
+            for entrant, opponent, seat_seed in zip(entrants, entrants[::-1], seat_seeds(seed), strict=True)
+        ]
+        match = Match(rules, seed, *seats)
+        while not match.state.over:
+            match.step()
+    return match
 
 
 def _take_seat(entrant: Entrant, rules: Rules, opponent: str, seed: int, stack: ExitStack) -> Seat | ProgramSeat:

@@ -4,17 +4,15 @@ import csv
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from throwdown.support.files import write_whole
+from throwdown.tournament.evaluation.scorecard import Evaluation
 from throwdown.tournament.report import evaluation_report, tournament_report
 from throwdown.tournament.result import MatchResult, plain_number
-from throwdown.tournament.scorecard import Evaluation
 from throwdown.tournament.series import Series
 from throwdown.tournament.store import Store
-
-if TYPE_CHECKING:
-    from throwdown.tournament.round_robin import Tournament
+from throwdown.tournament.tournament import Tournament
 
 RESULTS_FILE, REPORT_FILE = "results.json", "report.html"
 
@@ -25,7 +23,7 @@ _MATCH_COLUMNS = (
 )
 
 
-def write_tournament(tournament: "Tournament", store: Store) -> None:
+def write_tournament(tournament: Tournament, store: Store) -> None:
     folder, standings = store.folder, tournament.standings
     write_whole(folder / RESULTS_FILE, tournament.json_chunks())
     _write_records(folder / "standings.csv", [standing.to_json() for standing in standings])
@@ -53,20 +51,6 @@ def write_evaluations(evaluations: Sequence[Evaluation], all_series: Sequence[Se
     ]
     _write_records(folder / "opponents.csv", scores)
     write_whole(folder / REPORT_FILE, evaluation_report(evaluations, all_series, store))
-
-
-def json_chunks(fields: dict[str, Any]) -> Iterator[str]:
-    """A JSON object in pieces. A field that is an iterator becomes a list, one item a line."""
-    for place, (key, value) in enumerate(fields.items()):
-        yield f"{',' if place else '{'}\n  {json.dumps(key)}: "
-        if isinstance(value, Iterator):
-            yield "["
-            for index, item in enumerate(value):
-                yield f"{',' if index else ''}\n    {json.dumps(item)}"
-            yield "\n  ]"
-        else:
-            yield json.dumps(value)
-    yield "\n}\n"
 
 
 def _match_row(match: MatchResult) -> list[Any]:

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from throwdown.game.referee import MatchState, settle
+from throwdown.engine.match import replay
+from throwdown.game.referee import MatchState
 from throwdown.game.rules import Rules
 
 
@@ -45,10 +46,7 @@ class MatchResult:
 
     def replay(self, rules: Rules) -> Iterator[MatchState]:
         """The first player's state after each round: one object, updated in place."""
-        state = rules.new_state()
-        for mine, theirs in zip(*self.moves, strict=True):
-            settle(state, mine, theirs)
-            yield state
+        return replay(rules, self.moves)
 
 
 def plain_number(value: float) -> float:

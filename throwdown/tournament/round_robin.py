@@ -3,23 +3,22 @@
 import itertools
 import logging
 import os
-from collections.abc import Iterator
 from contextlib import ExitStack, closing
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from throwdown.game.rules import Rules, parse_rules
+from throwdown.game.rules import Rules, RulesLike, parse_rules
 from throwdown.roster import Players, resolve
 from throwdown.support.errors import InputError, unknown
 from throwdown.support.files import require_empty_folder
 from throwdown.support.seeds import derive_seed, seed_or_random
-from throwdown.tournament.arena import Arena, Progress
-from throwdown.tournament.outputs import json_chunks, write_tournament
-from throwdown.tournament.result import MatchResult
+from throwdown.tournament.outputs import write_tournament
+from throwdown.tournament.scheduler import MatchProgress, Scheduler
 from throwdown.tournament.series import Series, require_feasible
-from throwdown.tournament.standings import RANKINGS, Standing, rank
+from throwdown.tournament.standings import RANKINGS, rank
 from throwdown.tournament.store import Settings, Store, read_settings
+from throwdown.tournament.tournament import Tournament
 
 if TYPE_CHECKING:
     from throwdown.formats import LoadOptions
@@ -28,36 +27,9 @@ DEFAULT_MATCHES = 5
 MAX_PLAYERS = 500
 
 
-@dataclass(frozen=True)
-class Tournament:
-    settings: Settings
-    ranking: str
-    standings: list[Standing]
-    series: list[Series]
-
-    def matches(self) -> Iterator[MatchResult]:
-        """Every match, pairing by pairing, without its moves."""
-        return itertools.chain.from_iterable(series.results() for series in self.series)
-
-    def json_chunks(self) -> Iterator[str]:
-        """The results as JSON, in pieces: there may be millions of matches."""
-        fields: dict[str, Any] = {
-            "rules": self.settings.rules.spec,
-            "seed": self.settings.seed,
-            "ranking": self.ranking,
-            "standings": (standing.to_json() for standing in self.standings),
-            "cross_table": {
-                standing.player: {opponent: net.value for opponent, net in standing.nets.items()}
-                for standing in self.standings
-            },
-            "matches": (match.to_json() for match in self.matches()),
-        }
-        return json_chunks(fields)
-
-
 def play_tournament(
     players: Players,
-    rules: Rules | str = "classic",
+    rules: RulesLike = "classic",
     *,
     matches: int | None = None,
     seed: int | None = None,
@@ -67,7 +39,7 @@ def play_tournament(
     workers: int = 1,
     ray: str | None = None,
     options: "LoadOptions | None" = None,
-    progress: Progress | None = None,
+    progress: MatchProgress | None = None,
 ) -> Tournament:
     """Every player meets every other `matches` times. `out` gets each match, the tables and the report.
 
@@ -91,11 +63,11 @@ def play_tournament(
     ]
     with ExitStack() as stack:
         workers = min(workers, len(pairings) * settings.matches)
-        with closing(Arena(entrants, rules, workers, ray, progress)) as arena:
+        with closing(Scheduler(entrants, rules, workers, ray, progress)) as scheduler:
             store = stack.enter_context(closing(Store(folder, settings))) if folder else None
             if store and resume:
                 _recover(store, all_series)
-            arena.play(all_series, store)
+            scheduler.play(all_series, store)
         tournament = Tournament(settings, ranking, rank(all_series, ranking), all_series)
         if store:
             write_tournament(tournament, store)
@@ -120,7 +92,7 @@ def _stored_settings(folder: Path | None, resume: bool) -> Settings | None:
 def _settings(rules: Rules, matches: int | None, seed: int | None, stored: Settings | None) -> Settings:
     if stored is None:
         return Settings("tournament", rules, seed_or_random(seed), DEFAULT_MATCHES if matches is None else matches)
-    if rules.spec != stored.rules.spec:
+    if replace(rules, name=stored.rules.name) != stored.rules:
         raise InputError(f"the stored tournament has other rules; resume it with --rules {stored.rules.spec}")
     if seed not in (None, stored.seed):
         raise InputError(f"the stored tournament has the seed {stored.seed}; leave --seed out to resume it")

@@ -10,18 +10,16 @@ from pathlib import Path
 from typing import Any
 
 from throwdown.game.entrant import Entrant
-from throwdown.game.moves import LETTERS, MOVES
-from throwdown.game.rules import Rules, parse_rules
+from throwdown.game.payoffs import Game
+from throwdown.game.rules import Rules, stored_rules
 from throwdown.support.errors import InputError
 from throwdown.support.files import decode, read_text, remove_partial_files, write_whole
 from throwdown.tournament.result import MatchResult
 from throwdown.tournament.series import Series
 
-FORMAT, VERSION = "throwdown-results", 1
+FORMAT, VERSION = "throwdown-results", 2
 SETTINGS_FILE, LOG_FILE, LOCK_FILE = "settings.json", "matches.jsonl", ".lock"
 
-_MOVES = bytes(MOVES)
-_TO_LETTERS, _FROM_LETTERS = bytes.maketrans(_MOVES, LETTERS.encode()), bytes.maketrans(LETTERS.encode(), _MOVES)
 _DAMAGE = (ValueError, KeyError, TypeError, IndexError, AttributeError, OverflowError, RecursionError)
 
 
@@ -34,7 +32,7 @@ class Settings:
     matches: int
 
     def to_json(self) -> dict[str, Any]:
-        described = {"kind": self.kind, "rules": self.rules.spec, "seed": self.seed, "matches": self.matches}
+        described = {"kind": self.kind, "rules": self.rules.to_json(), "seed": self.seed, "matches": self.matches}
         return {"format": FORMAT, "version": VERSION, **described}
 
 
@@ -49,7 +47,7 @@ def read_settings(folder: Path) -> Settings | None:
         if stored["format"] != FORMAT:
             raise ValueError(stored["format"])
         if stored["version"] <= VERSION:
-            return Settings(stored["kind"], parse_rules(stored["rules"]), int(stored["seed"]), int(stored["matches"]))
+            return Settings(stored["kind"], stored_rules(stored["rules"]), int(stored["seed"]), int(stored["matches"]))
     except _DAMAGE as error:
         raise InputError(f"{path} is damaged, or is not Throwdown's; choose another --out") from error
     raise InputError(f"{path} has format version {stored['version']}, newer than {VERSION}; upgrade Throwdown")
@@ -62,6 +60,7 @@ class Store:
         from filelock import FileLock, Timeout
 
         self.folder, self.settings = folder, settings
+        self._to_letters = settings.rules.game.letters.encode().ljust(256)
         self._fingerprints: dict[int, str] = {}
         self._lock = FileLock(folder / LOCK_FILE)
         stored = read_settings(folder)
@@ -91,7 +90,7 @@ class Store:
                 stored = json.loads(decode(line))
                 series = wanted.get((*stored["players"], *stored["entries"]))
                 if series and 0 <= stored["number"] < len(series):
-                    series.add(stored["number"], _result(stored), offset)
+                    series.add(stored["number"], _result(stored, self.settings.rules.game), offset)
             except _DAMAGE:
                 logging.getLogger("throwdown").info(f"Ignoring damaged line {place} of {self._log.name}.")
             offset += len(line)
@@ -102,7 +101,7 @@ class Store:
         try:
             offset = self._log.seek(0, 2)
             for number, result in played:
-                moves = [moves.translate(_TO_LETTERS).decode() for moves in result.moves]
+                moves = [moves.translate(self._to_letters).decode() for moves in result.moves]
                 line = json.dumps({**result.to_json(), "number": number, "entries": entries, "moves": moves})
                 offsets.append(offset)
                 offset += self._log.write(f"{line}\n".encode())
@@ -113,7 +112,7 @@ class Store:
 
     def read(self, offset: int) -> MatchResult:
         self._log.seek(offset)
-        return _result(json.loads(decode(self._log.readline())))
+        return _result(json.loads(decode(self._log.readline())), self.settings.rules.game)
 
     def close(self) -> None:
         self._lock.release()
@@ -135,14 +134,15 @@ class Store:
         return self._fingerprints[id(entrant)]
 
 
-def _result(stored: dict[str, Any]) -> MatchResult:
+def _result(stored: dict[str, Any], game: Game) -> MatchResult:
     faults: list[str | None] = [None, None]
     forfeit = stored["forfeit"]
     while forfeit:
         faults[forfeit["player"]] = forfeit["reason"]
         forfeit = forfeit.get("also")
-    first, second = (letters.encode().translate(_FROM_LETTERS) for letters in stored["moves"])
-    if not len(first) == len(second) == stored["rounds"] or (first + second).translate(None, _MOVES):
+    moves = bytes(game.moves)
+    first, second = (each.encode().translate(bytes.maketrans(game.letters.encode(), moves)) for each in stored["moves"])
+    if not len(first) == len(second) == stored["rounds"] or (first + second).translate(None, moves):
         raise ValueError("there is not one move for each player in each round")
     return MatchResult(
         players=tuple(stored["players"]),

@@ -1,12 +1,14 @@
 """The training config. Every key is documented here, and docs/configs.md is checked against it."""
 
+from os import PathLike
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
 from throwdown.agents.forward import MAX_WIDTH
 from throwdown.agents.shapes import NetworkShape, Observation, parse_observation
-from throwdown.game.rules import Rules, parse_rules
+from throwdown.game.rules import RULE_NAMES, Rules, parse_rules
+from throwdown.support.specs import split_spec
 
 FORMAT_VERSION = 1
 
@@ -133,8 +135,8 @@ class Config(Section):
     """The version of this format."""
     algorithm: Annotated[Literal["ppo", "sb3-recurrent"], ANY_CASE] = "ppo"
     """`ppo` is ours; `sb3-recurrent` is stock RecurrentPPO with one shared LSTM of `network.hidden`."""
-    rules: str = "classic"
-    """A rule set, with any parameters."""
+    rules: str | dict[str, Any] = "classic"
+    """A rule set, a bundled game or a game file, with any parameters. A run stores a game file's contents here."""
     observation: str = "predictors"
     """`moves` or `predictors`, with any parameters: `moves:n=5`, `predictors:bank=large`."""
     steps: Whole = Field(default=3_000_000, ge=1, le=10**10)
@@ -153,6 +155,15 @@ class Config(Section):
     ppo: PpoConfig = PpoConfig()
     league: LeagueConfig = LeagueConfig()
     evaluation: EvaluationConfig = EvaluationConfig()
+
+    @field_validator("rules", mode="before")
+    @classmethod
+    def _hold_the_game(cls, rules: Any) -> Any:
+        """So that a run and its agent outlive the game file."""
+        if not isinstance(rules, str | dict | Rules | PathLike):
+            raise ValueError(f"should be a rule set or a game file, not {str(rules)[:60]!r}")
+        as_written = isinstance(rules, str) and split_spec(rules)[0] in RULE_NAMES
+        return rules if as_written else parse_rules(rules).to_json()
 
     @model_validator(mode="after")
     def _check_together(self) -> Self:

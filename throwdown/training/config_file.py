@@ -10,9 +10,13 @@ from pydantic import ValidationError
 from throwdown.compiled.cache import PACKAGE
 from throwdown.support.errors import InputError, unknown
 from throwdown.support.files import read_text
+from throwdown.support.specs import plain_key
+from throwdown.support.yaml_text import parse_yaml
 from throwdown.training.config import FORMAT_VERSION, Config
 
 MAX_CONFIG_BYTES = 100_000
+# Their keys are the user's own words.
+_AS_WRITTEN = ("rules",)
 # The wheel carries the configs inside the package; a checkout has them beside it.
 BUNDLED = PACKAGE / "configs" if (PACKAGE / "configs").is_dir() else PACKAGE.parent / "configs"
 
@@ -42,7 +46,7 @@ def flattened(values: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
 
 
 def _read(source: str) -> dict[str, Any]:
-    values = _parse(read_text(_find(source), MAX_CONFIG_BYTES), source)
+    values = parse_yaml(read_text(_find(source), MAX_CONFIG_BYTES), source)
     if not isinstance(values, dict):
         raise InputError(f"{source} is empty" if values is None else f"{source}: expected lines of `key: value`")
     values = _normalised(values)
@@ -59,53 +63,10 @@ def _find(source: str) -> Path:
     return Path(source)
 
 
-class _Loader(yaml.SafeLoader):
-    """Refuses a key given twice, which YAML would let the later one win, and aliases, which can blow up."""
-
-    def compose_node(self, parent: Any, index: Any) -> Any:
-        if self.check_event(yaml.AliasEvent):
-            raise yaml.MarkedYAMLError(problem="aliases are not supported", problem_mark=self.peek_event().start_mark)
-        return super().compose_node(parent, index)
-
-    def construct_mapping(self, node: Any, deep: bool = False) -> Any:
-        seen = set()
-        for key, _ in node.value:
-            if (name := _key(key.value)) in seen:
-                raise yaml.MarkedYAMLError(problem=f'"{key.value}" is given twice', problem_mark=key.start_mark)
-            seen.add(name)
-        return super().construct_mapping(node, deep)
-
-
-# YAML 1.1 reads 010 as eight and 1:30 as ninety.
-_Loader.add_constructor("tag:yaml.org,2002:int", lambda _, node: _decimal(node.value))
-
-
-def _decimal(text: str) -> int | str:
-    try:
-        return int(text)
-    except ValueError:
-        return text
-
-
-def _parse(text: str, where: str) -> Any:
-    try:
-        return yaml.load(text, _Loader)
-    except yaml.MarkedYAMLError as error:
-        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        problem = "indent with spaces, not tabs" if "'\\t'" in str(error.problem) else error.problem
-        raise InputError(f"{where}{line}: {problem}") from error
-    except (yaml.YAMLError, RecursionError, ValueError) as error:
-        raise InputError(f"{where} is not a YAML config") from error
-
-
-def _key(key: Any) -> str:
-    return str(key).strip().lower().replace("-", "_")
-
-
 def _normalised(values: dict[Any, Any]) -> dict[str, Any]:
     """Keys in any letter case. A key with nothing under it keeps its default."""
     return {
-        _key(key): _normalised(value) if isinstance(value, dict) else value
+        plain_key(key): _normalised(value) if isinstance(value, dict) and plain_key(key) not in _AS_WRITTEN else value
         for key, value in values.items()
         if value is not None
     }
@@ -115,13 +76,13 @@ def _apply(values: dict[str, Any], override: str) -> None:
     dotted, equals, text = override.partition("=")
     if not equals:
         raise InputError(f'--set takes key=value, not "{override}"')
-    *sections, last = map(_key, dotted.split("."))
+    *sections, last = map(plain_key, dotted.split("."))
     for section in sections:
         values = values.setdefault(section, {})
         if not isinstance(values, dict):
             raise InputError(f'--set: "{section}" has no keys under it')
-    value = _parse(text, f"--set {dotted}")
-    values[last] = _normalised(value) if isinstance(value, dict) else value
+    value = parse_yaml(text, f"--set {dotted}")
+    values[last] = _normalised({last: value}).get(last)
 
 
 def _validated(values: dict[str, Any], where: str) -> Config:

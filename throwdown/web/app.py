@@ -14,7 +14,7 @@ from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 from pydantic import BaseModel, Field
 
-from throwdown.game.moves import parse_moves
+from throwdown.game.payoffs import DYNAMITE
 from throwdown.support.errors import InputError
 from throwdown.support.seeds import SEED_BITS
 from throwdown.web.arena import Arena
@@ -80,7 +80,7 @@ def create_app(menu: Menu) -> FastAPI:
 
     @app.post("/api/matches/{key}/rounds")
     async def play_rounds(key: str, wanted: NextRounds) -> Any:
-        move = parse_moves(wanted.move)[0] if wanted.move else None
+        move = DYNAMITE.parse_moves(wanted.move)[0] if wanted.move else None
         return await in_arena(arena.play, key, wanted.count, move)
 
     @app.delete("/api/matches/{key}")

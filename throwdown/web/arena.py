@@ -7,10 +7,10 @@ from dataclasses import asdict
 from typing import Any
 
 from throwdown.game.entrant import Entrant
-from throwdown.game.moves import Move, spell_moves
+from throwdown.game.moves import Move
 from throwdown.support.errors import InputError
 from throwdown.support.seeds import seed_or_random
-from throwdown.web.live_match import LiveMatch
+from throwdown.tournament.live_match import LiveMatch
 from throwdown.web.menu import Menu
 
 MOST_MATCHES = 8
@@ -50,7 +50,9 @@ class Arena:
         for _ in range(count if move is None else 1):
             if moves := match.play_round(move):
                 lead = match.state.my_score - match.state.their_score
-                rounds.append({"moves": spell_moves(moves), "outcome": match.state.last_outcome, "lead": lead})
+                rounds.append(
+                    {"moves": match.rules.game.spell_moves(moves), "outcome": match.state.last_outcome, "lead": lead}
+                )
             if match.state.over or time.monotonic() > deadline:
                 break
         return self._report(key, rounds)
@@ -86,7 +88,7 @@ class Arena:
             "wins": [state.my_wins, state.their_wins],
             "pot": state.pot,
             "sticks": [state.my_sticks, state.their_sticks],
-            "legal_moves": spell_moves(match.legal_moves),
+            "legal_moves": match.rules.game.spell_moves(match.legal_moves),
             "forecasts": [forecast and asdict(forecast) for forecast in match.forecasts],
             "faults": match.faults,
             "verdict": match.verdict,

@@ -84,8 +84,8 @@ def test_a_shared_library_plays_and_says_who_wrote_it(tmp_path):
     library = tmp_path / "bot.so"
     subprocess.run(["gcc", "-shared", "-fPIC", "-o", library, write(tmp_path, {"bot.c": source})], check=True)
     assert moves_of(load(library)) == "PPPP"
-    checkup = check_entrant(load(library), Rules(), 3, seed=0)
-    assert checkup.details == {"name": "Sheet", "author": "The tests", "date": "May 2007", "version": "1.5"}
+    checked = check_entrant(load(library), Rules(), 3, seed=0)
+    assert checked.details == {"name": "Sheet", "author": "The tests", "date": "May 2007", "version": "1.5"}
 
 
 @needs("gcc", "g++")

@@ -25,7 +25,7 @@ def untrained():
     def make(rules="classic", observation="moves", core="gru", head="linear", max_loss=10):
         rules, network, rng = parse_rules(rules), NetworkShape(8, core, 8, head), np.random.default_rng(0)
         observation, weights = parse_observation(observation, rules), {}
-        for name, shape in network.layers(observation.layout(rules.moves)).items():
+        for name, shape in network.layers(observation.layout(rules)).items():
             weights[f"{name}.weight"] = rng.normal(0, shape[1] ** -0.5, shape).astype(np.float32)
             weights[f"{name}.bias"] = rng.normal(0, 0.3, shape[0]).astype(np.float32)
         return AgentEntrant(Agent(rules, observation, network, weights), max_loss=max_loss)

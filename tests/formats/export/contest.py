@@ -11,9 +11,9 @@ from pathlib import Path
 import numpy as np
 
 from throwdown import Player
+from throwdown.engine.seat import Seat
 from throwdown.formats.export import export_agent
 from throwdown.game.moves import LETTERS
-from throwdown.game.seat import Seat
 
 HERE = Path(__file__).parent
 SUFFIXES = {"ruby": ".rb", "c": ".c"}

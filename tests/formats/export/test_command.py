@@ -37,10 +37,10 @@ def test_force_replaces_a_file_with_the_same_bytes_each_time(folder):
     for file in ("mine.py", "other.py"):
         assert throwdown("export", "champion:max_loss=20", "--format", "fcc", "-o", file, "--force").code == 0
     assert (folder / "mine.py").read_bytes() == (folder / "other.py").read_bytes()
-    assert runpy.run_path("mine.py")["unpacked_brain"]().max_loss == 20
+    assert runpy.run_path("mine.py")["unpacked_settings"]().max_loss == 20
 
 
-@pytest.mark.parametrize("name", ["Brain", "Contestant", "guard", "MatchState"])
+@pytest.mark.parametrize("name", ["AgentSettings", "Contestant", "guard", "MatchState"])
 def test_the_class_may_be_named_like_a_part_of_the_agent(name, folder):
     rules = ["--rules", "dynamite:target=30,sticks=5"]
     assert (

@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 
 from tests.formats.bots import PAPER, fault_of, load, meet, moves_of, write
+from throwdown.engine.seat import Seat
 from throwdown.formats.isolation import launchers
 from throwdown.game import Rules
-from throwdown.game.seat import Seat
 
 TROUBLE = {
     "exception": ("1 / 0", {}, 'ZeroDivisionError: division by zero\n  File "bot.py", line 4, in player'),
@@ -104,7 +104,7 @@ def test_nothing_outlives_a_referee_that_is_killed(tmp_path):
     report = tmp_path / "report"
     bot = write(tmp_path, {"bot.py": PARENT.format(report=str(report), seconds=600)})
     code = f"""if True:
-        import time, throwdown.formats as formats, throwdown.game.seat as seat
+        import time, throwdown.formats as formats, throwdown.engine.seat as seat
         with formats.load_entries({str(bot)!r})[0].player() as player:
             seat.Seat(player, seat.Rules(), "x", 0)
             time.sleep(600)

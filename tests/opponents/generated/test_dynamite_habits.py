@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from tests.letters import parse_moves
 from throwdown.game import parse_rules
-from throwdown.game.moves import parse_moves
 from throwdown.game.referee import DYNAMITE, ROCK, WATERBOMB, MatchState, settle
 from throwdown.opponents.generated.dynamite import HABIT_FAMILIES, Habit, HabitMemory, choose_kind
 

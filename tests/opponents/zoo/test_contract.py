@@ -12,11 +12,11 @@ from pathlib import Path
 import pytest
 
 from throwdown import InputError, Move
+from throwdown.engine.program import CompiledEntrant, CompiledPlayer
 from throwdown.game.entrant import FactoryEntrant
 from throwdown.game.rules import RULE_SETS, parse_rules
 from throwdown.opponents import bot as declaring
 from throwdown.opponents import zoo
-from throwdown.opponents.program import CompiledEntrant, CompiledPlayer
 from throwdown.tournament.match import run_match
 
 BOTS = zoo.all_bots()

@@ -5,10 +5,10 @@ from collections import Counter
 
 import pytest
 
+from tests.letters import spell_moves
 from tests.opponents.scripts import match_of, options, replies
 from throwdown import Move, Rules
 from throwdown.compiled.records import Nothing
-from throwdown.game.moves import spell_moves
 from throwdown.game.referee import MatchState
 from throwdown.opponents.zoo.kata import Review, guesstimater
 

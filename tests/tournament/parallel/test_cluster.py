@@ -18,7 +18,7 @@ from tests.training.tiny import tiny
 from throwdown import InputError
 from throwdown.compiled.cache import cache_root
 from throwdown.tournament import ordered_map, play_tournament
-from throwdown.training.seeds import train_seeds
+from throwdown.training.run.seeds import train_seeds
 
 ENTRY = """
 import random

@@ -6,8 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from throwdown.formats.belongings import Belongings
 from throwdown.formats.contests.c_build import LIBRARY, build_library, is_plain_c
+from throwdown.formats.entry_files import EntryFiles
 from throwdown.formats.format import Format, Launch, Likeness, Unpacked, as_classic, move_from_letter, needs
 from throwdown.formats.source import MAX_SOURCE_BYTES, Source
 from throwdown.game.moves import Move, Outcome
@@ -54,8 +54,8 @@ class CFormat(LibraryFormat):
     def missing_runtime(self, main: str) -> str:
         return needs("gcc", "gcc") if is_plain_c(main) else needs("g++", "g++")
 
-    def prepare(self, belongings: Belongings, class_name: str) -> Launch:
-        return Launch(built={LIBRARY: build_library(belongings)})
+    def prepare(self, entry_files: EntryFiles, class_name: str) -> Launch:
+        return Launch(built={LIBRARY: build_library(entry_files)})
 
     def load(self, entry: Unpacked) -> Player:
         return super().load(replace(entry, path=entry.path.with_name(LIBRARY)))

@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-from throwdown.formats.belongings import Belongings
+from throwdown.formats.entry_files import EntryFiles
 from throwdown.formats.format import HOSTS
 from throwdown.formats.isolation.compiling import compile_first
 from throwdown.formats.source import Source
@@ -42,17 +42,17 @@ def is_plain_c(name: str) -> bool:
     return name.lower().endswith(".c")
 
 
-def build_library(belongings: Belongings) -> bytes:
-    sources = [source for source in belongings.sources() if source.language == "c"]
+def build_library(entry_files: EntryFiles) -> bytes:
+    sources = [source for source in entry_files.sources() if source.language == "c"]
     includes = {name for source in sources for name in source.find_all(r'#\s*include\s*([<"][^">\n]+)')}
     included = {Path(name[1:]).name.lower() for name in includes}
     units = [
-        belongings.seen_from_main(source.path)
+        entry_files.seen_from_main(source.path)
         for source in sources
-        if str(source.path) == belongings.main
+        if str(source.path) == entry_files.main
         or (source.path.suffix.lower().startswith(".c") and source.path.name.lower() not in included)
     ]
-    dialects = _C_DIALECTS + _CPP_DIALECTS[:1] if is_plain_c(belongings.main) else _CPP_DIALECTS
+    dialects = _C_DIALECTS + _CPP_DIALECTS[:1] if is_plain_c(entry_files.main) else _CPP_DIALECTS
     options = [*_FLAGS.split(), "-include", str(HOSTS / "prelude.h"), "-idirafter", _STAND_INS, "-o", LIBRARY]
     commands = [
         (*dialect.split(), *options, *units, *_LINKING.split())
@@ -62,17 +62,17 @@ def build_library(belongings: Belongings) -> bytes:
     stand_ins = {
         f"{_STAND_INS}/{name[1:]}": text.encode()
         for name in includes
-        if not any(mark in name for mark in ("/", "..")) and (text := _stand_in(name, belongings, sources))
+        if not any(mark in name for mark in ("/", "..")) and (text := _stand_in(name, entry_files, sources))
     }
-    return compile_first(belongings, commands, stand_ins, LIBRARY)
+    return compile_first(entry_files, commands, stand_ins, LIBRARY)
 
 
-def _stand_in(include: str, belongings: Belongings, sources: list[Source]) -> str:
+def _stand_in(include: str, entry_files: EntryFiles, sources: list[Source]) -> str:
     """What to use for a header, written with its opening `<` or `"`, if the compiler cannot find it."""
     name = include[1:].lower()
     for source in sources:
         if source.path.name.lower() == name:
-            return f'#include "../{belongings.seen_from_main(source.path)}"\n'
+            return f'#include "../{entry_files.seen_from_main(source.path)}"\n'
     if name in ("iostream.h", "fstream.h", "iomanip.h"):
         return f"#include <{name[:-2]}>\nusing namespace std;\n"
     if name in _WINDOWS_HEADERS | _PROJECT_HEADERS or include.startswith('"'):

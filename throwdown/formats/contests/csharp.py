@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from throwdown.formats.belongings import Belongings
+from throwdown.formats.entry_files import EntryFiles
 from throwdown.formats.format import HOSTS, Format, Launch, Likeness, needs
 from throwdown.formats.isolation.compiling import compile_first
 from throwdown.formats.source import Source
@@ -30,8 +30,8 @@ class CSharpFormat(Format):
     def missing_runtime(self, main: str) -> str:
         return needs("mcs", "mono-mcs") or needs("mono", "mono-mcs")
 
-    def prepare(self, belongings: Belongings, class_name: str) -> Launch:
-        sources = [source for source in belongings.sources() if source.language == self.language]
+    def prepare(self, entry_files: EntryFiles, class_name: str) -> Launch:
+        sources = [source for source in entry_files.sources() if source.language == self.language]
         seeded = {
             str(source.path): _UNSEEDED.sub(r"\1global::ThrowdownHost.NextSeed())", source.text).encode()
             for source in sources
@@ -39,7 +39,7 @@ class CSharpFormat(Format):
         command = (
             *f"mcs -unsafe -warn:0 -codepage:utf8 -r:System.Numerics -main:ThrowdownHost -out:{_PROGRAM}".split(),
             str(HOSTS / "ThrowdownHost.cs"),
-            *(belongings.seen_from_main(source.path) for source in sources),
+            *(entry_files.seen_from_main(source.path) for source in sources),
         )
-        program = compile_first(replace(belongings, files={**belongings.files, **seeded}), [command], {}, _PROGRAM)
+        program = compile_first(replace(entry_files, files={**entry_files.files, **seeded}), [command], {}, _PROGRAM)
         return Launch(("mono", _PROGRAM), _ENVIRONMENT, {_PROGRAM: program})

@@ -2,9 +2,9 @@
 
 import re
 
-from throwdown.formats.belongings import Belongings
-from throwdown.formats.contests.lineage import Declaration, player_classes
 from throwdown.formats.contests.python import PythonFormat, python_sources, run_module
+from throwdown.formats.contests.subclasses import Declaration, player_classes
+from throwdown.formats.entry_files import EntryFiles
 from throwdown.formats.format import Likeness, Unpacked
 from throwdown.formats.source import Source
 from throwdown.game.player import Forfeit, Player
@@ -13,6 +13,7 @@ from throwdown.game.player import Forfeit, Player
 class PlayerFormat(PythonFormat):
     name = "player"
     moves = 5
+    plays_any_game = True
     hears_results = True
 
     def likeness(self, source: Source) -> Likeness:
@@ -25,8 +26,8 @@ class PlayerFormat(PythonFormat):
             return Likeness.LIKELY
         return Likeness.POSSIBLE if any(each.bases for each in declared) else Likeness.NONE
 
-    def classes(self, source: Source, belongings: Belongings) -> list[str]:
-        sources = python_sources(belongings)
+    def classes(self, source: Source, entry_files: EntryFiles) -> list[str]:
+        sources = python_sources(entry_files)
         imported = [declared for each in sources for declared in _declarations(each)]
         names = player_classes(_declarations(source), imported, set().union(*map(_roots, sources)))
         return [name for name in names if not name.startswith("_")] or names

@@ -6,9 +6,9 @@ import sys
 from types import CodeType, ModuleType
 from typing import Any
 
-from throwdown.formats.belongings import Belongings
+from throwdown.formats.entry_files import EntryFiles
 from throwdown.formats.format import Format, Launch, Unpacked
-from throwdown.formats.mentions import python_imports
+from throwdown.formats.referenced_paths import python_imports
 from throwdown.formats.source import Source
 
 # Entries load as modules of this package, so that relative imports work and no library is displaced.
@@ -21,13 +21,13 @@ _SLOW_LIBRARIES = {"lightgbm", "matplotlib", "numba", "pandas", "scipy", "sklear
 class PythonFormat(Format):
     language = "python"
 
-    def prepare(self, belongings: Belongings, class_name: str) -> Launch:
-        modules = {module for source in python_sources(belongings) for module in python_imports(source)}
+    def prepare(self, entry_files: EntryFiles, class_name: str) -> Launch:
+        modules = {module for source in python_sources(entry_files) for module in python_imports(source)}
         return Launch(libraries=tuple(sorted(name for name in modules if _is_slow(name))))
 
 
-def python_sources(belongings: Belongings) -> list[Source]:
-    return [source for source in belongings.sources() if source.language == "python"]
+def python_sources(entry_files: EntryFiles) -> list[Source]:
+    return [source for source in entry_files.sources() if source.language == "python"]
 
 
 def _is_slow(module: str) -> bool:

@@ -8,7 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from throwdown.formats.belongings import Belongings
+from throwdown.formats.entry_files import EntryFiles
 from throwdown.formats.format import HOSTS, Format, Launch, Likeness
 from throwdown.formats.source import Source
 
@@ -40,8 +40,8 @@ class RpsContestFormat(Format):
             "others play differently; install Python 2.7 (conda-forge has it)"
         )
 
-    def prepare(self, belongings: Belongings, class_name: str) -> Launch:
-        script = ("-B", "-u", str(HOSTS / "rpscontest.py"), Path(belongings.main).name)
+    def prepare(self, entry_files: EntryFiles, class_name: str) -> Launch:
+        script = ("-B", "-u", str(HOSTS / "rpscontest.py"), Path(entry_files.main).name)
         python2 = find_python2()
         # With -E, Python 2 ignores a PYTHONPATH that was meant for Python 3.
         return Launch((python2, "-E", *script) if python2 else (sys.executable, *script))

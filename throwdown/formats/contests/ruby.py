@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from throwdown.formats.belongings import Belongings
-from throwdown.formats.contests.lineage import Declaration, player_classes
+from throwdown.formats.contests.subclasses import Declaration, player_classes
+from throwdown.formats.entry_files import EntryFiles
 from throwdown.formats.format import HOSTS, Format, Launch, Likeness, needs
 from throwdown.formats.source import Source
 
@@ -23,16 +23,16 @@ class RubyFormat(Format):
             return Likeness.LIKELY if any(each.bases for each in declared) else Likeness.NONE
         return Likeness.CERTAIN if any(each.chooses for each in declared) else Likeness.LIKELY
 
-    def classes(self, source: Source, belongings: Belongings) -> list[str]:
-        required = [declared for each in belongings.sources() for declared in _declarations(each)]
+    def classes(self, source: Source, entry_files: EntryFiles) -> list[str]:
+        required = [declared for each in entry_files.sources() for declared in _declarations(each)]
         return player_classes(_declarations(source), required, {"Player"})
 
     def missing_runtime(self, main: str) -> str:
         return needs("ruby", "ruby")
 
-    def prepare(self, belongings: Belongings, class_name: str) -> Launch:
+    def prepare(self, entry_files: EntryFiles, class_name: str) -> Launch:
         host = str(HOSTS / "quiz.rb")
-        return Launch(("ruby", "--disable-gems", "-Eutf-8", host, Path(belongings.main).name, class_name))
+        return Launch(("ruby", "--disable-gems", "-Eutf-8", host, Path(entry_files.main).name, class_name))
 
 
 def _declarations(source: Source) -> list[Declaration]:

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from throwdown.formats.belongings import Belongings
 from throwdown.formats.contests.python import PythonFormat, run_module
+from throwdown.formats.entry_files import EntryFiles
 from throwdown.formats.format import HOSTS, Format, Launch, Likeness, Unpacked, move_from_letter, needs, require_allowed
 from throwdown.formats.source import Source
 from throwdown.game.moves import Move, Outcome
@@ -33,10 +33,10 @@ class SoftwireJavaScriptFormat(SoftwireFormat):
     def missing_runtime(self, main: str) -> str:
         return needs("node", "nodejs")
 
-    def prepare(self, belongings: Belongings, class_name: str) -> Launch:
-        packages = [str(folder / "node_modules") for folder in belongings.originals[0].parents]
+    def prepare(self, entry_files: EntryFiles, class_name: str) -> Launch:
+        packages = [str(folder / "node_modules") for folder in entry_files.originals[0].parents]
         return Launch(
-            ("node", str(HOSTS / "softwire.cjs"), Path(belongings.main).name),
+            ("node", str(HOSTS / "softwire.cjs"), Path(entry_files.main).name),
             {"NODE_PATH": os.pathsep.join([*packages, os.environ.get("NODE_PATH", "")])},
         )
 

@@ -1,4 +1,4 @@
-"""An agent's numbers as source text, which `carried/unpacking.py` reads back."""
+"""An agent's numbers as source text, which `adapters/unpacking.py` reads back."""
 
 import base64
 import io
@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from throwdown.agents.mind import Brain
+from throwdown.agents.decision import AgentSettings
 from throwdown.game.rules import Rules
 
 
-def cargo_source(brain: Brain, rules: Rules) -> str:
-    """What takes the place of `carried/cargo.py`."""
+def cargo_source(settings: AgentSettings, rules: Rules) -> str:
+    """What takes the place of `adapters/cargo.py`."""
     archive = io.BytesIO()
-    np.savez_compressed(archive, **dict(_columns(brain, "brain")))
+    np.savez_compressed(archive, **dict(_columns(settings, "brain")))
     opening = {name: value for name, value in rules.opening().items() if name != "random_state"}
     fields = "".join(f'    "{name}": {value!r},\n' for name, value in opening.items())
     return (

@@ -33,6 +33,9 @@ class Target:
         """The rules to export for: those given, or else the contest's. They must suit both format and agent."""
         home, trained = parse_rules(self.home_rules), entrant.agent.rules
         rules = parse_rules(given or (trained if self.any_moves else home))
+        if not self.any_moves:
+            for each in (rules, trained):
+                each.require_classic_moves(f"the {self.name} format")
         if not self.any_moves and {trained.moves, rules.moves} != {home.moves}:
             misfit = f"the rules {rules.spec} have" if rules.moves != home.moves else f'"{entrant.name}" plays'
             moves = trained.moves if rules.moves == home.moves else rules.moves

@@ -5,7 +5,7 @@ import textwrap
 from pathlib import Path
 
 from throwdown.agents.entrant import AgentEntrant
-from throwdown.formats.export import carried
+from throwdown.formats.export import adapters
 from throwdown.formats.export.bundle import bundle
 from throwdown.formats.export.packing import cargo_source
 from throwdown.formats.export.targets import target_named
@@ -43,11 +43,11 @@ def export_agent(
         f"{name}: an agent trained with Throwdown (MIT licence), for the rules {rules.spec} with max_loss={guard}."
     )
     is_python = target.language == "python"
-    module = f"{carried.__name__}.{target.name if is_python else 'pipe'}"
-    code = bundle(module, {"ExportedAgent": name} if is_python else {}, last=f"{carried.__name__}.cargo")
+    module = f"{adapters.__name__}.{target.name if is_python else 'pipe'}"
+    code = bundle(module, {"ExportedAgent": name} if is_python else {}, last=f"{adapters.__name__}.cargo")
     source = (
         f'"""{heading}\n\nIt {_NEEDS}. First comes the source that plays in Throwdown, then the data.\n"""\n\n'
-        f"{code}\n\n{cargo_source(entrant.brain(rules), rules)}"
+        f"{code}\n\n{cargo_source(entrant.settings(rules), rules)}"
     )
     write_whole(path, source if is_python else _in_shim(target.language, source, name, heading))
     return rules

@@ -4,7 +4,7 @@ A host exchanges lines with the referee over descriptors 3 (in) and 4 (out), whi
 
 | Referee                                     | Host                                                     |
 |---------------------------------------------|----------------------------------------------------------|
-| the seat's seed, rules and opponent, by tabs | `ready`, once the entry is loaded                        |
+| the seat's seed, rules as JSON, and opponent | `ready`, once the entry is loaded                        |
 | `go`                                        | the first move: a letter, or `?` and an invalid answer   |
 | `RP`: the entry's last move, then the other's | the next move                                            |
 | `RP.`: the last round, to formats that hear it | an empty line                                            |

@@ -1,6 +1,7 @@
 """The host of Python 3 entries and C libraries. It runs in a fork of the warm process."""
 
 import collections
+import json
 import math
 import os
 import random
@@ -15,13 +16,13 @@ from typing import Any
 import numpy as np
 
 import throwdown
+from throwdown.engine.seat import Seat
 from throwdown.formats.contests import format_named
 from throwdown.formats.format import Unpacked
 from throwdown.formats.hosts import FROM_REFEREE, TO_REFEREE
-from throwdown.game.moves import LETTERS
+from throwdown.game.player import describe_fault
 from throwdown.game.referee import INVALID
-from throwdown.game.rules import parse_rules
-from throwdown.game.seat import Seat, describe_fault
+from throwdown.game.rules import stored_rules
 from throwdown.support.seeds import derive_seed
 
 _OUR_FRAME = re.compile(rf'\n  File "{re.escape(str(Path(throwdown.__file__).parent))}/.*(?:\n    .*)*')
@@ -33,7 +34,7 @@ def serve(format: str, language: str, main: str, class_name: str) -> None:
         os.write(TO_REFEREE, line.replace("\n", "\r")[:8000].encode(errors="replace") + b"\n")
 
     lines = open(FROM_REFEREE, encoding="utf-8", newline="\n", closefd=False)  # noqa: SIM115
-    seed, rules, opponent = lines.readline()[:-1].split("\t")
+    seed, rules_text, opponent = lines.readline()[:-1].split("\t")
     path = Path(main)
     _act_as_script(path)
     _restore_old_names()
@@ -43,21 +44,22 @@ def serve(format: str, language: str, main: str, class_name: str) -> None:
         player = format_named(format, language).load(Unpacked(path, main, class_name, int(seed)))
     except BaseException as error:
         return say(f"!{own_frames(describe_fault(error))}")
-    seat = Seat(player, parse_rules(rules), opponent, int(seed))
+    rules = stored_rules(json.loads(rules_text))
+    seat, letters = Seat(player, rules, opponent, int(seed)), rules.game.letters
     say("ready")
     for line in lines:
         if line == "who\n":
             say("\t".join(f"{key}={value}" for key, value in getattr(player, "details", dict)().items()))
             continue
         if line != "go\n":
-            seat.tell(LETTERS.index(line[0]), LETTERS.index(line[1]))
-        say("" if line[2] == "." else _answer(seat))
+            seat.tell(letters.index(line[0]), letters.index(line[1]))
+        say("" if line[2] == "." else _answer(seat, letters))
 
 
-def _answer(seat: Seat) -> str:
+def _answer(seat: Seat, letters: str) -> str:
     move = seat.choose()
     if move >= 0:
-        return LETTERS[move]
+        return letters[move]
     return f"?{seat.fault.removeprefix('invalid move: ')}" if move == INVALID else f"!{own_frames(seat.fault)}"
 
 

@@ -15,6 +15,7 @@ from throwdown.formats.options import LoadOptions
 from throwdown.game.entrant import Entrant
 from throwdown.game.moves import Move, Outcome
 from throwdown.game.player import Forfeit, InvalidMove, Player
+from throwdown.game.rules import Rules
 from throwdown.support.errors import InputError
 from throwdown.support.seeds import derive_seed
 
@@ -51,6 +52,9 @@ class HttpEntrant(Entrant):
             finally:
                 if player.holds_url:
                     _busy_urls.discard(self.url)
+
+    def check_rules(self, rules: Rules) -> None:
+        rules.require_classic_moves("the HTTP protocol")
 
     def fingerprint(self) -> str:
         return f"http:{self.url}"

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import replace
 
+from throwdown.engine.seat import Seat
 from throwdown.formats.format import as_classic
 from throwdown.game import referee
 from throwdown.game.entrant import Entrant
 from throwdown.game.moves import MOVES, Move
 from throwdown.game.rules import RULE_SETS, Rules
-from throwdown.game.seat import Seat
 from throwdown.support.errors import InputError
 from throwdown.support.seeds import derive_seed, seed_or_random
 

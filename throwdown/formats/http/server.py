@@ -17,7 +17,7 @@ from starlette.requests import ClientDisconnect
 from throwdown.formats.http import MATCH_HEADER, MOVE_FIELDS, RULES_HEADER, move_named
 from throwdown.formats.http.served import OutOfOrder, PlayerFailed, ServedPlayer
 from throwdown.game.moves import Move
-from throwdown.game.rules import MAX_ROUNDS, RULE_SETS, Rules, parse_rules
+from throwdown.game.rules import MAX_ROUNDS, RULE_SETS, Rules, stored_rules
 from throwdown.support.errors import InputError, require_range
 from throwdown.support.files import decode
 
@@ -40,7 +40,8 @@ def kata_app(player: ServedPlayer, bare: bool = False) -> FastAPI:
     async def start(request: Request) -> Response:
         fields = await _fields(request)
         stated, header = _rules(fields), request.headers.get(RULES_HEADER)
-        rules = parse_rules(header) if header else stated
+        rules = stored_rules(header) if header else stated
+        rules.require_classic_moves("the HTTP protocol")
         player.start(str(fields.get("opponentName", "opponent")), rules, request.headers.get(MATCH_HEADER, ""))
         return Response()
 

@@ -1,4 +1,4 @@
 """Entries in processes of their own. All that needs POSIX is in this folder.
 
-referee ── launcher (warm, shared) ── keeper (one a seat) ── the entry ── its children
+referee ── launcher (warm, shared) ── supervisor (one a seat) ── the entry ── its children
 """

@@ -2,9 +2,9 @@
 
 from contextlib import closing
 
-from throwdown.formats.belongings import Belongings
+from throwdown.formats.entry_files import EntryFiles
 from throwdown.formats.format import Launch
-from throwdown.formats.isolation.process import KeptProcess
+from throwdown.formats.isolation.process import SupervisedProcess
 from throwdown.game.player import Forfeit
 
 COMPILE_SECONDS = 120
@@ -12,13 +12,13 @@ COMPILE_MEMORY_MB = 2048
 
 
 def compile_first(
-    belongings: Belongings, commands: list[tuple[str, ...]], extra_files: dict[str, bytes], product: str
+    entry_files: EntryFiles, commands: list[tuple[str, ...]], extra_files: dict[str, bytes], product: str
 ) -> bytes:
     """The file named `product`, from the first command that succeeds. If none does, the first's errors."""
     complaints = []
     for command in commands:
         launch = Launch(command, {"LC_ALL": "C"}, extra_files)
-        with closing(KeptProcess(belongings, launch, COMPILE_MEMORY_MB)) as compiler:
+        with closing(SupervisedProcess(entry_files, launch, COMPILE_MEMORY_MB)) as compiler:
             ending = compiler.stop(patience=COMPILE_SECONDS)
             if ending.status == 0:
                 return (compiler.folder / product).read_bytes()

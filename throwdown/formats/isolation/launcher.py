@@ -10,8 +10,8 @@ import socket
 import sys
 import traceback
 
-from throwdown.formats.isolation import family
-from throwdown.formats.isolation.keeper import keep
+from throwdown.formats.isolation import process_tree
+from throwdown.formats.isolation.supervisor import keep
 
 
 def main() -> None:
@@ -19,7 +19,7 @@ def main() -> None:
     scratch_root, *libraries = sys.argv[1:]
     requests = socket.socket(fileno=os.dup(0))
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    family.adopt_orphans()
+    process_tree.adopt_orphans()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     try:
         for library in ("numpy.random", *libraries):
@@ -30,14 +30,14 @@ def main() -> None:
         signal.signal(signal.SIGCHLD, signal.SIG_IGN)
         requests.sendall(b".")
         while descriptors := socket.recv_fds(requests, 1, 3)[1]:
-            _fork_keeper(requests, *descriptors)
+            _fork_supervisor(requests, *descriptors)
     finally:
-        family.end_descendants()
+        process_tree.end_descendants()
         shutil.rmtree(scratch_root, ignore_errors=True)
         os._exit(0)
 
 
-def _fork_keeper(requests: socket.socket, lifeline: int, *entry_pipes: int) -> None:
+def _fork_supervisor(requests: socket.socket, lifeline: int, *entry_pipes: int) -> None:
     if os.fork() == 0:
         try:
             requests.close()

@@ -55,7 +55,7 @@ class Launcher:
     def busy(self) -> bool:
         return any(lifeline.fileno() >= 0 for lifeline in self.lifelines)
 
-    def fork_keeper(self, entry_pipes: tuple[int, int]) -> socket.socket:
+    def fork_supervisor(self, entry_pipes: tuple[int, int]) -> socket.socket:
         lifeline, theirs = socket.socketpair()
         with theirs:
             socket.send_fds(self.requests, [b"."], [theirs.fileno(), *entry_pipes])
@@ -78,14 +78,14 @@ _lock = threading.Lock()
 
 
 def open_seat(libraries: tuple[str, ...], entry_pipes: tuple[int, int]) -> tuple[socket.socket, Path]:
-    """The lifeline to a new keeper, and an empty scratch folder."""
+    """The lifeline to a new supervisor, and an empty scratch folder."""
     with _lock:
         launcher = _launchers.pop(libraries, None)
         if launcher is None or launcher.process.poll() is not None:
             _allow_many_open_files()
             launcher = Launcher(libraries)
         _launchers[libraries] = launcher
-        lifeline = launcher.fork_keeper(entry_pipes)
+        lifeline = launcher.fork_supervisor(entry_pipes)
         idle = [key for key, each in _launchers.items() if not each.busy]
         for key in idle[:-MAX_IDLE_LAUNCHERS]:
             _launchers.pop(key).close()

@@ -10,7 +10,7 @@ import time
 from dataclasses import dataclass
 from typing import Any
 
-from throwdown.formats.belongings import Belongings
+from throwdown.formats.entry_files import EntryFiles
 from throwdown.formats.format import Launch
 from throwdown.formats.isolation.launchers import open_seat
 
@@ -32,10 +32,10 @@ class Ending:
         return (self.trouble or otherwise) + (f"\nIts last output:\n{lines}" if lines else "")
 
 
-class KeptProcess:
+class SupervisedProcess:
     """A program, or a Python entry, at work in a fresh copy of its files."""
 
-    def __init__(self, belongings: Belongings, launch: Launch, memory_mb: int, **entry: Any) -> None:
+    def __init__(self, entry_files: EntryFiles, launch: Launch, memory_mb: int, **entry: Any) -> None:
         # Pipes, because a socket also wakes its idle end whenever the other one reads.
         (entry_reads, self._outgoing), (self._incoming, entry_writes) = os.pipe(), os.pipe()
         self._resources = contextlib.ExitStack()
@@ -51,7 +51,7 @@ class KeptProcess:
             self._resources.callback(shutil.rmtree, self.scratch, ignore_errors=True)
             self._resources.enter_context(self.lifeline)
             self._resources.callback(self.stop)
-            main = belongings.unpack(self.scratch)
+            main = entry_files.unpack(self.scratch)
             self.folder = main.parent
             for name, content in launch.built.items():
                 (self.folder / name).parent.mkdir(exist_ok=True)

@@ -1,32 +1,37 @@
 """The player that sits in for an entry in another process. `hosts/__init__.py` describes what they say."""
 
 import contextlib
+import json
 import re
 import time
 
 from throwdown.formats.format import Format, as_classic, require_allowed
-from throwdown.formats.isolation.process import KeptProcess
+from throwdown.formats.isolation.process import SupervisedProcess
 from throwdown.formats.options import LoadOptions
 from throwdown.game.moves import MOVES, Move, Outcome
 from throwdown.game.player import Forfeit, InvalidMove, Player
 
-_MOVES = {move.letter.encode(): move for move in MOVES}
-_ROUNDS = [[f"{mine.letter}{theirs.letter}\n".encode() for theirs in MOVES] for mine in MOVES]
-# Between its channel closing and its keeper learning why.
+# Between its channel closing and its supervisor learning why.
 _DYING_SECONDS = 2
 
 
 class Proxy(Player):
     """Each round goes out as soon as it is scored, so entries think at the same time as each other."""
 
-    def __init__(self, process: KeptProcess, format: Format, options: LoadOptions) -> None:
+    def __init__(self, process: SupervisedProcess, format: Format, options: LoadOptions) -> None:
         self.process, self.format, self.options = process, format, options
         self.seconds_left = options.match_seconds
         self.loaded = False
 
     def start(self) -> None:
         opponent = re.sub(r"[\x00-\x1f]", " ", self.match.opponent[:200])
-        self.process.send(f"{self.match.seed}\t{self.match.rules.spec}\t{opponent}\n".encode(errors="replace"))
+        # Letters beyond the game's are known too, so that dynamite under classic rules gets a helpful reason.
+        game = self.match.rules.game
+        moves = MOVES if game.has_classic_moves else game.moves
+        self._moves = {move.letter.encode(): move for move in moves}
+        self._rounds = [[f"{mine.letter}{theirs.letter}\n".encode() for theirs in moves] for mine in moves]
+        rules = json.dumps(self.match.rules.to_json())
+        self.process.send(f"{self.match.seed}\t{rules}\t{opponent}\n".encode(errors="replace"))
         self.process.send(b"go\n")
 
     def choose(self) -> Move:
@@ -37,12 +42,12 @@ class Proxy(Player):
         else:
             line = self._receive(self.options.move_seconds, self.options.move_seconds, "a move")
         self.seconds_left -= time.monotonic() - began
-        if line not in _MOVES:
+        if line not in self._moves:
             raise InvalidMove(self._text(line.removeprefix(b"?"))[:200])
-        return require_allowed(_MOVES[line], self.match.rules)
+        return require_allowed(self._moves[line], self.match.rules)
 
     def result(self, you: Move, them: Move, outcome: Outcome) -> None:
-        line = _ROUNDS[you][as_classic(you, them) if self.format.moves == 3 else them]
+        line = self._rounds[you][as_classic(you, them) if self.format.moves == 3 else them]
         match, rules = self.match, self.match.rules
         if match.round < rules.rounds and not 0 < rules.target <= max(match.my_score, match.their_score):
             self.process.send(line)

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from random import Random
 from typing import Any
 
+from throwdown.engine.program import CompiledEntrant, Program
 from throwdown.game.rules import Rules
 from throwdown.opponents.generated.dynamite import HABIT_FAMILIES
 from throwdown.opponents.generated.families import CLASSIC_FAMILIES, Cook
 from throwdown.opponents.generated.recipe import Recipe, generated_step
-from throwdown.opponents.program import CompiledEntrant, Program
 from throwdown.support.errors import InputError, unknown
 from throwdown.support.seeds import derive_seed
 

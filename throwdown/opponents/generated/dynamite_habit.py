@@ -7,8 +7,8 @@ from typing import Annotated
 
 from throwdown.compiled.jit import kernel
 from throwdown.compiled.records import Bytes, Doubles, Record
+from throwdown.engine.chance import uniform
 from throwdown.game.referee import SCISSORS, MatchState
-from throwdown.opponents.chance import uniform
 from throwdown.opponents.pacing import affordable_share, rounds_left
 from throwdown.search.stage import CLASSIC_KIND, DYNAMITE_KIND, WATER_KIND
 

@@ -5,8 +5,8 @@ from typing import Annotated
 
 from throwdown.compiled.jit import kernel
 from throwdown.compiled.records import Bytes, Doubles, Floats, Record
+from throwdown.engine.chance import below, random_classic, uniform, weighted
 from throwdown.game.referee import MatchState
-from throwdown.opponents.chance import below, random_classic, uniform, weighted
 from throwdown.opponents.council import Council, Minutes, deliberate, likeliest
 from throwdown.opponents.generated.dynamite import Habit, HabitMemory, choose_kind
 from throwdown.predictors.guesses import MOVE_X, MOVE_Y, Guesses, update_guesses
@@ -92,7 +92,7 @@ def generated_step(match: MatchState, recipe: Recipe, progress: Progress) -> int
     _switch(match, recipe, progress)
     for index in range(recipe.n_tactics):
         progress.picks[index] = _pick(match, recipe, recipe.tactics[index], progress)
-    kind = choose_kind(match, recipe.habit, progress.habit) if match.moves > 3 else 0
+    kind = choose_kind(match, recipe.habit, progress.habit) if match.has_dynamite else 0
     if kind:
         return 2 + kind
     behind = recipe.bails_at > 0 and match.their_score - match.my_score >= recipe.bails_at

@@ -1,8 +1,8 @@
 """What the zoo's files share: the contests' names, and how a classic bot copes with dynamite and water."""
 
 from throwdown.compiled.jit import kernel
+from throwdown.engine.chance import random_classic
 from throwdown.game.referee import ROCK, SCISSORS, MatchState
-from throwdown.opponents.chance import random_classic
 
 RUBY_QUIZ = "Ruby Quiz 16"
 FREECODECAMP = "freeCodeCamp"

@@ -4,9 +4,9 @@ from typing import Annotated
 
 from throwdown.compiled.jit import kernel
 from throwdown.compiled.records import Bytes, Nothing, Record
+from throwdown.engine.chance import random_classic, uniform, weighted
 from throwdown.game.referee import DYNAMITE, SCISSORS, WATERBOMB, MatchState
 from throwdown.opponents.bot import Plays, bot
-from throwdown.opponents.chance import random_classic, uniform, weighted
 from throwdown.opponents.pacing import affordable_share
 from throwdown.search.equilibrium import solve
 from throwdown.search.stage import CLASSIC_KIND, Stage, ValueGrid, fill_stage

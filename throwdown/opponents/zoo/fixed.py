@@ -4,11 +4,11 @@ from typing import Annotated
 
 from throwdown.compiled.jit import kernel
 from throwdown.compiled.records import Bytes, Nothing, Record
-from throwdown.game.moves import parse_moves
+from throwdown.engine.chance import random_classic
+from throwdown.game.payoffs import DYNAMITE as DYNAMITE_GAME
 from throwdown.game.referee import DYNAMITE, PAPER, ROCK, SCISSORS, MatchState
 from throwdown.game.rules import Rules
 from throwdown.opponents.bot import Parameter, bot
-from throwdown.opponents.chance import random_classic
 from throwdown.opponents.zoo.common import FREECODECAMP, RUBY_QUIZ
 from throwdown.support.errors import InputError, require_range
 
@@ -52,7 +52,7 @@ class Cycle(Record):
 
 def _read_moves(letters: str) -> bytes:
     require_range("the number of moves", len(letters), 1, LONGEST_CYCLE)
-    return bytes(parse_moves(letters))
+    return bytes(DYNAMITE_GAME.parse_moves(letters))
 
 
 def _cycle_settings(rules: Rules, moves: bytes) -> Cycle:

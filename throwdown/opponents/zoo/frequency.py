@@ -4,9 +4,9 @@ from typing import Annotated
 
 from throwdown.compiled.jit import kernel
 from throwdown.compiled.records import Bytes, Ints, Nothing, Record
+from throwdown.engine.chance import below
 from throwdown.game.referee import NO_MOVE, PAPER, ROCK, SCISSORS, MatchState
 from throwdown.opponents.bot import bot
-from throwdown.opponents.chance import below
 from throwdown.opponents.zoo.common import ABOUT, FREECODECAMP, RUBY_QUIZ, beat, is_classic
 
 WINDOW = 10

@@ -2,11 +2,11 @@
 
 from throwdown.compiled.jit import kernel
 from throwdown.compiled.records import Nothing, Record
+from throwdown.engine.chance import below, random_classic, uniform
 from throwdown.game.moves import MOVES
 from throwdown.game.referee import NO_MOVE, MatchState
 from throwdown.game.rules import MAX_ROUNDS
 from throwdown.opponents.bot import Parameter, bot
-from throwdown.opponents.chance import below, random_classic, uniform
 from throwdown.opponents.zoo.common import RUBY_QUIZ, copy
 from throwdown.support.errors import unknown
 

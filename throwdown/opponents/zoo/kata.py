@@ -4,9 +4,9 @@ from typing import Annotated
 
 from throwdown.compiled.jit import kernel
 from throwdown.compiled.records import Bytes, Nothing, Record
+from throwdown.engine.chance import random_classic, uniform
 from throwdown.game.referee import DRAW, DYNAMITE, LOSE, MatchState
 from throwdown.opponents.bot import bot
-from throwdown.opponents.chance import random_classic, uniform
 from throwdown.opponents.zoo.common import KATA
 from throwdown.opponents.zoo.frequency import Tally, bias_breaker
 from throwdown.opponents.zoo.reactive import game_theory, game_theory_defence

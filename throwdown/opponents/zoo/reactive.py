@@ -2,9 +2,9 @@
 
 from throwdown.compiled.jit import kernel
 from throwdown.compiled.records import Nothing, Record
+from throwdown.engine.chance import random_classic
 from throwdown.game.referee import DRAW, LOSE, PAPER, ROCK, WIN, MatchState
 from throwdown.opponents.bot import Parameter, bot
-from throwdown.opponents.chance import random_classic
 from throwdown.opponents.zoo.common import ABOUT, FREECODECAMP, KATA, RUBY_QUIZ, beat, copy, lose_to
 
 

@@ -4,9 +4,9 @@ from typing import Annotated
 
 from throwdown.compiled.jit import kernel
 from throwdown.compiled.records import Ints, Nothing, Record
+from throwdown.engine.chance import random_classic
 from throwdown.game.referee import NO_MOVE, ROCK, MatchState
 from throwdown.opponents.bot import Parameter, bot
-from throwdown.opponents.chance import random_classic
 from throwdown.opponents.zoo.common import FREECODECAMP, beat, is_classic
 
 LONGEST_CONTEXT = 8

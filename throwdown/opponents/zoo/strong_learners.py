@@ -5,9 +5,9 @@ from typing import Annotated
 
 from throwdown.compiled.jit import kernel
 from throwdown.compiled.records import Doubles, Nothing, Record
+from throwdown.engine.chance import random_classic, weighted
 from throwdown.game.referee import MatchState, outcome_of
 from throwdown.opponents.bot import Parameter, bot
-from throwdown.opponents.chance import random_classic, weighted
 from throwdown.opponents.zoo.common import copy, is_classic
 
 ARMS = 9

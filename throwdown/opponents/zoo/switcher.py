@@ -2,10 +2,10 @@
 
 from throwdown.compiled.jit import kernel
 from throwdown.compiled.records import Nothing, Record
+from throwdown.engine.chance import below
 from throwdown.game.referee import MatchState
 from throwdown.game.rules import MAX_ROUNDS, Rules
 from throwdown.opponents.bot import Parameter, bot, default_settings
-from throwdown.opponents.chance import below
 from throwdown.opponents.zoo.fixed import Cycle, cycle
 from throwdown.opponents.zoo.habits import Habit, Run, Suspicion, biased, no_repeat, second_guess, streaky
 

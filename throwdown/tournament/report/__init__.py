@@ -9,9 +9,9 @@ import numpy as np
 
 from throwdown.game.moves import LETTERS, MOVES
 from throwdown.game.referee import outcome_of
+from throwdown.tournament.evaluation.scorecard import Evaluation
 from throwdown.tournament.intervals import Estimate
 from throwdown.tournament.result import MatchResult
-from throwdown.tournament.scorecard import Evaluation
 from throwdown.tournament.series import Series
 from throwdown.tournament.standings import RANKINGS, Standing
 from throwdown.tournament.store import LOG_FILE, Store

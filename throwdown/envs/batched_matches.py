@@ -1,0 +1,229 @@
+"""Many matches between a learner and its opponents: who plays in which slot, and how a round is played in one."""
+
+import logging
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from random import Random
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from throwdown.compiled.jit import COMPILING, kernel
+from throwdown.compiled.records import Record
+from throwdown.engine.compiled_match import play_round
+from throwdown.engine.program import CompiledEntrant, Handle, Program, next_move, opening_states
+from throwdown.engine.seat import Seat
+from throwdown.envs.common import checked_bonus
+from throwdown.envs.matchmaker import Matchmaker
+from throwdown.envs.reward import round_reward
+from throwdown.game import referee
+from throwdown.game.entrant import Entrant
+from throwdown.game.referee import MatchState
+from throwdown.game.rules import Rules
+from throwdown.support.errors import InputError, require_range
+from throwdown.support.seeds import SEED_BITS, seed_or_random
+
+MAX_MATCHES = 16_384
+MAX_DRAWS = 1000
+LEARNER_NAME = "agent"
+
+
+class MatchSlot(Record):
+    """The opponent's side of one match, and what the learner has had from it."""
+
+    opponent: Handle
+    """All zero for a Python player, whose move is put in `their_move` beforehand."""
+    their_move: int
+    cut_at: int
+    """The round at which a staggered first match stops; 0 for a whole match."""
+    reward: float
+    total_reward: float
+    mirror: MatchState
+
+
+@dataclass
+class Opponent:
+    entrant: Entrant
+    seed: int
+    program: Program | None = None
+    seat: Seat | None = None
+    cleanup: ExitStack = field(default_factory=ExitStack)
+
+
+class MatchEnd(NamedTuple):
+    opponent: str
+    reward: float
+    rounds: int
+    whole: bool
+
+    def info(self) -> dict[str, Any]:
+        """As Stable-Baselines3 expects it."""
+        if not self.whole:
+            return {"TimeLimit.truncated": True}
+        return {
+            "TimeLimit.truncated": False,
+            "episode": {"r": self.reward, "l": self.rounds},
+            "opponent": self.opponent,
+        }
+
+
+class BatchedMatches:
+    def __init__(
+        self, count: int, rules: Rules, matchmaker: Matchmaker, match_bonus: float = 0.0, stagger: bool = False
+    ) -> None:
+        require_range("the number of matches", count, 1, MAX_MATCHES)
+        self.rules, self.matchmaker, self.stagger = rules, matchmaker, stagger
+        self.match_bonus = checked_bonus(match_bonus)
+        self.states: Any = np.zeros(count, MatchState.dtype)
+        """The learner's view of each match."""
+        self.slots: Any = np.zeros(count, MatchSlot.dtype)
+        self.rng = Random(seed_or_random(None))
+        self.opponents: dict[int, Opponent] = {}
+        self.seats: dict[int, Seat] = {}
+        """The opponents that play from Python."""
+        self._opening = opening_states(rules, [0])
+        self._their_moves, self._steps = self.slots["their_move"], self.slots["opponent"]["step"]
+        self._have_played: set[str] = set()
+        self._have_forfeited: set[str] = set()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Opponents in play are addresses and processes, so a copy has the same settings and no matches."""
+        return (
+            BatchedMatches,
+            (len(self), self.rules, self.matchmaker, self.match_bonus, self.stagger),
+            {"rng": self.rng},
+        )
+
+    def __len__(self) -> int:
+        return len(self.states)
+
+    def reset(self, seed: int | None = None) -> None:
+        if seed is not None:
+            self.rng.seed(seed)
+        self.clear()
+        for index in range(len(self)):
+            self.start_match(index)
+            if self.stagger:
+                self.slots["cut_at"][index] = 1 + index * self.rules.rounds // len(self)
+
+    def start_match(self, index: int) -> None:
+        self.seat(index, self._free_opponent(), self.rng.getrandbits(SEED_BITS))
+        if self.rules.noise:
+            self.states["noise_seed"][index] = self.rng.getrandbits(SEED_BITS)
+
+    def seat(self, index: int, entrant: Entrant, seed: int) -> Opponent:
+        """Start a match against this opponent."""
+        self._unseat(index)
+        opponent = Opponent(entrant, seed)
+        addresses = 0, 0, 0
+        if COMPILING and isinstance(entrant, CompiledEntrant):
+            opponent.program = entrant.program(self.rules, seed)
+            addresses = opponent.program.addresses()
+        else:
+            player = opponent.cleanup.enter_context(entrant.player())
+            opponent.seat = self.seats[index] = Seat(player, self.rules, LEARNER_NAME, seed)
+        _open_slot(self.slots, self.states, self._opening, index, addresses, seed)
+        self.opponents[index] = opponent
+        return opponent
+
+    def ask(self, index: int) -> None:
+        """Get a Python opponent's move, before the round is played."""
+        self._their_moves[index] = self.seats[index].choose()
+
+    def tell(self, index: int) -> None:
+        """Tell a Python opponent how the round went."""
+        forfeited, theirs, mine = _last_round(self.states, index)
+        if not forfeited:
+            self.seats[index].tell(theirs, mine)
+            self._have_played.add(self.opponents[index].entrant.name)
+
+    def end_match(self, index: int) -> MatchEnd:
+        entrant, seat = self.opponents[index].entrant, self.seats.get(index)
+        reward, net, rounds, whole = _summary(self.slots, self.states, index)
+        if whole:
+            self.matchmaker.report(entrant, net)
+        self._unseat(index)
+        if seat and self.states[index]["they_forfeited"]:
+            self._report_forfeit(entrant.name, seat.fault)
+        return MatchEnd(entrant.name, reward, rounds, whole)
+
+    def clear(self) -> None:
+        for index in list(self.opponents):
+            self._unseat(index)
+
+    def close(self) -> None:
+        self.clear()
+        self.matchmaker.close()
+
+    def _report_forfeit(self, name: str, fault: str) -> None:
+        """A forfeit pays the learner for nothing that it did, so it must not pass in silence."""
+        if name not in self._have_played:
+            raise InputError(f'the opponent "{name}" forfeits its first round; mend it, or leave it out: {fault}')
+        if name not in self._have_forfeited:
+            self._have_forfeited.add(name)
+            logging.getLogger("throwdown").warning('The opponent "%s" forfeited, and may again: %s', name, fault)
+
+    def require_in_play(self) -> None:
+        if len(self.opponents) < len(self):
+            raise InputError("the match is over, has not begun, or was left behind by copying; call reset()")
+
+    def _unseat(self, index: int) -> None:
+        # The program is about to be freed, so no kernel may reach it by address.
+        self._steps[index] = 0
+        if (opponent := self.opponents.pop(index, None)) and opponent.seat:
+            del self.seats[index]
+            opponent.cleanup.close()
+
+    def _free_opponent(self) -> Entrant:
+        for _ in range(MAX_DRAWS):
+            entrant = self.matchmaker.draw(self.rng)
+            if not (entrant.exclusive and any(other.entrant is entrant for other in self.opponents.values())):
+                return entrant
+        raise InputError(f'"{entrant.name}" plays one match at a time; add other opponents, or run fewer matches')
+
+
+@kernel
+def play_slot(slot: MatchSlot, state: MatchState, action: int, match_bonus: float) -> bool:
+    """Play a round, and say whether it was the last."""
+    if slot.opponent.step:
+        slot.their_move = next_move(slot.opponent, slot.mirror)
+    lead = state.my_score - state.their_score
+    play_round(state, slot.mirror, action, slot.their_move)
+    slot.reward = round_reward(state, lead, match_bonus)
+    slot.total_reward += slot.reward
+    return state.over or state.played == slot.cut_at
+
+
+@kernel
+def thrown_move(slot: MatchSlot, state: MatchState) -> int:
+    """The opponent's move in the round just played; NO_MOVE if it forfeited or gave an invalid one."""
+    gave_move = 0 <= slot.their_move < state.moves and not (state.i_forfeited or state.they_forfeited)
+    return state.their_last if gave_move else referee.NO_MOVE
+
+
+@kernel
+def _open_slot(
+    matches: list[MatchSlot],
+    states: list[MatchState],
+    opening: list[MatchState],
+    index: int,
+    addresses: tuple[int, int, int],
+    seed: int,
+) -> None:
+    slot = matches[index]
+    slot.opponent.step, slot.opponent.settings, slot.opponent.memory = addresses
+    states[index] = opening[0]
+    slot.mirror = opening[0]
+    slot.mirror.random_state, slot.total_reward, slot.cut_at = np.uint64(seed), 0.0, 0
+
+
+@kernel
+def _last_round(states: list[MatchState], index: int) -> tuple[bool, int, int]:
+    state = states[index]
+    return state.i_forfeited or state.they_forfeited, state.their_last, state.my_last
+
+
+@kernel
+def _summary(matches: list[MatchSlot], states: list[MatchState], index: int) -> tuple[float, float, int, bool]:
+    state = states[index]
+    return matches[index].total_reward, state.my_score - state.their_score, state.played, state.over

@@ -1,0 +1,155 @@
+"""The parent of one entry for one match. It takes the entry's prints, enforces limits, and cleans up."""
+
+import contextlib
+import fcntl
+import json
+import os
+import resource
+import select
+import signal
+import socket
+import sys
+import time
+from pathlib import Path
+from typing import Any
+
+from throwdown.formats.hosts import FROM_REFEREE, TO_REFEREE, python
+from throwdown.formats.isolation import process_tree
+
+MAX_OUTPUT_MB = 256
+MAX_FILE_MB = 1024
+MAX_PROCESSES = 64
+KEPT_OUTPUT_BYTES = 2000
+_FIRST_LOOK_SECONDS = 0.04
+
+
+def keep(lifeline: socket.socket, entry_pipes: tuple[int, ...]) -> None:
+    """Run the job that comes down the lifeline until it ends or the line is cut; answer how it went."""
+    job = json.loads(lifeline.makefile("rb").readline() or "null")
+    if job is None:
+        return
+    process_tree.adopt_orphans()
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+    relatives = process_tree.ProcessTree(strangers=process_tree.running_pids())
+    output, entry_output = os.pipe()
+    pid = os.fork()
+    if pid == 0:
+        lifeline.close()
+        os.close(output)
+        _become_entry(job, entry_pipes, entry_output)
+    for descriptor in (*entry_pipes, entry_output):
+        os.close(descriptor)
+
+    watch = _Watch(pid, relatives, output, job["memory_mb"])
+    trouble = watch.until_trouble(lifeline)
+    watch.end()
+    ending = {"trouble": trouble, "status": watch.status, "output": watch.tail.decode(errors="replace")}
+    with contextlib.suppress(OSError):
+        lifeline.sendall(json.dumps(ending).encode() + b"\n")
+
+
+def _become_entry(job: dict[str, Any], pipes: tuple[int, ...], output: int) -> None:
+    os.setsid()
+    process_tree.die_with_parent()
+    # Copied out of the way first, as any of them may be sitting in another's place.
+    copies = [fcntl.fcntl(descriptor, fcntl.F_DUPFD, 10) for descriptor in (output, output, *pipes)]
+    for descriptor in (output, *pipes):
+        os.close(descriptor)
+    for place, descriptor in zip((1, 2, FROM_REFEREE, TO_REFEREE), copies, strict=True):
+        os.dup2(descriptor, place)
+        os.close(descriptor)
+    os.chdir(job["folder"])
+    os.environ.update(job["environment"])
+    _lower_limit(resource.RLIMIT_CORE, 0)
+    _lower_limit(resource.RLIMIT_FSIZE, MAX_FILE_MB << 20)
+    # Only a backstop between the supervisor's looks: runtimes reserve far more than they touch.
+    _lower_limit(resource.RLIMIT_DATA, (2 * job["memory_mb"] + 2048) << 20)
+    with contextlib.suppress(OSError):
+        Path("/proc/self/oom_score_adj").write_text("1000")
+    if job["command"]:
+        signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+        os.execvp(job["command"][0], job["command"])
+    sys.dont_write_bytecode = True
+    python.serve(**job["entry"])
+    os._exit(0)
+
+
+def _lower_limit(kind: int, limit: int) -> None:
+    # It fails only where the limit is lower already.
+    with contextlib.suppress(ValueError, OSError):
+        resource.setrlimit(kind, (limit, limit))
+
+
+class _Watch:
+    def __init__(self, pid: int, relatives: process_tree.ProcessTree, output: int, memory_mb: int) -> None:
+        self.pid, self.relatives, self.output, self.memory_mb = pid, relatives, output, memory_mb
+        self.status: int | None = None
+        self.tail = b""
+        self.printed = 0
+        self.pids, self.activations = [pid], b""
+
+    def until_trouble(self, lifeline: socket.socket) -> str:
+        """What the entry did wrong, or `""` if the referee has finished with it."""
+        child_ended, wake = os.pipe()
+        os.set_blocking(wake, False)
+        signal.signal(signal.SIGCHLD, lambda *_: None)
+        signal.set_wakeup_fd(wake, warn_on_full_buffer=False)
+        watched: list[Any] = [lifeline, child_ended, self.output]
+        began = time.monotonic()
+        next_look = began + _FIRST_LOOK_SECONDS
+        while not self._has_exited():
+            now = time.monotonic()
+            if now >= next_look:
+                if excess := self._excess():
+                    return excess
+                # Less often as it ages: in training, hundreds of supervisors are waiting at once.
+                next_look = now + min(_FIRST_LOOK_SECONDS + (now - began) / 10, 1.0)
+            ready = select.select(watched, [], [], next_look - now)[0]
+            if lifeline in ready:
+                return ""
+            if child_ended in ready:
+                os.read(child_ended, 4096)
+            if self.output in ready and not self._read_output():
+                watched.remove(self.output)
+        return self._describe_exit()
+
+    def end(self) -> None:
+        for kill in (os.killpg, os.kill) if self.status is None else (os.killpg,):
+            with contextlib.suppress(OSError):
+                kill(self.pid, signal.SIGKILL)
+        if self.status is None:
+            os.waitpid(self.pid, 0)
+        process_tree.end_descendants()
+        os.set_blocking(self.output, False)
+        with contextlib.suppress(BlockingIOError):
+            self._read_output()
+
+    def _has_exited(self) -> bool:
+        pid, status = os.waitpid(self.pid, os.WNOHANG)
+        if pid:
+            self.status = os.waitstatus_to_exitcode(status)
+        return pid != 0
+
+    def _describe_exit(self) -> str:
+        if self.status is not None and self.status < 0:
+            return f"crashed: {signal.strsignal(-self.status)}"
+        return f"exited with status {self.status}"
+
+    def _read_output(self) -> bool:
+        chunk = os.read(self.output, 1 << 20)
+        self.printed += len(chunk)
+        self.tail = (self.tail + chunk)[-KEPT_OUTPUT_BYTES:]
+        return bool(chunk)
+
+    def _excess(self) -> str:
+        # An only child that has not run since the last look cannot have started others.
+        activations = process_tree.read_proc(self.pid, "status")
+        if activations != self.activations or len(self.pids) > 1:
+            self.activations, self.pids = activations, self.relatives.members()
+        if len(self.pids) > MAX_PROCESSES:
+            return f"started more than {MAX_PROCESSES} processes"
+        if process_tree.resident_mb(self.pids) > self.memory_mb:
+            return f"used more than the memory limit of {self.memory_mb:,} MB"
+        if self.printed > MAX_OUTPUT_MB << 20:
+            return f"printed more than the output limit of {MAX_OUTPUT_MB} MB"
+        return ""

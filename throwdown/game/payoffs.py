@@ -1,0 +1,92 @@
+"""A game as data: its moves, and what each scores against each."""
+
+import functools
+import string
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from throwdown.game.moves import MOVES, Move
+from throwdown.game.referee import MAX_MOVES, outcome_of
+from throwdown.support.errors import InputError, unknown
+
+PayoffTable = tuple[tuple[float, ...], ...]
+
+
+class NamedMove(int):
+    """A move of a game from a file. Like a `Move`, it is its number in the game."""
+
+    name: str
+    letter: str
+    value: int
+    counter: "NamedMove"
+    """The move that does best against this one."""
+
+    def __repr__(self) -> str:
+        return f"<{self.name}: {self.value}>"
+
+
+@dataclass(frozen=True)
+class Game:
+    """A symmetric zero-sum game."""
+
+    names: tuple[str, ...]
+    payoffs: PayoffTable
+    """My move by theirs: the points that I score, or as a negative number, that they do."""
+    has_dynamite: bool = False
+    """Whether the fourth move uses up a stick."""
+
+    @property
+    def has_classic_moves(self) -> bool:
+        """Whether it is rock-paper-scissors or Dynamite, which the bank and other contests' formats are tied to."""
+        return self in (CLASSIC, DYNAMITE)
+
+    @functools.cached_property
+    def letters(self) -> str:
+        """One for each move: the first in its name that is still free. Q is kept for quitting."""
+        letters = ""
+        for name in self.names:
+            free = [letter for letter in string.ascii_uppercase if letter not in f"{letters}Q"]
+            letters += next(letter for letter in (*name.upper(), *free) if letter in free)
+        return letters
+
+    @functools.cached_property
+    def moves(self) -> tuple[Move, ...]:
+        if self.has_classic_moves:
+            return MOVES[: len(self.names)]
+        moves: list[Any] = [NamedMove(number) for number in range(len(self.names))]
+        for move, name, letter, row in zip(moves, self.names, self.letters, self.payoffs, strict=True):
+            move.name, move.letter, move.value = name.upper(), letter, int(move)
+            move.counter = moves[row.index(min(row))]
+        return tuple(moves)
+
+    @functools.cached_property
+    def padded_payoffs(self) -> PayoffTable:
+        """The table at the fixed size that a `MatchState` holds."""
+        rows = [*self.payoffs, *[()] * (MAX_MOVES - len(self.payoffs))]
+        return tuple(row + (0,) * (MAX_MOVES - len(row)) for row in rows)
+
+    def move(self, name: str) -> Move:
+        """The move with this name or letter, in any case."""
+        wanted = name.strip().lower()
+        for spellings in (self.names, tuple(self.letters.lower())):
+            if wanted in spellings:
+                return self.moves[spellings.index(wanted)]
+        raise unknown("move", name, self.names)
+
+    def parse_moves(self, letters: str) -> list[Move]:
+        """`"RPs"` as rock, paper, scissors."""
+        if strangers := [letter for letter in letters if letter.upper() not in tuple(self.letters)]:
+            raise InputError(f'"{strangers[0]}" is not a move; use the letters {self.letters}')
+        return [self.move(letter) for letter in letters]
+
+    def spell_moves(self, moves: Iterable[int]) -> str:
+        return "".join(self.letters[move] for move in moves)
+
+
+def _first_moves(count: int, has_dynamite: bool) -> Game:
+    payoffs = tuple(tuple(outcome_of(mine, theirs) for theirs in range(count)) for mine in range(count))
+    return Game(tuple(move.name.lower() for move in MOVES[:count]), payoffs, has_dynamite)
+
+
+CLASSIC, DYNAMITE = _first_moves(3, has_dynamite=False), _first_moves(5, has_dynamite=True)

@@ -1,0 +1,1 @@
+"""Scoring players against a population of opponents."""

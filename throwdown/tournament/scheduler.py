@@ -1,0 +1,151 @@
+"""Getting the missing matches of many series played: here, by workers or on a cluster."""
+
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from typing import NamedTuple
+
+import numpy as np
+
+from throwdown.game.entrant import Entrant
+from throwdown.game.rules import Rules
+from throwdown.support.errors import require_range
+from throwdown.support.seeds import derive_seed
+from throwdown.tournament.match import compile_kernels, run_match
+from throwdown.tournament.parallel import MAX_WORKERS, Pool, open_pool
+from throwdown.tournament.result import MatchResult
+from throwdown.tournament.series import Series
+from throwdown.tournament.store import Store
+
+MatchProgress = Callable[[int, int], None]
+"""Called with the number of matches played, and the number due so far."""
+
+BATCH_MATCHES = 256
+BATCH_SECONDS = 0.05
+"""A batch is handed back after this long, finished or not, so that no result waits to be stored."""
+SOLO_SECONDS = 0.5
+"""Workers start only for a job that lasts longer than this."""
+WARM_ENTRANTS = 16
+
+
+class _Batch(NamedTuple):
+    first: int
+    second: int
+    seed: int
+    numbers: list[int]
+
+
+class _BatchRunner:
+    """Plays batches. Each process has one, with its own copy of the entrants."""
+
+    def __init__(self, entrants: Sequence[Entrant], rules: Rules) -> None:
+        self._entrants, self._rules = entrants, rules
+        self._warm: list[int] = []
+
+    def __call__(self, batch: _Batch) -> list[MatchResult]:
+        self._keep_warm([batch.first, batch.second])
+        first, second = self._entrants[batch.first], self._entrants[batch.second]
+        results, deadline = [], time.monotonic() + BATCH_SECONDS
+        for number in batch.numbers:
+            results.append(run_match(first, second, self._rules, derive_seed(batch.seed, number)))
+            if time.monotonic() > deadline:
+                break
+        return results
+
+    def close(self) -> None:
+        while self._warm:
+            self._entrants[self._warm.pop()].close()
+
+    def _keep_warm(self, playing: list[int]) -> None:
+        """A warm entrant may hold a process, so only the latest few stay so."""
+        self._warm = playing + [index for index in self._warm if index not in playing]
+        while len(self._warm) > WARM_ENTRANTS:
+            self._entrants[self._warm.pop()].close()
+
+
+class _Backlog:
+    """The matches still to be played. It hands out none whose exclusive entrant is busy."""
+
+    def __init__(self, all_series: Iterable[Series]) -> None:
+        self._waiting = deque((series, missing) for series in all_series if len(missing := series.missing()))
+        self._claims = {
+            series: {entrant.fingerprint() for entrant in series.entrants if entrant.exclusive}
+            for series, _ in self._waiting
+        }
+        self._busy: set[str] = set()
+        self.remaining = sum(len(numbers) for _, numbers in self._waiting)
+
+    def take(self, shares: int) -> tuple[Series, np.ndarray] | None:
+        """Some matches of one series: at most one of `shares` equal parts of all that remain."""
+        size = min(BATCH_MATCHES, max(1, self.remaining // shares))
+        for place, (series, numbers) in enumerate(self._waiting):
+            if self._busy.isdisjoint(self._claims[series]):
+                self._busy |= self._claims[series]
+                if len(numbers) > size:
+                    self._waiting[place] = series, numbers[size:]
+                else:
+                    del self._waiting[place]
+                return series, numbers[:size]
+        return None
+
+    def hand_back(self, series: Series, numbers: np.ndarray, played: int) -> None:
+        self._busy -= self._claims[series]
+        self.remaining -= played
+        if played < len(numbers):
+            self._waiting.appendleft((series, numbers[played:]))
+
+
+class Scheduler:
+    """This process plays until a worker is ready; from then on it only collects. Close it when done."""
+
+    def __init__(
+        self, entrants: Sequence[Entrant], rules: Rules, workers: int, ray: str | None, progress: MatchProgress | None
+    ) -> None:
+        require_range("workers", workers, 1, MAX_WORKERS)
+        self._index = {id(entrant): index for index, entrant in enumerate(entrants)}
+        self._runner = _BatchRunner(entrants, rules)
+        self._progress = progress or (lambda played, due: None)
+        self._played = 0
+        self._pool: Pool | None = None
+        if ray is not None:
+            self._pool = open_pool(_BatchRunner([entrant.portable() for entrant in entrants], rules), workers, ray)
+        elif workers > 1:
+            for entrant in entrants:
+                compile_kernels(entrant, rules)
+            self._pool = open_pool(self._runner, workers, None, delay=SOLO_SECONDS)
+
+    def play(self, all_series: Sequence[Series], store: Store | None = None) -> None:
+        backlog = _Backlog(all_series)
+        running: dict[Future[list[MatchResult]], tuple[Series, np.ndarray]] = {}
+
+        def collect(series: Series, numbers: np.ndarray, results: list[MatchResult]) -> None:
+            played = list(zip(numbers.tolist(), results, strict=False))
+            offsets = store.append(series, played) if store else [0] * len(played)
+            for (number, result), offset in zip(played, offsets, strict=True):
+                series.add(number, result, offset)
+            backlog.hand_back(series, numbers, len(results))
+            self._played += len(results)
+            self._progress(self._played, self._played + backlog.remaining)
+
+        self._progress(self._played, self._played + backlog.remaining)
+        while backlog.remaining:
+            if self._pool and self._pool.size:
+                self._runner.close()
+                # A second batch each keeps the workers busy while this process stores the first.
+                room = 2 * self._pool.size
+                while len(running) < room and (taken := backlog.take(2 * room)):
+                    running[self._pool.submit(self._batch(*taken))] = taken
+                for future in wait(running, return_when=FIRST_COMPLETED).done:
+                    collect(*running.pop(future), future.result())
+            elif taken := backlog.take(1):
+                collect(*taken, self._runner(self._batch(*taken)))
+
+    def close(self) -> None:
+        if self._pool:
+            self._pool.close()
+        self._runner.close()
+
+    def _batch(self, series: Series, numbers: np.ndarray) -> _Batch:
+        first, second = (self._index[id(entrant)] for entrant in series.entrants)
+        return _Batch(first, second, series.seed, numbers.tolist())

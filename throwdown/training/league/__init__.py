@@ -1,0 +1,1 @@
+"""Who the learner plays, and how often."""

@@ -1,0 +1,43 @@
+"""The players that a config names, looked up."""
+
+from dataclasses import dataclass, replace
+
+from throwdown.agents import Agent, AgentEntrant
+from throwdown.game.entrant import Entrant
+from throwdown.roster import resolve, resolve_one
+from throwdown.support.errors import InputError
+from throwdown.training.config import Config
+
+
+@dataclass(frozen=True)
+class OpponentPool:
+    start: Agent | None
+    players: list[Entrant]
+    held_out: frozenset[str]
+    evaluation_opponents: list[Entrant]
+
+    @classmethod
+    def of(cls, config: Config, start: Agent | None = None) -> "OpponentPool":
+        """`start` takes the place of the config's `start_from`."""
+        rules = config.parsed_rules()
+        if start is None and config.start_from is not None:
+            entrant = resolve_one(config.start_from, rules)
+            if not isinstance(entrant, AgentEntrant):
+                raise InputError(f'start_from must be a trained agent, and "{config.start_from}" is not one')
+            start = entrant.agent
+        held_out = frozenset(entrant.name for entrant in resolve(config.league.hold_out, rules))
+        players, evaluation_opponents = resolve(config.league.players, rules), resolve(config.evaluation.against, rules)
+        busy = {entrant.name for entrant in players if entrant.exclusive} - held_out
+        if config.evaluation.every and (both := busy & {entrant.name for entrant in evaluation_opponents}):
+            raise InputError(
+                f'"{min(both)}" plays one match at a time, so it cannot be in both league.players and '
+                "evaluation.against; set evaluation.every to 0"
+            )
+        return cls(start, players, held_out, evaluation_opponents)
+
+    def portable(self) -> "OpponentPool":
+        """Its equal, for a machine that has none of this one's files."""
+        players, evaluation_opponents = (
+            [entrant.portable() for entrant in group] for group in (self.players, self.evaluation_opponents)
+        )
+        return replace(self, players=players, evaluation_opponents=evaluation_opponents)

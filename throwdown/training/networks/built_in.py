@@ -1,0 +1,170 @@
+"""The policy network in torch. agents/forward.py is the same network at play time."""
+
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from throwdown.agents import forward as play
+from throwdown.agents.agent import Weights
+from throwdown.agents.observation import GAIN_SCALE, PRIOR_SCALE, Layout
+from throwdown.agents.shapes import NetworkShape
+from throwdown.game.referee import outcome_of
+from throwdown.predictors.guesses import MOVE_X, MOVE_Y
+
+# Stands in for minus infinity, which would make 0 * log(0) undefined.
+MASKED = -1e4
+# Where torch keeps the tensors that an agent file names.
+RECURRENT_NAMES = {
+    "core_input.weight": "weight_ih_l0",
+    "core_input.bias": "bias_ih_l0",
+    "core_hidden.weight": "weight_hh_l0",
+    "core_hidden.bias": "bias_hh_l0",
+}
+
+
+class Outputs(NamedTuple):
+    log_mix: Tensor
+    log_forecast: Tensor
+    log_prior: Tensor | None
+    """The equilibrium mix, where it is not uniform."""
+    value: Tensor
+    """The discounted reward to come, times one less the discount."""
+
+
+class BuiltInNetwork(nn.Module):
+    """Inputs are (round, match, ...), and mixes (move, round, match).
+
+    A state is (1 or 2, match, hidden): the hidden state, and an LSTM's cell.
+    """
+
+    def __init__(self, shape: NetworkShape, layout: Layout, moves: int) -> None:
+        super().__init__()
+        self.shape, self.moves, self.logits = shape, moves, play.logit_count(moves)
+        layers = shape.layers(layout)
+        self.encoder = nn.Linear(*layers["encoder"][::-1]) if shape.encoder else None
+        cores = {"gru": nn.GRU, "lstm": nn.LSTM, "none": nn.Linear}
+        self.core = cores[shape.core](layers["core_input"][1], shape.hidden)
+        self.head = nn.Linear(*layers["head"][::-1])
+        self.response = ResponseHead(layout, moves) if shape.head == "response" else None
+        with torch.no_grad():
+            self.head.weight *= 0.1
+            self.head.bias.zero_()
+
+    def blank_state(self, matches: int) -> Tensor:
+        return self.head.weight.new_zeros(2 if self.shape.core == "lstm" else 1, matches, self.shape.hidden)
+
+    def forward(
+        self, features: Tensor, state: Tensor, starts: np.ndarray, masks: Tensor | None
+    ) -> tuple[Outputs, Tensor]:
+        """`starts` marks the rounds that begin a match. The state returned holds only if none but the first does."""
+        encoded = self.encoder(features).relu() if self.encoder else features
+        if starts[0].any():
+            state = state * torch.as_tensor(~starts[0], device=state.device)[:, None]
+        if starts[1:].any() and self.shape.core != "none":
+            remembered = self._run_across_starts(encoded, state, starts)
+        else:
+            remembered, state = self._run_core(encoded, state)
+        outputs = self.head(torch.cat([encoded, remembered], -1) if self.encoder else remembered)
+
+        # Small last dimensions are slow in torch, so the moves come first from here on.
+        own = (outputs[..., : play.GATES] if self.response else outputs).movedim(-1, 0).contiguous()
+        logits, forecast = own[: self.moves], own[self.logits :][: self.moves]
+        log_prior = None
+        if self.response:
+            gates = outputs[..., play.GATES :]
+            logits, forecast, log_prior = self.response(features, logits, forecast, own[play.SHARPNESS], gates)
+        if masks is not None:
+            logits = logits.masked_fill(~masks.movedim(-1, 0), MASKED)
+        return Outputs(logits.log_softmax(0), forecast.log_softmax(0), log_prior, own[2 * self.logits]), state
+
+    def _run_core(self, inputs: Tensor, state: Tensor) -> tuple[Tensor, Tensor]:
+        if self.shape.core == "lstm":
+            outputs, (hidden, cell) = self.core(inputs, (state[:1].contiguous(), state[1:].contiguous()))
+            return outputs, torch.cat([hidden, cell])
+        return self.core(inputs, state.contiguous()) if self.shape.core == "gru" else (self.core(inputs).tanh(), state)
+
+    def _run_across_starts(self, inputs: Tensor, state: Tensor, starts: np.ndarray) -> Tensor:
+        """Give each match that begins mid-sequence a column of its own, so that the core still runs in one call."""
+        length, width = starts.shape
+        begun, home = np.nonzero(starts[1:])
+        begun += 1
+        rounds = np.arange(length)[:, None]
+        extra_rounds = np.minimum(rounds + begun, length - 1)
+        outputs, _ = self._run_core(
+            torch.cat([inputs, inputs[extra_rounds, home]], 1), torch.cat([state, self.blank_state(len(home))], 1)
+        )
+        # Where each (round, match) now lies among the outputs; a later start overrides an earlier one.
+        places = rounds * (width + len(home)) + np.arange(width)
+        for extra, (start, match) in enumerate(zip(begun, home, strict=True)):
+            places[start:, match] = np.arange(length - start) * (width + len(home)) + width + extra
+        chosen = outputs.flatten(0, 1).index_select(0, torch.as_tensor(places.ravel(), device=inputs.device))
+        return chosen.unflatten(0, (length, width))
+
+    def export_weights(self) -> Weights:
+        return {name: tensor.detach().cpu().numpy().copy() for name, tensor in self._named_tensors().items()}
+
+    def import_weights(self, weights: Weights) -> None:
+        with torch.no_grad():
+            for name, tensor in self._named_tensors().items():
+                tensor.copy_(torch.tensor(weights[name]))
+
+    def _named_tensors(self) -> dict[str, Tensor]:
+        dense = {
+            "encoder": self.encoder,
+            "head": self.head,
+            "core_input": self.core if self.shape.core == "none" else None,
+        }
+        tensors = {
+            f"{name}.{key}": value for name, layer in dense.items() if layer for key, value in layer.named_parameters()
+        }
+        if self.shape.core != "none":
+            tensors |= {name: getattr(self.core, attribute) for name, attribute in RECURRENT_NAMES.items()}
+        return tensors
+
+
+class ResponseHead(nn.Module):
+    """Forecasts with a gated sum of the bank's votes, and leans toward the moves that pay against the forecast."""
+
+    move_points: Tensor
+    classic_gains: Tensor
+    unrotations: Tensor
+
+    def __init__(self, layout: Layout, moves: int) -> None:
+        super().__init__()
+        self.moves, self.has_dynamite = moves, bool(layout.has_dynamite)
+        self.votes = slice(int(layout.vote_x), int(layout.evidence))
+        self.frame = slice(int(layout.frame), int(layout.frame) + 3)
+        self.stage_game = slice(int(layout.gain), int(layout.habits))
+        points = np.zeros((moves, 2), np.float32)
+        points[:3] = np.transpose([MOVE_X, MOVE_Y])
+        gains = [[outcome_of(mine, theirs) for theirs in range(3)] for mine in range(3)]
+        # By frame: which rotated move each real move is.
+        unrotations = [[(move - frame) % 3 if move < 3 else move for frame in range(3)] for move in range(moves)]
+        self.register_buffer("move_points", torch.tensor(play.GATE_SCALE * points), persistent=False)
+        self.register_buffer("classic_gains", torch.tensor(gains, dtype=torch.float32), persistent=False)
+        self.register_buffer("unrotations", torch.tensor(unrotations, dtype=torch.float32), persistent=False)
+
+    def forward(
+        self, features: Tensor, logits: Tensor, forecast: Tensor, sharpness: Tensor, gates: Tensor
+    ) -> tuple[Tensor, Tensor, Tensor | None]:
+        point = (features[..., self.votes].unflatten(-1, (2, -1)) * gates.unsqueeze(-2)).sum(-1)
+        forecast = forecast + _by_move(self.move_points, point)
+        log_prior = None
+        if self.has_dynamite:
+            gains, log_prior, their_prior = features[..., self.stage_game].movedim(-1, 0).contiguous().split([25, 5, 5])
+            log_prior = log_prior / PRIOR_SCALE
+            logits, forecast = logits + log_prior, forecast + their_prior / PRIOR_SCALE
+            worth = (gains.unflatten(0, (5, 5)) * forecast.softmax(0)).sum(1) / GAIN_SCALE
+        else:
+            worth = (self.classic_gains @ forecast.softmax(0).flatten(1)).view_as(logits)
+        scale = (play.SHARPNESS_RANGE * (sharpness / play.SHARPNESS_RANGE).tanh()).exp()
+        logits = logits + play.SHARPNESS_AT_ZERO * scale * worth
+        rotated = _by_move(self.unrotations, features[..., self.frame]).long()
+        return logits.gather(0, rotated), forecast.gather(0, rotated), log_prior
+
+
+def _by_move(matrix: Tensor, vectors: Tensor) -> Tensor:
+    """(move, k) times (round, match, k), as (move, round, match)."""
+    return (matrix @ vectors.flatten(0, 1).T).unflatten(1, vectors.shape[:2])

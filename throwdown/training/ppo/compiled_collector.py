@@ -1,0 +1,157 @@
+"""Rollouts in compiled code.
+
+Each match plays its whole sequence at once, with the very kernel that plays in a tournament. That keeps its
+predictors in the processor's cache, and takes half the time of stepping all matches a round at a time.
+"""
+
+from typing import Annotated, Any
+
+import numpy as np
+
+from throwdown.agents.agent import Agent
+from throwdown.agents.decision import AgentSettings, AgentState, decide
+from throwdown.agents.entrant import AgentEntrant
+from throwdown.agents.forward import MAX_WIDTH, logit_count
+from throwdown.compiled.jit import kernel
+from throwdown.compiled.records import Floats, Record
+from throwdown.engine.chance import weighted
+from throwdown.envs.batched_matches import BatchedMatches, MatchSlot, play_slot, thrown_move
+from throwdown.game.referee import DYNAMITE, MatchState
+from throwdown.support.seeds import derive_seed
+from throwdown.support.threads import ThreadPool, split
+from throwdown.training.networks.built_in import BuiltInNetwork
+from throwdown.training.ppo.rollout import UNKNOWN, Rollout
+
+PARTS_A_WORKER = 16
+"""Opponents differ in cost, so equal halves would leave one worker waiting."""
+
+
+class Learner(Record):
+    """The learner in one match. Between rollouts it has already decided on its next mix."""
+
+    step: int
+    decided: bool
+    ended: bool
+    state_before: Annotated[Floats, 2, MAX_WIDTH]
+    """The core's hidden state and cell before that decision."""
+    memory: AgentState
+
+
+class CompiledCollector:
+    def __init__(self, matches: BatchedMatches, blank: Agent, all_action: bool, threads: ThreadPool) -> None:
+        self.matches, self.all_action, self.threads = matches, all_action, threads
+        self.entrant = AgentEntrant(blank, max_loss=None)
+        settings: Any = self.entrant.settings(matches.rules)
+        self._settings = settings.base  # An array is quicker to pass than a lone record.
+        self.learners: Any = np.zeros(len(matches), Learner.dtype)
+        self._bytes = self.learners.view(np.uint8).reshape(len(matches), -1)
+        for index in range(len(self.matches)):
+            self._forget(index, 0)
+
+    def collect(self, network: BuiltInNetwork, rollout: Rollout) -> list[dict[int, dict[str, Any]]]:
+        """Fill the rollout. For each of its steps, gives the info of the matches that ended there."""
+        self.matches.require_in_play()
+        self.entrant.set_weights(network.export_weights())
+        parts, _, hidden = rollout.opening_states.shape
+        rollout.opening_states[:] = self.learners["state_before"][:, :parts, :hidden].swapaxes(0, 1)
+        self.learners["step"] = 0
+        steps, ended, length = self.learners["step"], self.learners["ended"], rollout.actions.shape[1]
+        endings: list[dict[int, dict[str, Any]]] = [{} for _ in range(length)]
+
+        parts_of_work = split(len(self.matches), PARTS_A_WORKER * self.threads.workers)
+        self.threads.map(lambda part: self._advance(rollout, *part, False), parts_of_work)
+        # What is left needs Python: new matches, and opponents that are not compiled.
+        for index in np.flatnonzero(ended | (steps < length)).tolist():
+            while ended[index] or steps[index] < length:
+                if ended[index]:
+                    endings[steps[index] - 1][index] = self.matches.end_match(index).info()
+                    self.matches.start_match(index)
+                    self._forget(index, steps[index])
+                    self._advance(rollout, index, index + 1, False)
+                else:
+                    self.matches.ask(index)
+                    self._advance(rollout, index, index + 1, True)
+                    self.matches.tell(index)
+        return endings
+
+    def _advance(self, rollout: Rollout, start: int, stop: int, asked: bool) -> None:
+        arrays = self._settings, self.learners, self.matches.slots, self.matches.states
+        _advance(*arrays, rollout, self.matches.match_bonus, self.all_action, start, stop, asked)
+
+    def _forget(self, index: int, step: int) -> None:
+        self._bytes[index] = 0
+        self.learners["step"][index] = step
+        self.matches.states["random_state"][index] = derive_seed(self.matches.opponents[index].seed, "learner")
+
+
+@kernel
+def _advance(
+    settings: list[AgentSettings],
+    learners: list[Learner],
+    matches: list[MatchSlot],
+    states: list[MatchState],
+    rollout: Rollout,
+    match_bonus: float,
+    all_action: bool,
+    start: int,
+    stop: int,
+    asked: bool,
+) -> None:
+    """Play on in each slot until its sequence or its match ends, or a Python opponent must be asked for a move."""
+    for index in range(start, stop):
+        learner, slot, state = learners[index], matches[index], states[index]
+        while not learner.ended:
+            if not learner.decided:
+                _decide(settings[0], learner, state)
+            rollout.values[index, learner.step] = learner.memory.activations.outputs[2 * logit_count(state.moves)]
+            rollout.starts[index, learner.step] = state.played == 0
+            if learner.step == rollout.actions.shape[1] or not (slot.opponent.step or asked):
+                break
+            _play(learner, slot, state, rollout, index, match_bonus, all_action)
+            asked = False
+
+
+@kernel
+def _decide(settings: AgentSettings, learner: Learner, state: MatchState) -> None:
+    activations, first = learner.memory.activations, settings.network.encoder.outputs
+    for unit in range(settings.network.head.inputs - first):
+        learner.state_before[0, unit], learner.state_before[1, unit] = (
+            activations.trunk[first + unit],
+            activations.cell[unit],
+        )
+    decide(settings, learner.memory, state)
+    learner.decided = True
+
+
+@kernel
+def _play(
+    learner: Learner,
+    slot: MatchSlot,
+    state: MatchState,
+    rollout: Rollout,
+    index: int,
+    match_bonus: float,
+    all_action: bool,
+) -> None:
+    step, activations = learner.step, learner.memory.activations
+    features, mix = rollout.features[index, step], activations.mix[: state.moves]
+    for feature in range(len(features)):
+        features[feature] = activations.features[feature]
+    if state.has_dynamite:
+        rollout.masks[index, step, DYNAMITE] = state.my_sticks > 0
+    action = weighted(state, mix)
+    rollout.actions[index, step], rollout.chances[index, step] = action, mix[action]
+
+    lead = state.my_score - state.their_score
+    learner.ended = play_slot(slot, state, action, match_bonus)
+    learner.step, learner.decided = step + 1, False
+
+    theirs = thrown_move(slot, state)
+    expected_payoff = 0.0
+    for move in range(state.moves):
+        payoff = 0.0 if theirs == UNKNOWN else learner.memory.stage_game.gain[move, theirs]
+        rollout.payoffs[index, step, move] = payoff
+        expected_payoff += mix[move] * payoff
+    bonus = slot.reward - (state.my_score - state.their_score - lead)
+    rollout.their_moves[index, step] = theirs
+    rollout.rewards[index, step] = expected_payoff + bonus if all_action else slot.reward

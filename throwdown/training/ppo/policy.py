@@ -1,0 +1,55 @@
+"""The network as a Stable-Baselines3 policy."""
+
+from typing import Any
+
+import numpy as np
+import torch
+from gymnasium import spaces
+from stable_baselines3.common.policies import BasePolicy
+from stable_baselines3.common.type_aliases import Schedule
+
+from throwdown.agents.observation import Layout
+from throwdown.agents.shapes import NetworkShape
+from throwdown.training.networks.built_in import BuiltInNetwork
+
+
+class SequencePolicy(BasePolicy):
+    def __init__(
+        self,
+        observation_space: spaces.Box,
+        action_space: spaces.Discrete,
+        lr_schedule: Schedule,
+        shape: NetworkShape,
+        layout: Layout | None = None,
+    ) -> None:
+        """`layout` is that of our observations; without one, the observation may be any vector."""
+        super().__init__(observation_space, action_space)
+        layout = Layout(moves=int(action_space.n), length=observation_space.shape[0]) if layout is None else layout
+        self.network = BuiltInNetwork(shape, layout, int(action_space.n))
+        self.optimizer = torch.optim.Adam(self.parameters(), lr_schedule(1), betas=(0.9, 0.99), eps=1e-8, fused=True)
+
+    def predict(  # type: ignore[override]
+        self,
+        observation: np.ndarray,
+        state: Any = None,
+        episode_start: np.ndarray | None = None,
+        deterministic: bool = False,
+        action_masks: np.ndarray | None = None,
+    ) -> tuple[np.ndarray, Any]:
+        features = torch.as_tensor(observation, device=self.device).reshape(1, -1, observation.shape[-1])
+        count = features.shape[1]
+        starts = np.zeros(count, bool) if episode_start is None else np.asarray(episode_start, bool)
+        masks = (
+            None
+            if action_masks is None
+            else torch.as_tensor(action_masks, device=self.device).bool().reshape(1, count, -1)
+        )
+        with torch.no_grad():
+            memory = self.network.blank_state(count) if state is None else torch.as_tensor(state, device=self.device)
+            outputs, memory = self.network(features, memory, starts.reshape(1, count), masks)
+        mix = outputs.log_mix[:, 0].T.exp().cpu()
+        actions = mix.argmax(1) if deterministic else torch.multinomial(mix, 1)
+        return actions.numpy().reshape(observation.shape[:-1]), memory.cpu().numpy()
+
+    def _predict(self, observation: Any, deterministic: bool = False) -> torch.Tensor:
+        return torch.as_tensor(self.predict(observation.cpu().numpy(), deterministic=deterministic)[0])

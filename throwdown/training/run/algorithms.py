@@ -1,0 +1,141 @@
+"""The two algorithms behind one face, for the trainer and its checkpoints."""
+
+from abc import ABC, abstractmethod
+from typing import Any
+
+import numpy as np
+import torch
+from stable_baselines3.common.on_policy_algorithm import OnPolicyAlgorithm
+from torch import Tensor
+
+from throwdown.agents import forward as play
+from throwdown.agents.agent import Weights
+from throwdown.agents.shapes import NetworkShape
+from throwdown.envs.vec_env import MatchVecEnv
+from throwdown.support.errors import InputError
+from throwdown.training.config import Config
+from throwdown.training.networks.built_in import RECURRENT_NAMES
+from throwdown.training.ppo import SequencePPO
+
+
+class Algorithm(ABC):
+    model: OnPolicyAlgorithm
+
+    @abstractmethod
+    def export_weights(self) -> Weights: ...
+
+    @abstractmethod
+    def import_weights(self, weights: Weights) -> None: ...
+
+    @abstractmethod
+    def reset(self) -> None:
+        """Start every match."""
+
+    @abstractmethod
+    def memories(self) -> dict[str, np.ndarray]:
+        """What it remembers of the matches in play: arrays to read for a checkpoint, or to write from one."""
+
+    def memories_written(self) -> None:  # noqa: B027
+        """Take up what was written to those arrays."""
+
+
+class OwnAlgorithm(Algorithm):
+    model: SequencePPO
+
+    def __init__(self, env: MatchVecEnv, shape: NetworkShape, config: Config, seed: int, workers: int) -> None:
+        self.env = env
+        self.model = SequencePPO(env, shape, config.ppo, None, seed, config.device, workers)
+
+    def export_weights(self) -> Weights:
+        return self.model.policy.network.export_weights()
+
+    def import_weights(self, weights: Weights) -> None:
+        self.model.policy.network.import_weights(weights)
+
+    def reset(self) -> None:
+        self.model._last_obs = self.env.reset()
+        self.model.start_collecting()
+
+    def memories(self) -> dict[str, np.ndarray]:
+        collector: Any = self.model.collector
+        return {"learners": collector.learners}
+
+
+class StockAlgorithm(Algorithm):
+    """sb3-contrib's RecurrentPPO, in the one shape that an agent file can hold."""
+
+    model: Any
+
+    def __init__(self, env: MatchVecEnv, shape: NetworkShape, config: Config, seed: int, workers: int) -> None:
+        from sb3_contrib import RecurrentPPO
+
+        if shape != NetworkShape(0, "lstm", shape.hidden, "linear"):
+            raise InputError("sb3-recurrent can start only from an agent that it trained")
+        ppo, self.env, self._value_row = config.ppo, env, 2 * play.logit_count(env.rules.moves)
+        self.model = RecurrentPPO(
+            "MlpLstmPolicy",
+            env,
+            learning_rate=ppo.learning_rate_at,
+            n_steps=ppo.sequence,
+            batch_size=ppo.matches * ppo.sequence // ppo.minibatches,
+            n_epochs=ppo.epochs,
+            gamma=ppo.gamma,
+            gae_lambda=ppo.gae_lambda,
+            clip_range=ppo.clip,
+            ent_coef=ppo.entropy,
+            vf_coef=ppo.value_weight,
+            max_grad_norm=ppo.max_grad_norm,
+            policy_kwargs={
+                "lstm_hidden_size": shape.hidden,
+                "shared_lstm": True,
+                "enable_critic_lstm": False,
+                "net_arch": [],
+            },
+            seed=seed % 2**32,
+            device=config.device,
+        )
+
+    def export_weights(self) -> Weights:
+        policy = self.model.policy
+        weights = {
+            name: getattr(policy.lstm_actor, key).detach().cpu().numpy().copy() for name, key in RECURRENT_NAMES.items()
+        }
+        weights["head.weight"] = np.zeros((self._value_row + 1, policy.lstm_actor.hidden_size), np.float32)
+        weights["head.bias"] = np.zeros(self._value_row + 1, np.float32)
+        for name, rows, tensor in self._head_parts():
+            weights[name][rows] = tensor.detach().cpu().numpy()
+        return weights
+
+    def import_weights(self, weights: Weights) -> None:
+        with torch.no_grad():
+            for name, key in RECURRENT_NAMES.items():
+                getattr(self.model.policy.lstm_actor, key).copy_(torch.tensor(weights[name]))
+            for name, rows, tensor in self._head_parts():
+                tensor.copy_(torch.tensor(weights[name][rows]))
+
+    def reset(self) -> None:
+        self.model._last_obs, self.model._last_episode_starts = self.env.reset(), np.ones(self.env.num_envs, bool)
+
+    def memories(self) -> dict[str, np.ndarray]:
+        self._lstm_state = torch.cat(self.model._last_lstm_states.pi).cpu()
+        return {
+            "observer": self.env.batch.observer.memories,
+            "features": self.model._last_obs,
+            "starts": self.model._last_episode_starts,
+            "lstm": self._lstm_state.numpy(),
+        }
+
+    def memories_written(self) -> None:
+        shared = self._lstm_state.to(self.model.device).split(1)
+        self.model._last_lstm_states = self.model._last_lstm_states._replace(pi=shared, vf=shared)
+
+    def _head_parts(self) -> list[tuple[str, slice, Tensor]]:
+        policy = self.model.policy
+        layers = (
+            (slice(self.env.rules.moves), policy.action_net),
+            (slice(self._value_row, None), policy.value_net),
+        )
+        return [(f"head.{key}", rows, tensor) for rows, layer in layers for key, tensor in layer.named_parameters()]
+
+
+ALGORITHMS = {"ppo": OwnAlgorithm, "sb3-recurrent": StockAlgorithm}

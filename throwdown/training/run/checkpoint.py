@@ -1,0 +1,176 @@
+"""Checkpoints. Each holds an agent file; the latest also holds all that training needs to go on exactly."""
+
+import json
+import logging
+import zlib
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import safetensors
+import safetensors.numpy
+import torch
+from stable_baselines3.common.callbacks import BaseCallback
+
+from throwdown.agents.run_folder import AGENT_FILE, CHECKPOINTS, checkpoint_agents, checkpoint_folder
+from throwdown.compiled.cache import source_hash
+from throwdown.envs.batched_matches import Opponent
+from throwdown.support.errors import InputError
+from throwdown.support.files import remove_partial_files, write_whole
+from throwdown.support.threads import ThreadPool
+from throwdown.training.league.matchmaker import SNAPSHOTS
+from throwdown.training.run.interruption import Interrupted
+from throwdown.training.run.trainer import Trainer
+
+FORMAT_VERSION = 1
+STATE_FILE = "state.safetensors"
+
+Arrays = dict[str, np.ndarray]
+
+
+class Checkpoints(BaseCallback):
+    """Saves between an update and the next rollout, where a run can be taken up again exactly."""
+
+    def __init__(self, trainer: Trainer, folder: Path) -> None:
+        super().__init__()
+        self.trainer, self.folder, self.saved, self.stopping = trainer, folder, trainer.steps, False
+
+    def request_stop(self) -> None:
+        self.stopping = True
+
+    def _on_rollout_start(self) -> None:
+        steps, every = self.trainer.steps, self.trainer.config.checkpoint_every
+        if self.stopping or steps // every > self.saved // every:
+            self._on_training_end()
+        if self.stopping:
+            raise Interrupted(self.folder, steps)
+
+    def _on_step(self) -> bool:
+        return True
+
+    def _on_training_end(self) -> None:
+        save_checkpoint(self.trainer, self.folder)
+        self.saved = self.trainer.steps
+
+
+def save_checkpoint(trainer: Trainer, run: Path) -> None:
+    folder, agent = checkpoint_folder(run, trainer.steps), trainer.agent()
+    optimizer = trainer.model.policy.optimizer.state_dict()["state"]
+    arrays = {
+        f"optimizer/{index}/{key}": value.cpu().numpy()
+        for index in optimizer
+        for key, value in optimizer[index].items()
+    }
+    for snapshot in trainer.league.selves(SNAPSHOTS):
+        arrays |= {f"{snapshot.name}/{key}": value for key, value in snapshot.agent.weights.items()}
+    matches = _match_arrays(trainer)
+    with closing(ThreadPool(trainer.workers)) as threads:
+        arrays |= zip(
+            (f"matches/{name}" for name in matches), threads.map(_packed, list(matches.values())), strict=True
+        )
+    description = {
+        "version": FORMAT_VERSION,
+        "code": _code_hash(),
+        "snapshots_taken": trainer.league.snapshots_taken,
+        "snapshot_scores": trainer.league.snapshot_scores,
+        "rng": trainer.matches.rng.getstate(),
+        "opponents": [_describe(trainer.matches.opponents[index]) for index in range(len(trainer.matches))],
+    }
+    write_whole(folder / STATE_FILE, safetensors.numpy.save(arrays, {"throwdown": json.dumps(description)}))
+    # The agent file goes last: it marks the checkpoint as complete.
+    agent.save(folder / AGENT_FILE)
+    for older in set(run.glob(f"{CHECKPOINTS}/*/{STATE_FILE}")) - {folder / STATE_FILE}:
+        older.unlink()
+    remove_partial_files(run)
+
+
+def restore_checkpoint(trainer: Trainer, run: Path) -> None:
+    """Go on from the latest checkpoint. The trainer has started from its agent."""
+    steps, agent_file = checkpoint_agents(run)[-1]
+    description, arrays = _read_state(agent_file.with_name(STATE_FILE))
+    trainer.model.num_timesteps = steps
+
+    optimizer = trainer.model.policy.optimizer
+    state: dict[int, dict[str, torch.Tensor]] = {}
+    for name, array in _under("optimizer", arrays).items():
+        index, key = name.split("/")
+        state.setdefault(int(index), {})[key] = torch.tensor(array)
+    optimizer.load_state_dict(optimizer.state_dict() | {"state": state})
+    for snapshot in trainer.league.selves(SNAPSHOTS):
+        snapshot.set_weights(_under(snapshot.name, arrays))
+    trainer.league.snapshots_taken = description["snapshots_taken"]
+    trainer.league.snapshot_scores = description["snapshot_scores"]
+
+    if description["code"] == _code_hash():
+        _restore_matches(trainer, description, _under("matches", arrays))
+    else:
+        logging.getLogger("throwdown").info("Throwdown has changed since this checkpoint, so its matches start afresh.")
+
+
+def _read_state(path: Path) -> tuple[dict[str, Any], Arrays]:
+    try:
+        with safetensors.safe_open(path, "numpy") as file:
+            description = json.loads(file.metadata()["throwdown"])
+            arrays = {name: file.get_tensor(name) for name in list(file.keys())}
+    except (OSError, safetensors.SafetensorError, ValueError, KeyError, TypeError) as error:
+        raise InputError(
+            f"{path} is missing or damaged; start a new run with --set start_from={path.parent}"
+        ) from error
+    if description["version"] > FORMAT_VERSION:
+        raise InputError(f"{path} has checkpoint format {description['version']}; upgrade Throwdown to resume it")
+    return description, arrays
+
+
+def _match_arrays(trainer: Trainer) -> Arrays:
+    """The matches in play, as the very arrays that they live in."""
+    matches = trainer.matches
+    programs = {index: opponent.program for index, opponent in matches.opponents.items() if opponent.program}
+    return {
+        "states": matches.states,
+        "tables": matches.slots,
+        **trainer.algorithm.memories(),
+        **{f"opponent {index}": program.memory.base for index, program in programs.items()},
+    }
+
+
+def _describe(opponent: Opponent) -> dict[str, Any]:
+    rounds = opponent.seat.rounds_told() if opponent.seat else []
+    return {"name": opponent.entrant.name, "seed": opponent.seed, "rounds": rounds}
+
+
+def _restore_matches(trainer: Trainer, description: dict[str, Any], packed: Arrays) -> None:
+    matches = trainer.matches
+    version, words, gauss = description["rng"]
+    matches.rng.setstate((version, tuple(words), gauss))
+    matches.clear()
+    for index, saved in enumerate(description["opponents"]):
+        if seat := matches.seat(index, trainer.league.named(saved["name"]), saved["seed"]).seat:
+            # A Python opponent's memory cannot be stored, but playing its match again rebuilds it.
+            for mine, theirs in saved["rounds"]:
+                seat.choose()
+                seat.tell(mine, theirs)
+    addresses = matches.slots["opponent"].copy()
+    for name, array in _match_arrays(trainer).items():
+        if name in packed:
+            _bytes_of(array)[:] = np.frombuffer(zlib.decompress(packed[name].data), np.uint8)
+    matches.slots["opponent"] = addresses
+    trainer.algorithm.memories_written()
+
+
+def _code_hash() -> str:
+    """Stored matches are raw records, which only the code that wrote them can be trusted to read."""
+    zoo = Path(__file__).parent.parent / "opponents" / "zoo"
+    return "".join(source_hash(source)[:6] for source in [Path(__file__), *sorted(zoo.glob("*.py"))])
+
+
+def _bytes_of(array: np.ndarray) -> np.ndarray:
+    return array.reshape(-1).view(np.uint8)
+
+
+def _packed(array: np.ndarray) -> np.ndarray:
+    return np.frombuffer(zlib.compress(_bytes_of(array).data, 1), np.uint8)
+
+
+def _under(prefix: str, arrays: Arrays) -> Arrays:
+    return {name.removeprefix(f"{prefix}/"): array for name, array in arrays.items() if name.startswith(f"{prefix}/")}
