@@ -27,5 +27,5 @@ $(BIN)/pip:
 	touch $@
 
 .venv/dev.stamp: pyproject.toml constraints.txt | $(BIN)/pip
-	$(INSTALL) '.[roshambo,ray,dev]'
+	$(INSTALL) '.[roshambo,ray,onnx,native,dev]'
 	touch $@ .venv/roshambo.stamp
