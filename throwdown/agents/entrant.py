@@ -1,7 +1,6 @@
 """An agent as a player."""
 
 import contextlib
-import math
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -12,6 +11,7 @@ from throwdown.agents.agent import Agent, Weights, load_agent
 from throwdown.agents.decision import AgentSettings, AgentState, decide
 from throwdown.agents.shapes import CORES
 from throwdown.agents.solving import solution_of
+from throwdown.agents.strategy import DEFAULT_MAX_LOSS, require_max_loss
 from throwdown.compiled.jit import kernel
 from throwdown.compiled.records import Doubles
 from throwdown.engine.chance import weighted
@@ -24,7 +24,6 @@ from throwdown.search.equilibrium import require_solvable
 from throwdown.support.errors import InputError
 from throwdown.support.specs import typed_parameters
 
-DEFAULT_MAX_LOSS = 10.0
 SHIPPED = Path(__file__).parent / "shipped"
 
 
@@ -40,8 +39,7 @@ class AgentEntrant(CompiledEntrant):
     format = "agent"
 
     def __init__(self, agent: Agent, name: str = "agent", max_loss: float | None = DEFAULT_MAX_LOSS) -> None:
-        if max_loss is not None and not 0 <= max_loss < math.inf:
-            raise InputError(f"max_loss must be 0 or more, or off, not {max_loss}")
+        require_max_loss(max_loss)
         self.agent, self.name, self.max_loss = agent, name, max_loss
         self.trained_against = frozenset(agent.trained_against)
         self._settings: dict[Rules, AgentSettings] = {}
