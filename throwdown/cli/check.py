@@ -30,9 +30,10 @@ def command(
     move_seconds: options.MoveSeconds = None,
     match_seconds: options.MatchSeconds = None,
     memory_mb: options.MemoryMb = None,
+    python: options.Python = None,
 ) -> None:
     """Load each entry and play a few rounds with it: its format, name and author, or what is wrong."""
-    loading = options.load_options(in_process, move_seconds, match_seconds, memory_mb)
+    loading = options.load_options(in_process, move_seconds, match_seconds, memory_mb, python)
     chosen = parse_rules(rules) if rules else None
     entries = [entry for player in players for entry in _entries(player, chosen, loading)]
     checkups = []

@@ -22,10 +22,11 @@ def command(
     move_seconds: options.MoveSeconds = None,
     match_seconds: options.MatchSeconds = None,
     memory_mb: options.MemoryMb = None,
+    python: options.Python = None,
 ) -> None:
     """Play one match."""
     in_force = parse_rules(rules).with_rounds(rounds)
-    loading = options.load_options(in_process, move_seconds, match_seconds, memory_mb)
+    loading = options.load_options(in_process, move_seconds, match_seconds, memory_mb, python)
     result = play_match(first, second, in_force, seed, loading)
     if verbose:
         (note if as_json else say)(_rounds(result, in_force))

@@ -51,6 +51,10 @@ MatchSeconds = Annotated[
     float | None, Option("--match-seconds", metavar="S", help="The time that a bot may take over a match.")
 ]
 MemoryMb = Annotated[int | None, Option("--memory-mb", metavar="MB", help="The memory that a bot may use.")]
+Python = Annotated[
+    str | None,
+    Option("--python", metavar="PATH", help="The Python, or virtual environment, that runs Python 3 bot files."),
+]
 
 
 def load_options(
@@ -58,14 +62,16 @@ def load_options(
     move_seconds: float | None = None,
     match_seconds: float | None = None,
     memory_mb: int | None = None,
+    python: str | None = None,
 ) -> "LoadOptions":
-    """How to run bot files, from the four options above; those not given keep their defaults."""
+    """How to run bot files, from the five options above; those not given keep their defaults."""
     from throwdown.formats import LoadOptions
 
     limits: dict[str, Any] = {
         "move_seconds": move_seconds,
         "match_seconds": match_seconds,
         "memory_mb": memory_mb,
+        "python": python,
     }
     return LoadOptions(in_process=in_process, **{key: limit for key, limit in limits.items() if limit is not None})
 

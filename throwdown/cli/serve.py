@@ -24,9 +24,10 @@ def command(
     move_seconds: options.MoveSeconds = None,
     match_seconds: options.MatchSeconds = None,
     memory_mb: options.MemoryMb = None,
+    python: options.Python = None,
 ) -> None:
     """Serve a player over the Dynamite kata's HTTP protocol. Each POST /start gives the rules."""
-    loading = options.load_options(in_process, move_seconds, match_seconds, memory_mb)
+    loading = options.load_options(in_process, move_seconds, match_seconds, memory_mb, python)
     served = ServedPlayer(functools.lru_cache(8)(lambda rules: resolve_one(player, rules, loading)), seed)
     # Before the port opens, so that an open port means a player that is ready.
     name = served.rehearse()

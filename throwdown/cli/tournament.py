@@ -37,6 +37,7 @@ def command(
     move_seconds: options.MoveSeconds = None,
     match_seconds: options.MatchSeconds = None,
     memory_mb: options.MemoryMb = None,
+    python: options.Python = None,
 ) -> None:
     """Play a round robin and rank the players. With --out, store every match and write a report."""
     with progress_bar("Matches") as progress:
@@ -50,7 +51,7 @@ def command(
             resume=resume,
             workers=options.worker_count(workers),
             ray=ray,
-            options=options.load_options(in_process, move_seconds, match_seconds, memory_mb),
+            options=options.load_options(in_process, move_seconds, match_seconds, memory_mb, python),
             progress=progress,
         )
     if as_json:

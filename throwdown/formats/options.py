@@ -1,5 +1,6 @@
 """How entries are run, and what they may use."""
 
+import os
 from dataclasses import dataclass
 
 from throwdown.support.errors import InputError, require_range
@@ -17,6 +18,8 @@ class LoadOptions:
     """How long all the moves of a match may take."""
     memory_mb: int = 2048
     """The resident memory of an entry and its children."""
+    python: str | os.PathLike[str] | None = None
+    """The interpreter, or virtual environment, for Python 3 entries. It need not have Throwdown."""
 
     def __post_init__(self) -> None:
         for what, seconds in (("a move", self.move_seconds), ("a match", self.match_seconds)):
