@@ -1,12 +1,15 @@
+import math
+import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from tests.agents.random_agents import save_untrained_agent
 from tests.tournament.players import scripted
 from throwdown import InputError, Move, Player
 from throwdown.agents.run_folder import AGENT_FILE, CONFIG_FILE, checkpoint_folder
-from throwdown.roster import checkpoints_of, resolve, resolve_one
+from throwdown.roster import checkpoints_of, resolve, resolve_one, resolve_weighted
 
 FCC_BOT = "def player(previous):\n    return 'R'\n"
 TWO_PLAYERS = """
@@ -110,6 +113,48 @@ def test_checkpoints_come_oldest_first():
         checkpoints_of("bots")
 
 
+def test_whatever_training_writes_or_prints_is_a_player():
+    assert names("run/checkpoints") == ["run@900", "run@1000"]
+    assert names(["run@900", "run/@1,000", Path("run@1000")]) == ["run@900", "run@1000", "run@1000 (2)"]
+    assert resolve_one("run@900:max_loss=off", "classic").max_loss is None
+    for seed in (10, 9):
+        shutil.copytree("run", f"several/seed-{seed}")
+    Path("several/seed-11/checkpoints").mkdir(parents=True)
+    Path("several/seed-11", CONFIG_FILE).touch()
+    assert names("several") == ["several/seed-9", "several/seed-10"]
+    assert names("several:max_loss=2") == ["several/seed-9:max_loss=2", "several/seed-10:max_loss=2"]
+    printed = [entrant.name for entrant in checkpoints_of("several:max_loss=2")]
+    assert len(printed) == 4
+    assert names(printed) == printed
+
+
+def test_a_dict_gives_names_to_players():
+    mine, abbey, rock = resolve([{"ngram": Stubborn, "hers": "abbey"}, "rock"], "classic")
+    assert (mine.name, mine.factory, abbey.name, abbey.format, rock.name) == ("ngram", Stubborn, "hers", "zoo", "rock")
+    assert "test/kris" in names({"test": "fcc"})
+    assert resolve_one({"ngram": Stubborn}, "classic").factory is Stubborn
+
+
+@pytest.mark.parametrize(
+    ("players", "expected"),
+    [
+        (["rock", Stubborn], {"rock": 1, "Stubborn": 1}),
+        ({"rock": 0.8, Stubborn: np.float32(0.2), "paper": 0}, {"rock": 1, "Stubborn": 0.25}),
+        ({"fcc": 2, "rock": 1}, {"rock": 1, "abbey": 0.5, "kris": 0.5, "mrugesh": 0.5, "quincy": 0.5}),
+        ({"fcc": 3, "kris": 0, "rock": 2}, {"rock": 1, "abbey": 0.5, "mrugesh": 0.5, "quincy": 0.5}),
+        ([{"fcc": 4}, {"FCC": 4}, "rock"], {"rock": 0.5, "abbey": 1, "kris": 1, "mrugesh": 1, "quincy": 1}),
+    ],
+)
+def test_a_dict_gives_weights_to_opponents(players, expected):
+    assert {entrant.name: weight for entrant, weight in resolve_weighted(players, "classic")} == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("weight", [-1, 0, math.nan, math.inf, 10**400, True, None])
+def test_a_senseless_weight_is_refused(weight):
+    with pytest.raises(InputError, match="weight"):
+        resolve_weighted({"rock": weight}, "classic")
+
+
 def test_a_built_in_name_comes_before_a_folder(caplog):
     Path("bots").rename("fcc")
     with caplog.at_level("INFO", "throwdown"):
@@ -137,6 +182,12 @@ def test_a_built_in_name_comes_before_a_folder(caplog):
         ("a\0b", "unknown player"),
         (Stubborn(), "not an instance"),
         (3, "is not a player"),
+        ({"rock": 1}, "only opponents can have weights"),
+        ({}, "no player"),
+        ({Stubborn: "rock"}, "name: player"),
+        ("run@950", "the nearest: 900, 1000"),
+        ("bots@1", "not a run folder"),
+        ("bots/unlike-any.rb", "no file or folder bots/unlike-any.rb$"),
     ],
 )
 def test_a_wrong_name_says_what_to_do(player, message):

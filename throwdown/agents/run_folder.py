@@ -8,6 +8,7 @@ from throwdown.support.errors import InputError
 AGENT_FILE = "agent.safetensors"
 CONFIG_FILE = "config.yaml"
 CHECKPOINTS = "checkpoints"
+SWEEP_FILE = "sweep.json"
 
 
 def is_run(path: Path) -> bool:
@@ -16,6 +17,12 @@ def is_run(path: Path) -> bool:
     if (path / CONFIG_FILE).is_file():
         return has_agent or (path / CHECKPOINTS).is_dir()
     return has_agent and path.resolve().parent.name == CHECKPOINTS
+
+
+def runs_in(folder: Path) -> list[Path]:
+    """The runs that `--seeds` or `--sweep` has begun in a folder, with the seeds in order."""
+    pattern = "*/seed-*" if (folder / SWEEP_FILE).is_file() else "seed-*"
+    return sorted(filter(is_run, folder.glob(pattern)), key=lambda run: (run.parent, len(run.name), run.name))
 
 
 def checkpoint_folder(run: Path, steps: int) -> Path:

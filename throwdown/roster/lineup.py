@@ -1,11 +1,14 @@
 """From what a caller lists as players to entrants, each with a name of its own."""
 
 import copy
+import itertools
+import numbers
 import os
+import reprlib
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from throwdown.game.entrant import Entrant, FactoryEntrant
 from throwdown.game.player import Player
@@ -18,28 +21,45 @@ if TYPE_CHECKING:
 
 PlayerLike = str | os.PathLike[str] | Entrant | Callable[[], Player]
 """A name, group, path or URL; an entrant; a `Player` subclass, or any function that makes players."""
-Players = PlayerLike | Iterable[PlayerLike]
+Players = PlayerLike | Mapping[Any, Any] | Iterable[PlayerLike | Mapping[Any, Any]]
+"""One player or several. A dict gives names to players, `{"mine": MyBot}`, or weights, `{"rock": 3, "fcc": 1}`."""
 
 MAX_NAME_LENGTH = 200
+MAX_WEIGHT = 1e30
+
+
+class _Listing(NamedTuple):
+    player: PlayerLike
+    name: str | None = None
+    weight: float | None = None
 
 
 def resolve(players: Players, rules: RulesLike, options: "LoadOptions | None" = None) -> list[Entrant]:
     """Every entrant named, checked against the rules. A group adds only those not listed otherwise."""
-    rules = parse_rules(rules)
-    listed = [players] if isinstance(players, str) or not isinstance(players, Iterable) else players
-    found = [(is_group(player), entrant) for player in listed for entrant in _expand(player, rules, options)]
-    present = {(entrant.format, entrant.name) for from_group, entrant in found if not from_group}
-    entrants = []
-    for from_group, entrant in found:
-        if not (from_group and (entrant.format, entrant.name) in present):
-            present.add((entrant.format, entrant.name))
-            entrant.check_rules(rules)
-            entrants.append(entrant)
-    return told_apart(entrants)
+    listings = _listings(players)
+    if any(listing.weight is not None for listing in listings):
+        raise InputError("only opponents can have weights; list the players, or give a dict of names to players")
+    return [entrant for entrant, _ in _weighted_entrants(listings, parse_rules(rules), options)]
+
+
+def resolve_weighted(
+    players: Players, rules: RulesLike, options: "LoadOptions | None" = None
+) -> list[tuple[Entrant, float]]:
+    """Like `resolve`, with each entrant's weight. The largest is 1, and those of weight 0 are left out.
+
+    Without a weight, each entrant counts 1. A group's weight is shared among its members that are not listed otherwise.
+    """
+    weighted = _weighted_entrants(_listings(players), parse_rules(rules), options)
+    largest = max((weight for _, weight in weighted), default=1.0)
+    if not largest:
+        raise InputError("every opponent has the weight 0")
+    return [(entrant, weight / largest) for entrant, weight in weighted if weight]
 
 
 def resolve_one(player: PlayerLike, rules: RulesLike, options: "LoadOptions | None" = None) -> Entrant:
     entrants = resolve([player], rules, options)
+    if not entrants:
+        raise InputError("no player is given")
     if len(entrants) > 1:
         names = ", ".join(entrant.name for entrant in entrants[:4]) + (", ..." if len(entrants) > 4 else "")
         raise InputError(f'"{player}" stands for {len(entrants)} players ({names}), but one is needed here')
@@ -59,9 +79,69 @@ def told_apart(entrants: list[Entrant]) -> list[Entrant]:
         while name in named or (number > 1 and name in reserved):
             number += 1
             name = f"{stem} ({number})"
-        named[name] = entrant if name == entrant.name else copy.copy(entrant)
-        named[name].name = name
+        named[name] = _renamed(entrant, name)
     return list(named.values())
+
+
+def _listings(players: Players) -> list[_Listing]:
+    items = [players] if isinstance(players, str | Mapping) or not isinstance(players, Iterable) else players
+    listings: list[_Listing] = []
+    for item in items:
+        listings += itertools.starmap(_dict_listing, item.items()) if isinstance(item, Mapping) else [_Listing(item)]
+    return listings
+
+
+def _dict_listing(key: Any, value: Any) -> _Listing:
+    if isinstance(value, numbers.Real) and not isinstance(value, bool):
+        if value < 0 or not value <= MAX_WEIGHT:
+            raise InputError(f'the weight of "{key}" must be from 0 to {MAX_WEIGHT:g}, not {reprlib.repr(value)}')
+        return _Listing(key, weight=float(value))
+    if not isinstance(key, str) or not key.strip() or value is None or isinstance(value, bool):
+        pair = reprlib.repr({key: value})
+        raise InputError(f"a dict of players holds `name: player` or `player: weight`, not {pair}")
+    return _Listing(value, name=key)
+
+
+def _weighted_entrants(
+    listings: list[_Listing], rules: Rules, options: "LoadOptions | None"
+) -> list[tuple[Entrant, float]]:
+    found = [(listing, _named(_expand(listing.player, rules, options), listing.name)) for listing in listings]
+    listed_alone = {_identity(each) for listing, members in found if not is_group(listing.player) for each in members}
+    entrants: list[Entrant] = []
+    weights: list[float] = []
+    places: dict[tuple[str, str], int] = {}
+    for listing, members in found:
+        if from_group := is_group(listing.player):
+            members = [entrant for entrant in members if _identity(entrant) not in listed_alone]
+        for entrant in members:
+            weight = 1.0 if listing.weight is None else listing.weight / len(members)
+            if from_group and _identity(entrant) in places:
+                # A member of two weighted groups has its share of both.
+                weights[places[_identity(entrant)]] += 0 if listing.weight is None else weight
+                continue
+            entrant.check_rules(rules)
+            places[_identity(entrant)] = len(entrants)
+            entrants.append(entrant)
+            weights.append(weight)
+    return list(zip(told_apart(entrants), weights, strict=True))
+
+
+def _identity(entrant: Entrant) -> tuple[str, str]:
+    return entrant.format, entrant.name
+
+
+def _named(entrants: list[Entrant], name: str | None) -> list[Entrant]:
+    """Several entrants under one name become `name/their own`."""
+    if name is None:
+        return entrants
+    return [_renamed(entrant, name if len(entrants) == 1 else f"{name}/{entrant.name}") for entrant in entrants]
+
+
+def _renamed(entrant: Entrant, name: str) -> Entrant:
+    if name != entrant.name:
+        entrant = copy.copy(entrant)
+        entrant.name = name
+    return entrant
 
 
 def _file_of(entrant: Entrant) -> Path | None:

@@ -1,21 +1,24 @@
 """What a name stands for. Each kind of player is imported only when named, so that commands start fast."""
 
+import difflib
 import logging
 import os
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from throwdown.game.entrant import Entrant
 from throwdown.game.rules import Rules
 from throwdown.opponents import zoo
-from throwdown.support.errors import InputError, unknown
+from throwdown.roster.trained import AGENT_SUFFIX, agents_at, checkpoint_at, checkpoints_at, load_agent_entrant
+from throwdown.support.errors import CLOSE_ENOUGH, InputError, unknown
 from throwdown.support.specs import split_spec
 
 if TYPE_CHECKING:
     from throwdown.formats import LoadOptions
 
 GROUPS = (*zoo.GROUPS, "roshambo", "generated")
-AGENT_SUFFIX = ".safetensors"
+_RUN_AT_STEPS = re.compile(r"(?P<run>.+)@(?P<steps>[0-9][0-9,_]{0,20})(?P<suffix>:[^@]*=[^@]*)?")
 
 
 def is_group(player: object) -> bool:
@@ -33,8 +36,8 @@ def by_spec(spec: str, rules: Rules, options: "LoadOptions | None") -> list[Entr
     if path := _existing(spec):
         return at_path(path, options)
     path, suffix, parameters = _path_and_parameters(spec)
-    if path and _holds_agent(path):
-        return [_agent(path, f"{path}{suffix}", parameters)]
+    if agents := (path and agents_at(path, suffix, parameters)) or _checkpoint(spec):
+        return agents
 
     from throwdown.formats import FORMAT_NAMES
 
@@ -46,11 +49,10 @@ def by_spec(spec: str, rules: Rules, options: "LoadOptions | None") -> list[Entr
 
 
 def at_path(path: Path, options: "LoadOptions | None") -> list[Entrant]:
-    """An agent file, a run folder, a bot file, or a folder of bot files and agent files."""
-    if _holds_agent(path):
-        return [_agent(path, str(path), {})]
-    agent_files = sorted(path.glob(f"[!.]*{AGENT_SUFFIX}"))
-    agents = [_agent(file, file.stem, {}) for file in agent_files]
+    """Anything that training wrote, a bot file, or a folder of bot files and agent files."""
+    if agents := agents_at(path, "", {}) or (not _existing(str(path)) and _checkpoint(str(path))):
+        return agents
+    agents = [load_agent_entrant(file, file.stem, {}) for file in sorted(path.glob(f"[!.]*{AGENT_SUFFIX}"))]
     try:
         return _bots(str(path), options) + agents
     except InputError as error:
@@ -61,13 +63,19 @@ def at_path(path: Path, options: "LoadOptions | None") -> list[Entrant]:
 
 
 def checkpoints_of(spec: str) -> list[Entrant]:
-    """The agent of each checkpoint of a run, oldest first, named `RUN@STEPS`."""
-    from throwdown.agents.run_folder import checkpoint_agents
-
-    run, suffix, parameters = _path_and_parameters(spec)
-    if not run or not run.is_dir() or not (checkpoints := checkpoint_agents(run)):
+    """The agent of each checkpoint of a run, or of each run in a folder, oldest first, named `RUN@STEPS`."""
+    path, suffix, parameters = _path_and_parameters(spec)
+    if not (agents := path and checkpoints_at(path, suffix, parameters)):
         raise InputError(f'"{spec}" is not a run folder with checkpoints')
-    return [_agent(path, f"{run}@{steps}{suffix}", parameters) for steps, path in checkpoints]
+    return agents
+
+
+def _checkpoint(spec: str) -> list[Entrant]:
+    """The one agent of `RUN@STEPS`, or none if the spec is not of that form."""
+    if not (found := _RUN_AT_STEPS.fullmatch(spec)) or not (run := _existing(found["run"])):
+        return []
+    suffix = found["suffix"] or ""
+    return [checkpoint_at(run, int(re.sub("[,_]", "", found["steps"])), suffix, split_spec(suffix)[1])]
 
 
 def _path_and_parameters(spec: str) -> tuple[Path | None, str, dict[str, str]]:
@@ -107,21 +115,6 @@ def _existing(text: str) -> Path | None:
     return Path(expanded) if os.path.exists(expanded) else None  # noqa: PTH110
 
 
-def _holds_agent(path: Path) -> bool:
-    if not path.is_dir():
-        return path.suffix.lower() == AGENT_SUFFIX
-    from throwdown.agents.run_folder import is_run
-
-    return is_run(path)
-
-
-def _agent(path: Path, name: str, parameters: dict[str, str]) -> Entrant:
-    from throwdown.agents.entrant import load_entrant
-    from throwdown.agents.run_folder import agent_path
-
-    return load_entrant(agent_path(path) if path.is_dir() else path, name, parameters)
-
-
 def _bots(spec: str, options: "LoadOptions | None") -> list[Entrant]:
     from throwdown.formats import LoadOptions, load_entries
 
@@ -138,7 +131,10 @@ def _not_found(spec: str, formats: tuple[str, ...]) -> InputError:
         return InputError(f'the group "{name}" takes no parameters; name one of its bots instead')
     path = Path(name)
     if not path.suffix and os.sep not in name:
-        return unknown("player", name, [*zoo.bot_names(), *GROUPS, "champion"])
-    if (folder := _existing(str(path.parent))) and (neighbours := list(map(str, folder.glob("[!.]*")))):
-        return unknown("file or folder", name, neighbours)
+        return unknown("player", name, ["champion", *GROUPS, *sorted(zoo.bot_names())])
+    folder = _existing(str(path.parent))
+    neighbours = {entry.name.lower(): entry for entry in folder.glob("[!.]*")} if folder else {}
+    # Only the last parts are compared: a long folder in common would make any two paths look close.
+    if close := difflib.get_close_matches(path.name.lower()[:100], neighbours, n=1, cutoff=CLOSE_ENOUGH):
+        return InputError(f'there is no file or folder {name[:200]}; did you mean "{neighbours[close[0]]}"?')
     return InputError(f"there is no file or folder {name[:200]}")
