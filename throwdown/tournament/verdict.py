@@ -1,0 +1,29 @@
+"""Why a match ended as it did. The pages say the same, in board/static/verdict.js."""
+
+from throwdown.game.rules import Rules
+from throwdown.tournament.result import MatchResult
+
+
+def reason(rules: Rules, result: MatchResult) -> str:
+    """One sentence, or nothing where the higher score simply won."""
+    forfeits = sum(fault is not None for fault in result.faults)
+    if forfeits == 2:
+        return "When both forfeit, both lose."
+    if forfeits:
+        award = f"target of {rules.target}" if rules.target else f"{_rounds(rules.rounds - result.rounds)} left"
+        return f"A forfeit awards the other side the {award}."
+    lead, reached = abs(result.score[0] - result.score[1]), max(result.score) >= rules.target
+    short = f"Neither reached {rules.target} in {_rounds(result.rounds)}"
+    if not reached and rules.timeout == "draw":
+        return f"{short}."
+    if lead == 0:
+        return "The scores are level."
+    if rules.margin:
+        return f"A win takes a lead of {rules.margin}, and the lead was {lead:.10g}."
+    if not reached:
+        return f"{short}, so the higher score wins."
+    return f"The first to {rules.target} wins." if rules.target else ""
+
+
+def _rounds(count: int) -> str:
+    return f"{count} round{'s' * (count != 1)}"
