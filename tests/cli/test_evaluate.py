@@ -24,3 +24,20 @@ def test_each_checkpoint_is_scored(tmp_path):
         save_untrained_agent(checkpoint_folder(tmp_path, steps) / AGENT_FILE)
     results = throwdown("evaluate", tmp_path, "--checkpoints", "--against", "rock", "-m", 10, "--json").json
     assert [each["player"] for each in results] == [f"{tmp_path}@10", f"{tmp_path}@20"]
+
+
+def test_it_names_the_rules_and_marks_who_is_guarded(tmp_path):
+    agent = save_untrained_agent(tmp_path / "a.safetensors")
+    arguments = "evaluate", agent, f"{agent}:max_loss=off", "rock", "--against", f"{agent}:max_loss=3", "--matches", 1
+    out = throwdown(*arguments, "--rules", "hundred").out
+    for text in ("guarded (10)", "unguarded", "guarded (3)", "Rules hundred", "other rules: classic", "only some"):
+        assert text in out
+    assert "Note" not in throwdown("evaluate", agent, "--against", "rock", "--matches", 1).out
+    marks = [(each["rules"], each["trained_rules"], each["guarded"]) for each in throwdown(*arguments, "--json").json]
+    assert marks == [("classic", "classic", True), ("classic", "classic", False), ("classic", None, False)]
+
+
+def test_the_benchmark_is_printed_beside_greenbergs_figures():
+    arguments = "evaluate", "rock", "--against", "roshambo", "--matches", 1, "--brief", "--workers", 1
+    assert "284.5" in next(line for line in throwdown(*arguments).out.splitlines() if line.startswith("Greenberg"))
+    assert "Greenberg" not in throwdown(*arguments, "-m", 5).out

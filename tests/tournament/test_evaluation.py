@@ -78,3 +78,8 @@ def test_results_are_not_overwritten(tmp_path):
     with pytest.raises(InputError, match="not empty"):
         evaluate("rock", "scissors", out=tmp_path)
     assert (tmp_path / "opponents.csv").read_text().splitlines()[1].startswith("rock,paper,-1000")
+
+
+def test_a_dict_names_the_players_and_weighs_the_opponents():
+    [result] = evaluate({"ngram": scripted("mine", "S")}, {"paper": 0.75, "rock": 0.25}, "hundred", matches=2)
+    assert (result.player, result.population_return.value) == ("ngram", pytest.approx(50))

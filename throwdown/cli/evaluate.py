@@ -23,6 +23,7 @@ def command(
         int, typer.Option(metavar="N", help="Matches against each opponent; the worst ones get more.")
     ] = DEFAULT_MATCHES,
     checkpoints: Annotated[bool, typer.Option("--checkpoints", help="Score each checkpoint of a run.")] = False,
+    brief: Annotated[bool, typer.Option("--brief", help="Leave out the scores by opponent.")] = False,
     rules: options.RulesSpec = "classic",
     rounds: options.Rounds = None,
     out: options.Out = None,
@@ -34,6 +35,7 @@ def command(
     move_seconds: options.MoveSeconds = None,
     match_seconds: options.MatchSeconds = None,
     memory_mb: options.MemoryMb = None,
+    python: options.Python = None,
 ) -> None:
     """Score players against opponents, with 95% confidence intervals."""
     with progress_bar("Matches") as progress:
@@ -46,12 +48,12 @@ def command(
             out=out,
             workers=options.worker_count(workers),
             ray=ray,
-            options=options.load_options(in_process, move_seconds, match_seconds, memory_mb),
+            options=options.load_options(in_process, move_seconds, match_seconds, memory_mb, python),
             progress=progress,
         )
     if as_json:
         print_json([evaluation.to_json() for evaluation in evaluations])
     else:
-        print_evaluations(evaluations, by_opponent=not checkpoints)
+        print_evaluations(evaluations, by_opponent=not (checkpoints or brief))
     if out:
         note(f"Report: {out / REPORT_FILE}")

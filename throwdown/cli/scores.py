@@ -1,9 +1,14 @@
 """Printing evaluations, for `evaluate` and for the end of a training run."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from throwdown.cli.printing import print_table, safe, say
 from throwdown.tournament.evaluation.scorecard import FCC_PASS_MARK, Evaluation, OpponentScore
+
+ROSHAMBO_BOTS = 43
+GREENBERG = 288.15, 3.65, 284.50
+"""Its population return, exploitability and aggregate, from Lanctot et al. (arXiv 2303.03196)."""
 
 
 def print_evaluations(evaluations: Sequence[Evaluation], by_opponent: bool = True) -> None:
@@ -11,7 +16,7 @@ def print_evaluations(evaluations: Sequence[Evaluation], by_opponent: bool = Tru
     if by_opponent:
         for evaluation in evaluations:
             _print_opponents(evaluation)
-    rows = (
+    rows = [
         [
             evaluation.player,
             *(
@@ -19,13 +24,41 @@ def print_evaluations(evaluations: Sequence[Evaluation], by_opponent: bool = Tru
                 for figure in (evaluation.population_return, evaluation.exploitability, evaluation.aggregate)
             ),
             evaluation.worst.name if evaluation.worst else "",
+            guard_remark(evaluation.max_loss, is_agent=evaluation.trained_rules is not None),
         ]
         for evaluation in evaluations
-    )
-    print_table(["Player", "Population\nreturn", "Exploitability", "Aggregate", "Worst\nopponent"], rows)
+    ]
     first = evaluations[0]
-    matches = f"{first.matches} matches an opponent; ± is a 95% interval" if first.matches > 1 else "One match each"
-    say(f"\n{matches}; seed {first.seed}")
+    if is_roshambo_benchmark(first):
+        rows.append(["Greenberg, the best of these bots", *(f"{figure:.1f}" for figure in GREENBERG), "", "published"])
+    print_table(["Player", "Population\nreturn", "Exploitability", "Aggregate", "Worst\nopponent", ""], rows)
+    matches = f"{first.matches} matches an opponent; ± is a 95% interval" if first.matches > 1 else "one match each"
+    say(f"\nRules {first.rules.spec}; {matches}; seed {first.seed}")
+    print_caveats(evaluations)
+
+
+def print_caveats(evaluations: Sequence[Evaluation]) -> None:
+    """Whatever makes these figures less comparable than they look."""
+    elsewhere: dict[str, list[str]] = defaultdict(list)
+    for evaluation in evaluations:
+        if evaluation.trained_rules and evaluation.trained_under_other_rules:
+            elsewhere[evaluation.trained_rules.spec].append(evaluation.player)
+    for spec, players in elsewhere.items():
+        others = f" and {len(players) - 1} more" if len(players) > 1 else ""
+        say(safe(f"Note: {players[0]}{others} trained under other rules: {spec}"))
+    if len({evaluation.max_loss is None for evaluation in evaluations}) > 1:
+        say("Note: only some are guarded, which limits their losses; add :max_loss=off to an agent to play it without")
+
+
+def guard_remark(max_loss: float | None, is_agent: bool = False) -> str:
+    return f"guarded ({max_loss:g})" if max_loss is not None else "unguarded" if is_agent else ""
+
+
+def is_roshambo_benchmark(evaluation: Evaluation) -> bool:
+    """Whether the figures can stand beside the published ones."""
+    bots = [name for name, score in evaluation.opponents.items() if name.startswith("roshambo:") and score.weight == 1]
+    all_bots = len(bots) == len(evaluation.opponents) == ROSHAMBO_BOTS and not any(" " in name for name in bots)
+    return all_bots and evaluation.rules.spec == "classic"
 
 
 def _print_opponents(evaluation: Evaluation) -> None:
@@ -50,6 +83,7 @@ def _remarks(score: OpponentScore) -> str:
     their_forfeits = score.forfeits - score.own_forfeits
     remarks = {
         "trained on": score.trained_against,
+        guard_remark(score.max_loss): score.max_loss is not None,
         "pass" if score.fcc_pass else "fail": score.fcc_pass is not None,
         f"{score.own_forfeits} lost by forfeit": score.own_forfeits,
         f"{their_forfeits} won by forfeit": their_forfeits,

@@ -70,6 +70,19 @@ def checkpoints_of(spec: str) -> list[Entrant]:
     return agents
 
 
+def agent_named(spec: str, rules: Rules) -> Entrant | None:
+    """The one agent that a name stands for, if any. It loads no bot, so the name may come from anyone."""
+    path, suffix, parameters = _path_and_parameters(spec)
+    try:
+        if spec.partition(":")[0] == "champion":
+            agents = _built_in(spec, rules)
+        else:
+            agents = (path and agents_at(path, suffix, parameters)) or _checkpoint(spec)
+    except InputError:
+        return None
+    return agents[0] if len(agents) == 1 else None
+
+
 def _checkpoint(spec: str) -> list[Entrant]:
     """The one agent of `RUN@STEPS`, or none if the spec is not of that form."""
     if not (found := _RUN_AT_STEPS.fullmatch(spec)) or not (run := _existing(found["run"])):

@@ -1,7 +1,7 @@
 """Means and sums with their 95% confidence intervals."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -61,9 +61,12 @@ def total(estimates: Iterable[Estimate]) -> Estimate:
     return Estimate(math.fsum(part.value for part in parts), variance, variance**2 / doubt if doubt > 0 else math.inf)
 
 
-def average(estimates: Iterable[Estimate]) -> Estimate:
+def average(estimates: Iterable[Estimate], weights: Sequence[float] | None = None) -> Estimate:
+    """The mean of independent estimates."""
     parts = list(estimates)
-    return total(parts).times(1 / len(parts))
+    if weights is None:
+        return total(parts).times(1 / len(parts))
+    return total(part.times(weight) for part, weight in zip(parts, weights, strict=True)).times(1 / math.fsum(weights))
 
 
 def _spread(values: np.ndarray, weight: float) -> tuple[float, float]:

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from throwdown.game.rules import RulesLike, parse_rules
-from throwdown.roster import Players, resolve
+from throwdown.roster import Players, resolve, resolve_weighted
 from throwdown.support.errors import InputError
 from throwdown.support.files import require_empty_folder
 from throwdown.support.seeds import derive_seed, seed_or_random
-from throwdown.tournament.evaluation.scorecard import Evaluation, OpponentScore
+from throwdown.tournament.evaluation.scorecard import Evaluation, OpponentScore, max_loss_of, trained_rules_of
 from throwdown.tournament.evaluation.worst_opponent import find_worst_opponent
 from throwdown.tournament.outputs import write_evaluations
 from throwdown.tournament.scheduler import MatchProgress, Scheduler
@@ -41,11 +41,13 @@ def evaluate(
     """One evaluation a player, from `matches` matches against each opponent.
 
     `exploitability` plays up to about as many again. Every player meets the same seeds, whatever its name.
+    Opponents given with weights, `{"rock": 3, "paper": 1}`, count by them in the population return.
     """
     rules, seed = parse_rules(rules), seed_or_random(seed)
     if out is not None:
         require_empty_folder(Path(out))
-    entrants, opponents = resolve(players, rules, options), resolve(against, rules, options)
+    entrants, weighted = resolve(players, rules, options), resolve_weighted(against, rules, options)
+    opponents = [opponent for opponent, _ in weighted]
     if not entrants or not opponents:
         raise InputError("an evaluation needs at least one player and one opponent")
     require_feasible(len(entrants) * len(opponents), matches)
@@ -64,10 +66,16 @@ def evaluate(
             evaluations = [
                 Evaluation(
                     player=entrant.name,
-                    opponents={series.names[1]: OpponentScore.of(series, matches) for series in row},
+                    opponents={
+                        opponent.name: OpponentScore.of(series, matches, weight)
+                        for series, (opponent, weight) in zip(row, weighted, strict=True)
+                    },
                     worst=find_worst_opponent(row, play) if exploitability else None,
                     matches=matches,
                     seed=seed,
+                    rules=rules,
+                    trained_rules=trained_rules_of(entrant),
+                    max_loss=max_loss_of(entrant),
                 )
                 for entrant, row in zip(entrants, rows, strict=True)
             ]

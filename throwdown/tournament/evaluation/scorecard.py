@@ -1,13 +1,23 @@
 """What an evaluation found out about one player."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
+from throwdown.game.entrant import Entrant
+from throwdown.game.rules import Rules
 from throwdown.tournament.intervals import Estimate, average, mean_interval, total
 from throwdown.tournament.series import Series
 
 FCC_BOTS = ("quincy", "abbey", "kris", "mrugesh")
 FCC_PASS_MARK = 0.6
+
+
+def max_loss_of(entrant: Entrant) -> float | None:
+    return getattr(entrant, "max_loss", None)
+
+
+def trained_rules_of(entrant: Entrant) -> Rules | None:
+    return getattr(getattr(entrant, "agent", None), "rules", None)
 
 
 @dataclass(frozen=True)
@@ -24,9 +34,16 @@ class OpponentScore:
     trained_against: bool
     fcc_pass: bool | None
     """Whether it meets freeCodeCamp's mark, if this is one of their bots."""
+    weight: float = 1.0
+    """Its weight in the population return."""
+    max_loss: float | None = None
+    """What the opponent's guard allows, if it has one."""
+    nets: tuple[float, ...] = field(default=(), repr=False)
+    outcomes: tuple[float, ...] = field(default=(), repr=False)
+    """Match by match: 1 for a win, 0 for a loss, and a half if neither side won."""
 
     @classmethod
-    def of(cls, series: Series, matches: int) -> "OpponentScore":
+    def of(cls, series: Series, matches: int, weight: float = 1.0) -> "OpponentScore":
         """From the first matches of a series: later ones were played because of how these went."""
         player, opponent = series.entrants
         side = series.side(0, slice(matches))
@@ -42,11 +59,15 @@ class OpponentScore:
             forfeit_reason=series.first_fault(0) or series.first_fault(1),
             trained_against=opponent.name in getattr(player, "trained_against", ()),
             fcc_pass=decisive_win_rate >= FCC_PASS_MARK and not side.forfeited.any() if is_fcc else None,
+            weight=weight,
+            max_loss=max_loss_of(opponent),
+            nets=tuple(side.net.tolist()),
+            outcomes=tuple(((1.0 + side.won - side.opponent.won) / 2).tolist()),
         )
 
     def to_json(self) -> dict[str, Any]:
         return {"net": self.net.value, "ci95": self.net.ci95} | {
-            key: value for key, value in vars(self).items() if key != "net"
+            key: value for key, value in vars(self).items() if key not in ("net", "nets", "outcomes")
         }
 
 
@@ -66,10 +87,20 @@ class Evaluation:
     """None if exploitability was not asked for."""
     matches: int
     seed: int
+    rules: Rules = field(default_factory=Rules)
+    trained_rules: Rules | None = None
+    """The rules that the player trained under, if it is an agent."""
+    max_loss: float | None = None
+    """What the player's guard allows, if it has one."""
+
+    @property
+    def trained_under_other_rules(self) -> bool:
+        return self.trained_rules is not None and replace(self.trained_rules, name=self.rules.name) != self.rules
 
     @property
     def population_return(self) -> Estimate:
-        return average(score.net for score in self.opponents.values())
+        scores = self.opponents.values()
+        return average((score.net for score in scores), [score.weight for score in scores])
 
     @property
     def exploitability(self) -> Estimate | None:
@@ -96,6 +127,10 @@ class Evaluation:
             "fcc_pass": self.fcc_pass,
             "matches": self.matches,
             "seed": self.seed,
+            "rules": self.rules.spec,
+            "trained_rules": self.trained_rules and self.trained_rules.spec,
+            "guarded": self.max_loss is not None,
+            "max_loss": self.max_loss,
         }
 
     def to_json(self) -> dict[str, Any]:

@@ -1,0 +1,125 @@
+"""How well an agent foresaw each opponent's moves. It is shown the stored matches again, from its own seat."""
+
+import contextlib
+import hashlib
+import logging
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from throwdown.engine.seat import Seat
+from throwdown.game.entrant import Entrant
+from throwdown.game.referee import FORFEIT
+from throwdown.game.rules import Rules
+from throwdown.roster import Players, resolve
+from throwdown.roster.lookup import agent_named
+from throwdown.support.errors import InputError
+from throwdown.tournament.analysis.results import Moves, Pairing, Results, ResultsLike, load_results
+from throwdown.tournament.intervals import Estimate, average, mean_interval
+
+LEAST_CHANCE = 1e-6
+"""A move that was ruled out counts as this likely, so that one surprise cannot make the log loss infinite."""
+
+
+@dataclass(frozen=True)
+class ForecastScore:
+    accuracy: Estimate
+    """The share of rounds in which the move that came was the one thought likeliest. A tie shares the credit."""
+    log_loss: Estimate
+    """Minus the natural log of the chance given to the move that came, a round."""
+
+    def to_json(self) -> dict[str, Any]:
+        return self.accuracy.to_json("forecast_accuracy") | self.log_loss.to_json("forecast_log_loss")
+
+
+@dataclass(frozen=True)
+class Forecasts:
+    overall: ForecastScore
+    opponents: dict[str, ForecastScore]
+
+    def to_json(self) -> dict[str, Any]:
+        return self.overall.to_json() | {"opponents": {name: each.to_json() for name, each in self.opponents.items()}}
+
+
+def forecast_scores(
+    results: ResultsLike, players: Players | None = None, progress: Callable[[int, int], None] | None = None
+) -> dict[str, Forecasts]:
+    """The scores of each agent in stored results that can still be found by its name, unchanged.
+
+    `players` are scored instead: agents that have moved, or any `Player` with a forecast in `expected`.
+    `progress` hears how many pairings are done, and how many there are.
+    """
+    results = load_results(results)
+    results.pairings[0].moves()  # It refuses results that keep none.
+    entrants = _matched(results, find_agents(results, results.rows) if players is None else players)
+    scores, done, due = {}, 0, sum(len(results.rows[name]) for name in entrants)
+    for name, entrant in entrants.items():
+        by_opponent, weights = {}, []
+        with contextlib.closing(entrant):
+            for pairing in results.rows[name]:
+                if score := _pairing_score(entrant, results.rules, pairing):
+                    by_opponent[pairing.opponent] = score
+                    weights.append(pairing.weight)
+                if progress:
+                    progress(done := done + 1, due)
+        if by_opponent:
+            accuracy = average((score.accuracy for score in by_opponent.values()), weights)
+            log_loss = average((score.log_loss for score in by_opponent.values()), weights)
+            scores[name] = Forecasts(ForecastScore(accuracy, log_loss), by_opponent)
+    return scores
+
+
+def find_agents(results: Results, names: Iterable[str]) -> list[Entrant]:
+    """Only agents are looked up: results may come from anyone, and an agent file runs none of its author's code."""
+    found = []
+    for name in names:
+        if agent := agent_named(name, results.rules):
+            if _fingerprint_in(results, name) == entry_fingerprint(agent):
+                found.append(agent)
+            else:
+                logging.getLogger("throwdown").info(f'No forecasts for "{name}": it has changed since it played.')
+    return found
+
+
+def _matched(results: Results, players: Players) -> dict[str, Entrant]:
+    """Each entrant under the name that it has in the results."""
+    found = {}
+    for entrant in resolve(players, results.rules):
+        fingerprint = entry_fingerprint(entrant)
+        if not (names := [name for name in results.rows if _fingerprint_in(results, name) == fingerprint]):
+            raise InputError(f'"{entrant.name}" is not a player of these results, or has changed since it played')
+        found[entrant.name if entrant.name in names else names[0]] = entrant
+    return found
+
+
+def _fingerprint_in(results: Results, name: str) -> str | None:
+    fingerprints = results.rows[name][0].fingerprints
+    return fingerprints[0] if fingerprints else None
+
+
+def entry_fingerprint(entrant: Entrant) -> str:
+    return hashlib.blake2b(entrant.fingerprint().encode(errors="replace"), digest_size=8).hexdigest()
+
+
+def _pairing_score(entrant: Entrant, rules: Rules, pairing: Pairing) -> ForecastScore | None:
+    scores = [_match_score(entrant, rules, pairing.opponent, moves) for moves in pairing.moves() if moves[0]]
+    return ForecastScore(*map(mean_interval, zip(*scores, strict=True))) if scores else None
+
+
+def _match_score(entrant: Entrant, rules: Rules, opponent: str, moves: Moves) -> tuple[float, float]:
+    forecasts = np.empty((len(moves[0]), rules.moves))
+    with entrant.player() as player:
+        seat = Seat(player, rules, opponent, seed=0)
+        for index, (mine, theirs) in enumerate(zip(*moves, strict=True)):
+            if seat.choose() == FORFEIT:
+                raise InputError(f'"{entrant.name}" failed when shown its match against "{opponent}": {seat.fault}')
+            if np.shape(expected := getattr(player, "expected", None)) != (rules.moves,):
+                raise InputError(f'"{entrant.name}" has no forecast: its `expected` should give each move\'s chance')
+            forecasts[index] = expected
+            seat.tell(mine, theirs)
+    came = forecasts[np.arange(len(forecasts)), list(moves[1])]
+    likeliest = forecasts.max(axis=1)
+    credit = (came == likeliest) / (forecasts == likeliest[:, None]).sum(axis=1)
+    return float(credit.mean()), float(-np.log(came.clip(LEAST_CHANCE)).mean())
