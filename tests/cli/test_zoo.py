@@ -24,6 +24,12 @@ def test_rules_narrow_the_list():
     assert "pacer" in dynamite - classic
 
 
+def test_a_game_from_a_file_lists_the_general_bots():
+    bots = {bot["name"]: bot for bot in throwdown("zoo", "--json", "--rules", "well").json}
+    assert "lizard-spock" in bots["markov"]["rules"]
+    assert "iocaine" not in bots
+
+
 def test_unknown_rules_name_the_nearest():
     ran = throwdown("zoo", "--rules", "dinamite")
     assert (ran.code, ran.out) == (2, "")

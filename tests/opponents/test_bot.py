@@ -1,4 +1,4 @@
-import importlib
+import dataclasses
 import pickle
 
 import pytest
@@ -79,14 +79,26 @@ def test_the_fingerprint_follows_the_parameters():
     assert plain == default != changed
 
 
-def test_the_fingerprint_follows_the_source(tmp_path, monkeypatch):
-    monkeypatch.syspath_prepend(tmp_path)
-    fingerprints = []
-    for module, move in (("first_draft", 0), ("second_draft", 1), ("same_draft", 1)):
-        (tmp_path / f"{module}.py").write_text(
-            "from throwdown.compiled.jit import kernel\nfrom throwdown.opponents.bot import bot\n"
-            f"@bot('test-draft', '')\n@kernel\ndef draft(match, settings, memory): return {move}\n"
-        )
-        importlib.invalidate_caches()
-        fingerprints.append(declared_bot(module, "test-draft").entrant().fingerprint())
-    assert fingerprints[0] != fingerprints[1] == fingerprints[2]
+@pytest.mark.parametrize("name", ["ngram", "always"])
+def test_the_fingerprint_follows_the_version(name):
+    declared = zoo_entrant(name).bot
+    assert (
+        dataclasses.replace(declared, description="Reworded.").entrant().fingerprint()
+        == declared.entrant().fingerprint()
+    )
+    assert dataclasses.replace(declared, version=2).entrant().fingerprint() != declared.entrant().fingerprint()
+
+
+@pytest.mark.parametrize(
+    ("spec", "rules", "message"),
+    [
+        ("always:move=spok", "lizard-spock", 'did you mean "spock"'),
+        ("always:move=dynamite", "classic", "the choices are rock, paper, scissors"),
+        ("biased:favourite=dynamite", "dynamite", "the choices are rock, paper, scissors"),
+        ("cycle:moves=RD", "well", "use the letters RPSW"),
+        ("iocaine", "weighted", "plays only classic and dynamite rules, not the game weighted"),
+    ],
+)
+def test_a_kernel_never_starts_on_moves_or_a_game_that_it_does_not_know(spec, rules, message):
+    with pytest.raises(InputError, match=message):
+        zoo_entrant(spec).program(parse_rules(rules), 0)

@@ -6,12 +6,13 @@ from typer import Option
 
 from throwdown.cli import options
 from throwdown.cli.printing import print_json, print_table
-from throwdown.game.rules import RULE_SETS, parse_rules
+from throwdown.game.rules import RULE_NAMES, parse_rules
 from throwdown.opponents.bot import Bot
 from throwdown.opponents.zoo import all_bots
 
 OnlyRules = Annotated[
-    str | None, Option("--rules", metavar="NAME", help="List only the bots that can play these rules.")
+    str | None,
+    Option("--rules", metavar="RULES", help="List only the bots that can play these rules or game."),
 ]
 
 
@@ -38,8 +39,9 @@ def _as_json(bot: Bot) -> dict[str, Any]:
         "name": bot.name,
         "group": bot.group or None,
         "source": bot.source,
+        "version": bot.version,
         "description": bot.description,
-        "rules": [name for name, rules in RULE_SETS.items() if bot.can_play(rules)],
+        "rules": [name for name in RULE_NAMES if bot.can_play(parse_rules(name))],
         "parameters": {
             key: {"default": each.default, "meaning": each.meaning, "low": each.low, "high": each.high}
             for key, each in bot.parameters.items()

@@ -1,12 +1,12 @@
 """Declaring a zoo bot. Put this in any file of `zoo/`, and it is listed, tested and playable by name:
 
-    class Habit(Record):
+    class Bias(Record):
         chance: float
 
     @bot("stubborn", "Mostly rock.", parameters={"chance": Parameter(0.9, "how often", low=0, high=1)})
     @kernel
-    def stubborn(match: MatchState, habit: Habit, memory: Nothing) -> int:
-        return ROCK if uniform(match) < habit.chance else random_classic(match)
+    def stubborn(match: MatchState, bias: Bias, memory: Nothing) -> int:
+        return ROCK if uniform(match) < bias.chance else random_classic(match)
 
 `@bot` also takes a `Player` subclass, whose constructor gets the parameters as keywords.
 """
@@ -18,19 +18,20 @@ import inspect
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum
-from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
-from throwdown.compiled.cache import source_hash
 from throwdown.compiled.pointers import argument_records
 from throwdown.engine.program import CompiledEntrant, Program
 from throwdown.game.entrant import Entrant
+from throwdown.game.payoffs import CLASSIC, DYNAMITE, Game
 from throwdown.game.player import Player
 from throwdown.game.rules import Rules
+from throwdown.opponents.first_release import FIRST_STAMPS
 from throwdown.support.errors import InputError, require_range
 from throwdown.support.specs import typed_parameters
 
 Body = TypeVar("Body", bound=Callable[..., Any])
+Values = tuple[tuple[str, Any], ...]
 
 _DECLARED: dict[str, "Bot"] = {}
 
@@ -39,6 +40,7 @@ class Plays(Enum):
     """The rules that a bot can play. Each value completes "it plays ... rules"."""
 
     ANY = "any"
+    STANDARD = "classic and dynamite"
     CLASSIC = "three-move"
     DYNAMITE = "dynamite"
 
@@ -52,14 +54,25 @@ class Parameter:
     high: float | None = None
     read: Callable[[Any], Any] | None = None
     """Turns the value into the hashable one that the bot gets, or raises `InputError`."""
+    read_in_game: Callable[[str | None, Game], Any] | None = None
+    """The same, for text that names moves. It gets None if no value was given."""
 
-    def accept(self, what: str, value: Any) -> Any:
+    def accept(self, what: str, value: Any, given: bool, game: Game) -> Any:
         if self.low is not None and self.high is not None:
             require_range(what, value, self.low, self.high)
         try:
+            if self.read_in_game:
+                return self.read_in_game(value if given else None, game)
             return self.read(value) if self.read else value
         except InputError as error:
             raise InputError(f"{what}: {error}") from error
+
+
+class Form(NamedTuple):
+    """A step kernel, and what makes its settings; see `bot`."""
+
+    step: Any
+    settings: Callable[..., Any] | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,9 +86,15 @@ class Bot:
     settings: Callable[..., Any] | None
     body: Any
     """A step kernel, or a `Player` subclass."""
+    general: Form | None = None
+    version: int = 1
 
     def can_play(self, rules: Rules) -> bool:
-        return self.plays is Plays.ANY or rules.has_dynamite == (self.plays is Plays.DYNAMITE)
+        games = {Plays.STANDARD: (CLASSIC, DYNAMITE), Plays.CLASSIC: (CLASSIC,), Plays.DYNAMITE: (DYNAMITE,)}
+        return self.plays is Plays.ANY or rules.game in games[self.plays]
+
+    def form(self, rules: Rules) -> Form:
+        return self.general if self.general and not rules.game.has_classic_moves else Form(self.body, self.settings)
 
     def entrant(self, given: Mapping[str, str] | None = None) -> "ZooEntrant":
         """This bot, with any parameters as a user wrote them."""
@@ -91,18 +110,25 @@ def bot(
     *,
     group: str = "",
     source: str = "Throwdown",
-    plays: Plays = Plays.ANY,
+    plays: Plays = Plays.STANDARD,
     parameters: Mapping[str, Parameter] | None = None,
     settings: Callable[..., Any] | None = None,
+    general: Form | None = None,
+    version: int = 1,
 ) -> Callable[[Body], Body]:
     """Declare a bot, and give back the kernel or class unchanged. The zoo finds it by its literal `name`.
 
     A kernel's settings record is filled from the parameters of the same names, or else made by
     `settings(rules, **parameters)`, which may refuse the rules with an `InputError`.
+    A bot with a `general` form plays any rules, and takes that form in games from a file.
+    Raise `version` when its play changes, so that a resumed tournament plays its matches again.
     """
+    plays = Plays.ANY if general else plays
 
     def declare(body: Body) -> Body:
-        _DECLARED[name] = Bot(name, description, group, source, plays, parameters or {}, settings, body)
+        _DECLARED[name] = Bot(
+            name, description, group, source, plays, parameters or {}, settings, body, general, version
+        )
         return body
 
     return declare
@@ -121,28 +147,49 @@ class ZooEntrant(Entrant):
         listed = ",".join(f"{key}={text}" for key, text in given.items())
         self.name = f"{bot.name}:{listed}" if listed else bot.name
         defaults = {key: parameter.default for key, parameter in bot.parameters.items()}
-        self.values = tuple(
-            (key, bot.parameters[key].accept(f'"{key}" of "{bot.name}"', value))
-            for key, value in typed_parameters(bot.name, given, defaults).items()
-        )
+        self._typed, self._given = typed_parameters(bot.name, given, defaults), set(given)
+        self.values = tuple((key, self._value_in_any_game(key)) for key in defaults)
+
+    def values_under(self, rules: Rules) -> Values:
+        return tuple((key, self._value(key, rules.game)) for key in self._typed)
 
     def check_rules(self, rules: Rules) -> None:
         if not self.bot.can_play(rules):
             fitting = "dynamite" if self.bot.plays is Plays.DYNAMITE else "classic"
-            raise InputError(f'"{self.name}" plays only {self.bot.plays.value} rules; try --rules {fitting}')
+            hint = f"try --rules {fitting}" if rules.game.has_classic_moves else "`throwdown zoo --rules` lists who can"
+            game = "" if rules.game.has_classic_moves else f", not the game {rules.name}"
+            raise InputError(f'"{self.name}" plays only {self.bot.plays.value} rules{game}; {hint}')
+        self.values_under(rules)
 
     def fingerprint(self) -> str:
-        source = Path(inspect.getfile(inspect.unwrap(self.bot.body)))
-        return f"zoo:{self.bot.name}:{self.values}:{source_hash(source)}"
+        stamp = FIRST_STAMPS.get(self.bot.name) if self.bot.version == 1 else None
+        return f"zoo:{self.bot.name}:{self.values}:{stamp or self.bot.version}"
+
+    def _value(self, key: str, game: Game) -> Any:
+        what = f'"{key}" of "{self.bot.name}"'
+        return self.bot.parameters[key].accept(what, self._typed[key], key in self._given, game)
+
+    def _value_in_any_game(self, key: str) -> Any:
+        """Moves that are not Dynamite's stay as text, to be checked once the game is known."""
+        try:
+            return self._value(key, DYNAMITE)
+        except InputError:
+            if not self.bot.parameters[key].read_in_game:
+                raise
+            return str(self._typed[key]).lower()
 
 
 class CompiledBot(ZooEntrant, CompiledEntrant):
     def check_rules(self, rules: Rules) -> None:
-        super().check_rules(rules)
-        _settings(self.bot, self.values, rules)
+        self._settings_under(rules)
 
     def program(self, rules: Rules, seed: int) -> Program:
-        return Program(self.bot.body, _settings(self.bot, self.values, rules))
+        return Program(self.bot.form(rules).step, self._settings_under(rules))
+
+    def _settings_under(self, rules: Rules) -> Any:
+        # Kernels check no bounds, so none may start on a game that it was not written for.
+        super().check_rules(rules)
+        return _settings(self.bot, self.values_under(rules), rules)
 
 
 class PythonBot(ZooEntrant):
@@ -153,11 +200,10 @@ class PythonBot(ZooEntrant):
 
 def default_settings(name: str, rules: Rules) -> Any:
     """The settings of a bot that has been imported, for another bot that calls its kernel."""
-    return _settings(_DECLARED[name], _DECLARED[name].entrant().values, rules)
+    return _settings(_DECLARED[name], _DECLARED[name].entrant().values_under(rules), rules)
 
 
 @functools.lru_cache(maxsize=256)
-def _settings(bot: Bot, values: tuple[tuple[str, Any], ...], rules: Rules) -> Any:
-    if bot.settings:
-        return bot.settings(rules, **dict(values))
-    return argument_records(bot.body)[1].new(**dict(values))
+def _settings(bot: Bot, values: Values, rules: Rules) -> Any:
+    step, make_settings = bot.form(rules)
+    return make_settings(rules, **dict(values)) if make_settings else argument_records(step)[1].new(**dict(values))

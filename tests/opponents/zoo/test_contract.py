@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.opponents.games import GAMES
 from throwdown import InputError, Move
 from throwdown.engine.program import CompiledEntrant, CompiledPlayer
 from throwdown.game.entrant import FactoryEntrant
@@ -27,7 +28,9 @@ SHORT_RULES = [
     "dynamite-strict:target=60,rounds=120,sticks=6",
     "dynamite-strict:target=60,rounds=120,sticks=0",
 ]
-CLAIMS = [(name, spec) for name, bot in BOTS.items() for spec in SHORT_RULES if bot.can_play(parse_rules(spec))]
+SHORT = {spec: parse_rules(spec) for spec in SHORT_RULES} | {name: each.with_rounds(60) for name, each in GAMES.items()}
+CLAIMS = [(name, spec) for name, bot in BOTS.items() for spec, rules in SHORT.items() if bot.can_play(rules)]
+ALL_RULES = [*RULE_SETS.values(), *GAMES.values()]
 
 
 def sparring_partners(rules):
@@ -43,21 +46,22 @@ def driven_from_python(entrant):
 
 @pytest.mark.parametrize(("name", "spec"), CLAIMS)
 def test_plays_legally_and_the_same_however_it_is_run(name, spec):
-    entrant, rules = zoo.zoo_entrant(name), parse_rules(spec)
+    entrant, rules = zoo.zoo_entrant(name), SHORT[spec]
     entrant.check_rules(rules)
     for seed, partner in enumerate(sparring_partners(rules)):
         result = run_match(entrant, partner, rules, seed)
         assert result.faults == (None, None)
-        assert result.moves[0].count(Move.DYNAMITE) <= rules.sticks
+        assert not rules.has_dynamite or result.moves[0].count(Move.DYNAMITE) <= rules.sticks
         assert run_match(pickle.loads(pickle.dumps(entrant)), partner, rules, seed) == result
         assert run_match(driven_from_python(entrant), partner, rules, seed) == result
 
 
 @pytest.mark.parametrize("bot", BOTS.values(), ids=BOTS)
 def test_lasts_a_whole_match_under_every_rule_set_it_claims(bot):
-    for rules in filter(bot.can_play, RULE_SETS.values()):
+    for rules in filter(bot.can_play, ALL_RULES):
         strict = replace(rules, invalid="forfeit", overspend="forfeit")
-        assert run_match(zoo.zoo_entrant("dynamite-on-draw"), bot.entrant(), strict, 0).faults == (None, None)
+        partner = zoo.zoo_entrant("dynamite-on-draw" if rules.has_dynamite else "random")
+        assert run_match(partner, bot.entrant(), strict, 0).faults == (None, None)
 
 
 @pytest.mark.parametrize("bot", BOTS.values(), ids=BOTS)
@@ -66,7 +70,7 @@ def test_describes_itself_and_refuses_the_rules_it_does_not_claim(bot):
     assert bot.name not in (*zoo.GROUPS, "roshambo", "champion")
     assert bot.description.endswith(".")
     assert bot.source
-    for rules in RULE_SETS.values():
+    for rules in ALL_RULES:
         if not bot.can_play(rules):
             with pytest.raises(InputError, match="plays only"):
                 bot.entrant().check_rules(rules)
@@ -97,7 +101,11 @@ def test_groups_hold_their_contests_bots():
     assert names("about") == {"majority", "copycat"}
     assert names("kata") == {"game-theory", "game-theory-defence", "guesstimater", "dynamite-on-draw"}
     assert len(names("quiz")) == 11
-    assert names("zoo") == {name for name, bot in BOTS.items() if bot.plays is not declaring.Plays.DYNAMITE}
+    assert names("zoo") == {name for name, bot in BOTS.items() if bot.plays is not declaring.Plays.DYNAMITE} - {
+        "always"
+    }
+    assert names("zoo", "well") == {name for name, bot in BOTS.items() if bot.plays is declaring.Plays.ANY}
+    assert names("fcc", "weighted") == {"kris", "mrugesh", "abbey"}
     with pytest.raises(InputError, match='did you mean "quiz"'):
         names("quizz")
 

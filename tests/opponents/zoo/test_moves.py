@@ -10,7 +10,7 @@ from tests.opponents.scripts import match_of, options, replies
 from throwdown import Move, Rules
 from throwdown.compiled.records import Nothing
 from throwdown.game.referee import MatchState
-from throwdown.opponents.zoo.kata import Review, guesstimater
+from throwdown.opponents.zoo.kata import GuesstimaterState, guesstimater
 
 RANDOM_MOVES = "RSPPRSSSRPRRPSPRSSPRPPSRRSPSRP"
 BEATS = {"R": "P", "P": "S", "S": "R"}
@@ -176,7 +176,7 @@ def test_guesstimater_moves_on_when_bias_breaker_fails(against, plays):
 
 
 def test_guesstimater_takes_its_strategies_in_turn():
-    settings, review = Nothing.new(), Review.new()
+    settings, review = Nothing.new(), GuesstimaterState.new()
     # Every round is lost to rock: the first two strategies answer with paper, and the third copies the rock.
     lost_to_rock = MatchState.new(**Rules().opening() | {"played": 1, "their_last": 0, "last_outcome": -1})
     assert spell_moves(guesstimater(lost_to_rock, settings, review) for _ in range(20)) == "PPPPPPPPPRRRRRPPPPPP"

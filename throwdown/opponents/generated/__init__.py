@@ -1,55 +1,48 @@
 """Generated bots: a new one for every match, from a family and a seed."""
 
-from collections.abc import Sequence
-from random import Random
-from typing import Any
-
 from throwdown.engine.program import CompiledEntrant, Program
 from throwdown.game.rules import Rules
+from throwdown.opponents.generated.builder import FAMILY_SHARES
+from throwdown.opponents.generated.classic_builder import ClassicBuilder
 from throwdown.opponents.generated.dynamite import HABIT_FAMILIES
-from throwdown.opponents.generated.families import CLASSIC_FAMILIES, Cook
-from throwdown.opponents.generated.recipe import Recipe, generated_step
-from throwdown.support.errors import InputError, unknown
-from throwdown.support.seeds import derive_seed
-
-UNIFORM_CLASSIC_SHARE = 0.4
-"""Under Dynamite, the share of bots whose classic moves are plain random, as many real entries' are."""
+from throwdown.opponents.generated.general_builder import GeneralBuilder
+from throwdown.support.errors import InputError, require_range, unknown
+from throwdown.support.seeds import SEED_BITS, derive_seed
+from throwdown.support.specs import split_spec, typed_parameters
 
 
 def family_shares(rules: Rules) -> dict[str, float]:
     """Under Dynamite a family is a habit with dynamite and water, and the classic moves come from any classic one."""
     if rules.has_dynamite:
         return dict.fromkeys(HABIT_FAMILIES, 1 / len(HABIT_FAMILIES))
-    return {family: share for family, (_, share) in CLASSIC_FAMILIES.items()}
+    return dict(FAMILY_SHARES)
 
 
 class GeneratedEntrant(CompiledEntrant):
     format = "generated"
 
     def __init__(self, family: str) -> None:
-        families: Sequence[str] = [*CLASSIC_FAMILIES, *HABIT_FAMILIES]
-        if family not in families:
-            raise unknown("family of generated bots", family, families)
-        self.family, self.name = family, f"generated:{family}"
+        """`drift` is a new bot for every match, and `drift:seed=3` always the same one."""
+        if "=" in family.partition(":")[0]:
+            raise InputError(f'"generated:{family}" names no family; write, say, generated:drift:seed=3')
+        self.family, given = split_spec(family)
+        families = [*FAMILY_SHARES, *HABIT_FAMILIES]
+        if self.family not in families:
+            raise unknown("family of generated bots", self.family, families)
+        self.name, self.seed = f"generated:{self.family}", None
+        if given:
+            self.seed = typed_parameters(self.name, given, {"seed": 0})["seed"]
+            require_range(f'"seed" of "{self.name}"', self.seed, 0, 2**SEED_BITS - 1)
+            self.name += f":seed={self.seed}"
 
     def check_rules(self, rules: Rules) -> None:
         if self.family in HABIT_FAMILIES and not rules.has_dynamite:
             raise InputError(f'"{self.name}" plays only dynamite rules; try --rules dynamite')
 
     def program(self, rules: Rules, seed: int) -> Program:
-        recipe: Any = Recipe.new()
-        cook = Cook(recipe, derive_seed(seed, "recipe"))
-        if self.family in CLASSIC_FAMILIES:
-            CLASSIC_FAMILIES[self.family][0](cook)
-        else:
-            HABIT_FAMILIES[self.family](recipe["habit"], cook.array_rng, rules)
-            _any_classic_family(cook.rng)(cook)
-        cook.season()
-        return Program(generated_step, recipe)
-
-
-def _any_classic_family(rng: Random) -> Any:
-    if rng.random() < UNIFORM_CLASSIC_SHARE:
-        return Cook.chance
-    fillers, shares = zip(*CLASSIC_FAMILIES.values(), strict=True)
-    return rng.choices(fillers, shares)[0]
+        self.check_rules(rules)
+        seed = derive_seed(seed if self.seed is None else self.seed, "recipe")
+        builder = (ClassicBuilder if rules.game.has_classic_moves else GeneralBuilder)(rules, seed)
+        builder.add_family(self.family)
+        builder.add_quirks()
+        return builder.program()

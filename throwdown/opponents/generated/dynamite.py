@@ -17,7 +17,7 @@ from throwdown.search.stage import CLASSIC_KIND, DYNAMITE_KIND, WATER_KIND
 
 __all__ = ["HABIT_FAMILIES", "Habit", "HabitMemory", "choose_kind"]
 
-Family = Callable[[Habit, Generator, Rules], None]
+HabitFamily = Callable[[Habit, Generator, Rules], None]
 Styling = Callable[[Style, Generator, Rules], None]
 
 _POTS = np.arange(1, HABIT_POTS + 1)
@@ -110,7 +110,7 @@ def _frequency_table(style: Style, rng: Generator, rules: Rules) -> None:
     style.suspicion = rng.uniform(0.25, 0.7)
 
 
-def _family(*stylings: Styling) -> Family:
+def _family(*stylings: Styling) -> HabitFamily:
     """Habits of one style, or of two that take turns, with the quirks that any entry may have."""
 
     def fill(habit: Habit, rng: Generator, rules: Rules) -> None:
@@ -140,7 +140,7 @@ def _even_rate(rules: Rules) -> float:
     return min(max(rules.sticks, 1) / total_points(rules), 1)
 
 
-HABIT_FAMILIES: dict[str, Family] = {
+HABIT_FAMILIES: dict[str, HabitFamily] = {
     "threshold": _family(_threshold),
     "pacer": _family(_pacer),
     "random-spender": _family(_random_spender),

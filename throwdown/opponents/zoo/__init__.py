@@ -14,6 +14,9 @@ from throwdown.support.specs import split_spec
 GROUPS = ("zoo", "quiz", "fcc", "about", "kata")
 """`zoo` holds every bot; the others hold those of one contest."""
 
+# Under rock-paper-scissors and Dynamite the groups have `rock`, `paper` and `scissors` for this.
+_GROUPED_ONLY_IN_OTHER_GAMES = ("always",)
+
 _DECLARATION = re.compile(r'^@bot\(\s*"([^"]+)"', re.MULTILINE)
 
 
@@ -55,7 +58,9 @@ def group_members(group: str, rules: Rules) -> list[Entrant]:
     if group not in GROUPS:
         raise unknown("group", group, GROUPS)
     members: list[Entrant] = []
-    for entrant in (bot.entrant() for bot in all_bots().values() if group in ("zoo", bot.group)):
+    left_out = _GROUPED_ONLY_IN_OTHER_GAMES if rules.game.has_classic_moves else ()
+    bots = [bot for bot in all_bots().values() if group in ("zoo", bot.group) and bot.name not in left_out]
+    for entrant in map(Bot.entrant, bots):
         with contextlib.suppress(InputError):
             entrant.check_rules(rules)
             members.append(entrant)

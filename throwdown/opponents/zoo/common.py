@@ -1,8 +1,8 @@
-"""What the zoo's files share: the contests' names, and how a classic bot copes with dynamite and water."""
+"""What the zoo's files share: the contests' names, and answers to a move in any game."""
 
 from throwdown.compiled.jit import kernel
-from throwdown.engine.chance import random_classic
 from throwdown.game.referee import ROCK, SCISSORS, MatchState
+from throwdown.opponents.responses import counter, plain_moves, random_move, victim
 
 RUBY_QUIZ = "Ruby Quiz 16"
 FREECODECAMP = "freeCodeCamp"
@@ -20,14 +20,14 @@ def is_classic(move: int) -> bool:
 
 @kernel
 def copy(match: MatchState, move: int) -> int:
-    return move if is_classic(move) else random_classic(match)
+    return move if 0 <= move < plain_moves(match) else random_move(match)
 
 
 @kernel
 def beat(match: MatchState, move: int) -> int:
-    return (copy(match, move) + 1) % 3
+    return counter(match, copy(match, move))
 
 
 @kernel
 def lose_to(match: MatchState, move: int) -> int:
-    return (copy(match, move) + 2) % 3
+    return victim(match, copy(match, move))

@@ -3,18 +3,40 @@
 from typing import Annotated
 
 from throwdown.compiled.jit import kernel
-from throwdown.compiled.records import Bytes, Nothing, Record
+from throwdown.compiled.records import Bytes, Doubles, Nothing, Record
 from throwdown.engine.chance import random_classic, uniform, weighted
-from throwdown.game.referee import DYNAMITE, SCISSORS, WATERBOMB, MatchState
-from throwdown.opponents.bot import Plays, bot
+from throwdown.game.referee import DYNAMITE, MAX_MOVES, SCISSORS, WATERBOMB, MatchState
+from throwdown.game.rules import Rules
+from throwdown.opponents.bot import Form, Plays, bot
 from throwdown.opponents.pacing import affordable_share
 from throwdown.search.equilibrium import solve
+from throwdown.search.matrix_game import equilibrium_mix
 from throwdown.search.stage import CLASSIC_KIND, Stage, ValueGrid, fill_stage
 
 WATCHED_POTS = 8
 
 
-@bot("equilibrium", "The equilibrium of the point difference under the rules in force.", settings=solve)
+class FixedMix(Record):
+    chances: Annotated[Doubles, MAX_MOVES]
+
+
+def _equilibrium_mix(rules: Rules) -> FixedMix:
+    mix = FixedMix.new()
+    mix.chances[: rules.moves] = equilibrium_mix(rules.game, rules.noise)
+    return mix
+
+
+@kernel
+def play_mix(match: MatchState, mix: FixedMix, memory: Nothing) -> int:
+    return weighted(match, mix.chances[: match.moves])
+
+
+@bot(
+    "equilibrium",
+    "The equilibrium of the point difference under the rules in force.",
+    settings=solve,
+    general=Form(play_mix, _equilibrium_mix),
+)
 @kernel
 def equilibrium(match: MatchState, grid: ValueGrid, stage: Stage) -> int:
     fill_stage(grid, match, stage)
@@ -28,7 +50,7 @@ def pacer(match: MatchState, settings: Nothing, memory: Nothing) -> int:
     return DYNAMITE if uniform(match) < affordable_share(match, 1.0) else random_classic(match)
 
 
-class Sightings(Record):
+class MovesByPot(Record):
     last_pot: int
     their_moves: Annotated[Bytes, WATCHED_POTS]
     """What the opponent threw the last time that the pot was each size."""
@@ -40,7 +62,7 @@ class Sightings(Record):
     plays=Plays.DYNAMITE,
 )
 @kernel
-def water_trap(match: MatchState, settings: Nothing, seen: Sightings) -> int:
+def water_trap(match: MatchState, settings: Nothing, seen: MovesByPot) -> int:
     seen.their_moves[seen.last_pot] = match.their_last
     seen.last_pot = min(match.pot, WATCHED_POTS) - 1
     expects_dynamite = seen.their_moves[seen.last_pot] == DYNAMITE and match.their_sticks > 0

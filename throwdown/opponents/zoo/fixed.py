@@ -4,11 +4,12 @@ from typing import Annotated
 
 from throwdown.compiled.jit import kernel
 from throwdown.compiled.records import Bytes, Nothing, Record
-from throwdown.engine.chance import random_classic
 from throwdown.game.payoffs import DYNAMITE as DYNAMITE_GAME
+from throwdown.game.payoffs import Game
 from throwdown.game.referee import DYNAMITE, PAPER, ROCK, SCISSORS, MatchState
 from throwdown.game.rules import Rules
-from throwdown.opponents.bot import Parameter, bot
+from throwdown.opponents.bot import Parameter, Plays, bot
+from throwdown.opponents.responses import random_move
 from throwdown.opponents.zoo.common import FREECODECAMP, RUBY_QUIZ
 from throwdown.support.errors import InputError, require_range
 
@@ -50,26 +51,41 @@ class Cycle(Record):
     moves: Annotated[Bytes, LONGEST_CYCLE]
 
 
-def _read_moves(letters: str) -> bytes:
+def _read_moves(letters: str | None, game: Game) -> bytes:
+    if letters is None:
+        return bytes(range(3 if game.has_dynamite else len(game.names)))
     require_range("the number of moves", len(letters), 1, LONGEST_CYCLE)
-    return bytes(DYNAMITE_GAME.parse_moves(letters))
+    moves = bytes((DYNAMITE_GAME if game.has_classic_moves else game).parse_moves(letters))
+    if max(moves) >= len(game.names):
+        raise InputError("it can throw D and W only under dynamite rules; try --rules dynamite")
+    return moves
+
+
+def _read_move(name: str | None, game: Game) -> int:
+    return 0 if name is None else int(game.move(name))
 
 
 def _cycle_settings(rules: Rules, moves: bytes) -> Cycle:
-    if max(moves) >= rules.moves:
-        raise InputError('"cycle" can throw D and W only under dynamite rules; try --rules dynamite')
     settings = Cycle.new(length=len(moves))
     settings.moves[: len(moves)] = list(moves)
     return settings
 
 
 @bot(
+    "always",
+    "Always one move; a random move in place of dynamite that it lacks.",
+    plays=Plays.ANY,
+    parameters={"move": Parameter("rock", "its name or letter; the game's first by default", read_in_game=_read_move)},
+    settings=lambda rules, move: _cycle_settings(rules, bytes([move])),
+)
+@bot(
     "cycle",
     "A fixed list of moves, repeating; a random move in place of dynamite that it lacks.",
-    parameters={"moves": Parameter("RPS", "the list, in the letters RPSDW", read=_read_moves)},
+    plays=Plays.ANY,
+    parameters={"moves": Parameter("RPS", "the list, in letters; by default each in turn", read_in_game=_read_moves)},
     settings=_cycle_settings,
 )
 @kernel
 def cycle(match: MatchState, settings: Cycle, memory: Nothing) -> int:
     move = int(settings.moves[match.played % settings.length])
-    return random_classic(match) if move == DYNAMITE and match.my_sticks == 0 else move
+    return random_move(match) if match.has_dynamite and move == DYNAMITE and match.my_sticks == 0 else move

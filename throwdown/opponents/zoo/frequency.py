@@ -6,20 +6,24 @@ from throwdown.compiled.jit import kernel
 from throwdown.compiled.records import Bytes, Ints, Nothing, Record
 from throwdown.engine.chance import below
 from throwdown.game.referee import NO_MOVE, PAPER, ROCK, SCISSORS, MatchState
-from throwdown.opponents.bot import bot
+from throwdown.opponents.bot import Form, bot
+from throwdown.opponents.general.answers import SAMPLED, respond, responder
+from throwdown.opponents.general.predictors import WINDOW, PredictorSpec
+from throwdown.opponents.responses import any_highest
 from throwdown.opponents.zoo.common import ABOUT, FREECODECAMP, RUBY_QUIZ, beat, is_classic
 
-WINDOW = 10
+RECENT = 10
 # freeCodeCamp's referee hands a bot an empty move before the first round.
 BLANK = 3
+BEATS_MOST_FREQUENT = Form(respond, responder([PredictorSpec()]))
 
 
-class Tally(Record):
+class MoveCounts(Record):
     counts: Annotated[Ints, 3]
 
 
 @kernel
-def _count_their_last(match: MatchState, tally: Tally) -> None:
+def _count_their_last(match: MatchState, tally: MoveCounts) -> None:
     if is_classic(match.their_last):
         tally.counts[match.their_last] += 1
 
@@ -33,9 +37,15 @@ def _top_two(counts: Ints) -> tuple[int, int]:
     return first, PAPER if counts[PAPER] > counts[second] else second
 
 
-@bot("bias-breaker", "Beats the opponent's most frequent move.", group="quiz", source=RUBY_QUIZ)
+@bot(
+    "bias-breaker",
+    "Beats the opponent's most frequent move.",
+    group="quiz",
+    source=RUBY_QUIZ,
+    general=BEATS_MOST_FREQUENT,
+)
 @kernel
-def bias_breaker(match: MatchState, settings: Nothing, tally: Tally) -> int:
+def bias_breaker(match: MatchState, settings: Nothing, tally: MoveCounts) -> int:
     _count_their_last(match, tally)
     return beat(match, _top_two(tally.counts)[0])
 
@@ -47,15 +57,21 @@ def bias_breaker(match: MatchState, settings: Nothing, tally: Tally) -> int:
     source=RUBY_QUIZ,
 )
 @kernel
-def bias_flipper(match: MatchState, settings: Nothing, tally: Tally) -> int:
+def bias_flipper(match: MatchState, settings: Nothing, tally: MoveCounts) -> int:
     _count_their_last(match, tally)
     first, second = _top_two(tally.counts)
     return beat(match, first if tally.counts[first] > 1.5 * tally.counts[second] else second)
 
 
-@bot("bias-inverter", "Beats a move drawn from the opponent's history.", group="quiz", source=RUBY_QUIZ)
+@bot(
+    "bias-inverter",
+    "Beats a move drawn from the opponent's history.",
+    group="quiz",
+    source=RUBY_QUIZ,
+    general=Form(respond, responder([PredictorSpec()], SAMPLED)),
+)
 @kernel
-def bias_inverter(match: MatchState, settings: Nothing, tally: Tally) -> int:
+def bias_inverter(match: MatchState, settings: Nothing, tally: MoveCounts) -> int:
     _count_their_last(match, tally)
     rocks, papers, scissors = tally.counts
     drawn = below(match, rocks + papers + scissors)
@@ -69,9 +85,10 @@ def bias_inverter(match: MatchState, settings: Nothing, tally: Tally) -> int:
     "Beats rock or paper if it is strictly the most frequent; else rock.",
     group="about",
     source=ABOUT,
+    general=BEATS_MOST_FREQUENT,
 )
 @kernel
-def majority(match: MatchState, settings: Nothing, tally: Tally) -> int:
+def majority(match: MatchState, settings: Nothing, tally: MoveCounts) -> int:
     _count_their_last(match, tally)
     rocks, papers, scissors = tally.counts
     if rocks > max(papers, scissors):
@@ -79,42 +96,34 @@ def majority(match: MatchState, settings: Nothing, tally: Tally) -> int:
     return SCISSORS if papers > max(rocks, scissors) else ROCK
 
 
-class Window(Record):
+class RecentMoves(Record):
     entries: int
-    latest: Annotated[Bytes, WINDOW]
+    latest: Annotated[Bytes, RECENT]
     counts: Annotated[Ints, BLANK + 1]
 
 
-@bot("mrugesh", "Beats the most frequent of the opponent's last ten moves.", group="fcc", source=FREECODECAMP)
+@bot(
+    "mrugesh",
+    "Beats the most frequent of the opponent's last ten moves.",
+    group="fcc",
+    source=FREECODECAMP,
+    general=Form(respond, responder([PredictorSpec(WINDOW, length=RECENT)])),
+)
 @kernel
-def mrugesh(match: MatchState, settings: Nothing, window: Window) -> int:
+def mrugesh(match: MatchState, settings: Nothing, window: RecentMoves) -> int:
     if match.their_last == NO_MOVE:
         _enter(window, BLANK)
     elif is_classic(match.their_last):
         _enter(window, match.their_last)
-    favourite = _any_highest(match, window.counts)
+    favourite = any_highest(match, window.counts)
     return beat(match, SCISSORS if favourite == BLANK else favourite)
 
 
 @kernel
-def _enter(window: Window, entry: int) -> None:
-    slot = window.entries % WINDOW
-    if window.entries >= WINDOW:
+def _enter(window: RecentMoves, entry: int) -> None:
+    slot = window.entries % RECENT
+    if window.entries >= RECENT:
         window.counts[window.latest[slot]] -= 1
     window.latest[slot] = entry
     window.counts[entry] += 1
     window.entries += 1
-
-
-@kernel
-def _any_highest(match: MatchState, counts: Ints) -> int:
-    """Each index that ties for the highest count is equally likely."""
-    best, ties = 0, 1
-    for index in range(1, len(counts)):
-        if counts[index] > counts[best]:
-            best, ties = index, 1
-        elif counts[index] == counts[best]:
-            ties += 1
-            if below(match, ties) == 0:
-                best = index
-    return best

@@ -2,29 +2,24 @@
 
 from throwdown.compiled.jit import kernel
 from throwdown.compiled.records import Nothing, Record
-from throwdown.engine.chance import below, random_classic, uniform
-from throwdown.game.moves import MOVES
+from throwdown.engine.chance import below, uniform
+from throwdown.game.payoffs import CLASSIC, Game
 from throwdown.game.referee import NO_MOVE, MatchState
 from throwdown.game.rules import MAX_ROUNDS
-from throwdown.opponents.bot import Parameter, bot
+from throwdown.opponents.bot import Parameter, Plays, bot
+from throwdown.opponents.responses import plain_moves, random_move
 from throwdown.opponents.zoo.common import RUBY_QUIZ, copy
-from throwdown.support.errors import unknown
-
-CLASSIC_MOVES = {move.name.lower(): int(move) for move in MOVES[:3]}
 
 
-def _read_move(text: str) -> int:
-    for name, move in CLASSIC_MOVES.items():
-        if text.lower() in (name, name[0]):
-            return move
-    raise unknown("classic move", text, CLASSIC_MOVES)
+def _read_move(text: str | None, game: Game) -> int:
+    return 0 if text is None else int((CLASSIC if game.has_dynamite else game).move(text))
 
 
-def _read_optional_move(text: str) -> int:
-    return NO_MOVE if text.lower() == "none" else _read_move(text)
+def _read_optional_move(text: str | None, game: Game) -> int:
+    return NO_MOVE if text is None or text.lower() == "none" else _read_move(text, game)
 
 
-class Habit(Record):
+class HabitSettings(Record):
     favourite: int
     chance: float
     n: int
@@ -32,29 +27,30 @@ class Habit(Record):
 
 @kernel
 def _other_than(match: MatchState, move: int) -> int:
-    return (move + 1 + below(match, 2)) % 3
+    return (move + 1 + below(match, plain_moves(match) - 1)) % plain_moves(match)
 
 
-@bot("random", "Rock, paper or scissors, each as likely.", group="quiz", source=RUBY_QUIZ)
+@bot("random", "Any move but dynamite and water, each as likely.", group="quiz", source=RUBY_QUIZ, plays=Plays.ANY)
 @kernel
 def random(match: MatchState, settings: Nothing, memory: Nothing) -> int:
-    return random_classic(match)
+    return random_move(match)
 
 
 @bot(
     "biased",
     "Random, with a favourite move.",
+    plays=Plays.ANY,
     parameters={
-        "favourite": Parameter("rock", "rock, paper or scissors", read=_read_move),
+        "favourite": Parameter("rock", "a move's name; the game's first by default", read_in_game=_read_move),
         "chance": Parameter(0.5, "how often it picks the favourite", low=0, high=1),
     },
 )
 @kernel
-def biased(match: MatchState, habit: Habit, memory: Nothing) -> int:
+def biased(match: MatchState, habit: HabitSettings, memory: Nothing) -> int:
     return habit.favourite if uniform(match) < habit.chance else _other_than(match, habit.favourite)
 
 
-class Run(Record):
+class Streak(Record):
     length: int
 
 
@@ -63,15 +59,15 @@ class Run(Record):
     "Random, but never the same move more than n times running.",
     parameters={
         "n": Parameter(1, "the longest run", low=1, high=MAX_ROUNDS),
-        "favourite": Parameter("none", "rock, paper, scissors or none", read=_read_optional_move),
+        "favourite": Parameter("none", "rock, paper, scissors or none", read_in_game=_read_optional_move),
         "chance": Parameter(0.75, "how often it picks the favourite when it may", low=0, high=1),
     },
 )
 @kernel
-def no_repeat(match: MatchState, habit: Habit, run: Run) -> int:
+def no_repeat(match: MatchState, habit: HabitSettings, run: Streak) -> int:
     barred = match.my_last if run.length >= habit.n else NO_MOVE
     if habit.favourite == NO_MOVE or habit.favourite == barred:
-        move = random_classic(match) if barred == NO_MOVE else _other_than(match, barred)
+        move = random_move(match) if barred == NO_MOVE else _other_than(match, barred)
     elif uniform(match) < habit.chance:
         move = habit.favourite
     elif barred == NO_MOVE:
@@ -86,14 +82,15 @@ def no_repeat(match: MatchState, habit: Habit, run: Run) -> int:
 @bot(
     "streaky",
     "Picks a random move and holds it for n rounds.",
+    plays=Plays.ANY,
     parameters={"n": Parameter(5, "how long it holds a move", low=1, high=MAX_ROUNDS)},
 )
 @kernel
-def streaky(match: MatchState, habit: Habit, memory: Nothing) -> int:
-    return copy(match, match.my_last) if match.played % habit.n else random_classic(match)
+def streaky(match: MatchState, habit: HabitSettings, memory: Nothing) -> int:
+    return copy(match, match.my_last) if match.played % habit.n else random_move(match)
 
 
-class Suspicion(Record):
+class CounterDepth(Record):
     counters: int
 
 
@@ -103,5 +100,5 @@ class Suspicion(Record):
     parameters={"counters": Parameter(2, "how many times it expects to be countered", low=0, high=2)},
 )
 @kernel
-def second_guess(match: MatchState, suspicion: Suspicion, memory: Nothing) -> int:
-    return (copy(match, match.my_last) + suspicion.counters + 1) % 3
+def second_guess(match: MatchState, depth: CounterDepth, memory: Nothing) -> int:
+    return (copy(match, match.my_last) + depth.counters + 1) % 3

@@ -8,7 +8,7 @@ from throwdown.engine.chance import random_classic, uniform
 from throwdown.game.referee import DRAW, DYNAMITE, LOSE, MatchState
 from throwdown.opponents.bot import bot
 from throwdown.opponents.zoo.common import KATA
-from throwdown.opponents.zoo.frequency import Tally, bias_breaker
+from throwdown.opponents.zoo.frequency import MoveCounts, bias_breaker
 from throwdown.opponents.zoo.reactive import game_theory, game_theory_defence
 
 LONGEST_REVIEW = 14
@@ -21,11 +21,11 @@ def dynamite_on_draw(match: MatchState, settings: Nothing, memory: Nothing) -> i
     return DYNAMITE if drew and match.my_sticks > 0 else random_classic(match)
 
 
-class Review(Record):
+class GuesstimaterState(Record):
     strategy: int
     rounds: int
     """Since the last change of strategy."""
-    tally: Tally
+    tally: MoveCounts
     outcomes: Annotated[Bytes, LONGEST_REVIEW]
 
 
@@ -36,34 +36,34 @@ class Review(Record):
     source=f"{KATA}, rebuilt from a blog post",
 )
 @kernel
-def guesstimater(match: MatchState, nothing: Nothing, review: Review) -> int:
+def guesstimater(match: MatchState, nothing: Nothing, state: GuesstimaterState) -> int:
     if match.played > 0:
-        _review_last_round(review, match.last_outcome)
+        _review_last_round(state, match.last_outcome)
     # It is asked every round, so that its counts are whole when its turn comes.
-    against_bias = bias_breaker(match, nothing, review.tally)
+    against_bias = bias_breaker(match, nothing, state.tally)
     if uniform(match) * _rounds_left(match) < match.my_sticks:
         return DYNAMITE
-    if review.strategy == 0:
+    if state.strategy == 0:
         return against_bias
-    if review.strategy == 1:
+    if state.strategy == 1:
         return game_theory(match, nothing, nothing)
     return game_theory_defence(match, nothing, nothing)
 
 
 @kernel
-def _review_last_round(review: Review, outcome: int) -> None:
-    review.outcomes[review.rounds % LONGEST_REVIEW] = outcome
-    review.rounds += 1
-    if _lately(review, LOSE, 5) == 5 or _lately(review, LOSE, 10) >= 6 or _lately(review, DRAW, 14) >= 7:
-        review.strategy, review.rounds = (review.strategy + 1) % 3, 0
+def _review_last_round(state: GuesstimaterState, outcome: int) -> None:
+    state.outcomes[state.rounds % LONGEST_REVIEW] = outcome
+    state.rounds += 1
+    if _lately(state, LOSE, 5) == 5 or _lately(state, LOSE, 10) >= 6 or _lately(state, DRAW, 14) >= 7:
+        state.strategy, state.rounds = (state.strategy + 1) % 3, 0
 
 
 @kernel
-def _lately(review: Review, outcome: int, rounds: int) -> int:
+def _lately(state: GuesstimaterState, outcome: int, rounds: int) -> int:
     """How many of the last `rounds` rounds ended so, since the last change."""
     count = 0
-    for index in range(max(0, review.rounds - rounds), review.rounds):
-        if review.outcomes[index % LONGEST_REVIEW] == outcome:
+    for index in range(max(0, state.rounds - rounds), state.rounds):
+        if state.outcomes[index % LONGEST_REVIEW] == outcome:
             count += 1
     return count
 

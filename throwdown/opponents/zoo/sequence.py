@@ -6,7 +6,9 @@ from throwdown.compiled.jit import kernel
 from throwdown.compiled.records import Ints, Nothing, Record
 from throwdown.engine.chance import random_classic
 from throwdown.game.referee import NO_MOVE, ROCK, MatchState
-from throwdown.opponents.bot import Parameter, bot
+from throwdown.opponents.bot import Form, Parameter, bot
+from throwdown.opponents.general.answers import respond, responder
+from throwdown.opponents.general.predictors import PredictorSpec
 from throwdown.opponents.zoo.common import FREECODECAMP, beat, is_classic
 
 LONGEST_CONTEXT = 8
@@ -22,15 +24,21 @@ def _most_frequent(counts: Ints) -> int:
     return best
 
 
-class Pairs(Record):
+class PairCounts(Record):
     previous: int
     """It starts at zero, which is the extra rock that abbey puts before the history."""
     successors: Annotated[Ints, 3, 3]
 
 
-@bot("abbey", "Beats what most often follows the opponent's last move.", group="fcc", source=FREECODECAMP)
+@bot(
+    "abbey",
+    "Beats what most often follows the opponent's last move.",
+    group="fcc",
+    source=FREECODECAMP,
+    general=Form(respond, responder([PredictorSpec(their_moves=1)])),
+)
 @kernel
-def abbey(match: MatchState, settings: Nothing, pairs: Pairs) -> int:
+def abbey(match: MatchState, settings: Nothing, pairs: PairCounts) -> int:
     if is_classic(match.their_last):
         pairs.successors[pairs.previous, match.their_last] += 1
         pairs.previous = match.their_last
@@ -43,7 +51,7 @@ class ContextLength(Record):
     n: int
 
 
-class Runs(Record):
+class NgramCounts(Record):
     seen: int
     context: int
     """The last n moves, as a number in base 3."""
@@ -55,14 +63,15 @@ class Runs(Record):
     "Beats what most often follows the opponent's last n moves.",
     source="a common answer to freeCodeCamp's project",
     parameters={"n": Parameter(5, "how many moves it looks back", low=0, high=LONGEST_CONTEXT)},
+    general=Form(respond, lambda rules, n: responder([PredictorSpec(their_moves=n)])(rules)),
 )
 @kernel
-def ngram(match: MatchState, settings: ContextLength, runs: Runs) -> int:
+def ngram(match: MatchState, settings: ContextLength, counts: NgramCounts) -> int:
     if is_classic(match.their_last):
-        runs.seen += 1
-        if runs.seen > settings.n:
-            runs.successors[runs.context, match.their_last] += 1
-        runs.context = (runs.context * 3 + match.their_last) % 3**settings.n
+        counts.seen += 1
+        if counts.seen > settings.n:
+            counts.successors[counts.context, match.their_last] += 1
+        counts.context = (counts.context * 3 + match.their_last) % 3**settings.n
     elif match.their_last != NO_MOVE:
         return random_classic(match)
-    return beat(match, _most_frequent(runs.successors[runs.context])) if runs.seen > settings.n else ROCK
+    return beat(match, _most_frequent(counts.successors[counts.context])) if counts.seen > settings.n else ROCK

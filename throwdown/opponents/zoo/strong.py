@@ -7,8 +7,10 @@ from throwdown.compiled.jit import kernel
 from throwdown.compiled.records import Record
 from throwdown.game.referee import MatchState
 from throwdown.game.rules import Rules
-from throwdown.opponents.bot import bot
-from throwdown.opponents.council import Council, Minutes, deliberate, likeliest
+from throwdown.opponents.bot import Form, bot
+from throwdown.opponents.general.answers import BEST_RESPONSE, FIRST_WITH_AN_IDEA, respond, responder
+from throwdown.opponents.general.predictors import BOTH, MINE, REPEAT, THEIRS, PredictorSpec
+from throwdown.opponents.meta_selection import MetaSelection, SelectionScores, likeliest, select_move
 from throwdown.opponents.zoo.common import beat
 from throwdown.predictors.guesses import Guesses, update_guesses
 from throwdown.predictors.names import GuessPlanner
@@ -16,32 +18,37 @@ from throwdown.predictors.plan import GuessPlan
 
 CONTEXTS = ("t1", "m1", "t1,m1", "t1,t2", "m1,m2", "t1,t2,t3", "m1,m2,m3", "t1,m1,t2,m2")
 HISTORIES = ("both", "theirs", "mine")
+GENERAL_MARKOV = [PredictorSpec(their_moves=each.count("t"), my_moves=each.count("m"), decay=0.95) for each in CONTEXTS]
+GENERAL_MATCHERS = [
+    *(PredictorSpec(REPEAT, stream=stream, length=14) for stream in (BOTH, THEIRS, MINE)),
+    PredictorSpec(their_moves=1, decay=0),
+]
 
 
-class Advisers(Record):
+class PredictorBotSettings(Record):
     plan: GuessPlan
-    council: Council
+    selection: MetaSelection
 
 
-class Notes(Record):
-    minutes: Minutes
+class PredictorBotState(Record):
+    scores: SelectionScores
     guesses: Guesses
 
 
-def _advisers(
+def _predicting(
     predictors: Sequence[str], selectors: Sequence[tuple[float, str]] = (), top_decay: float = 1, caution: float = 0
-) -> Callable[[Rules], Advisers]:
-    def build(rules: Rules) -> Advisers:
-        advisers: Any = Advisers.new()
-        planner = GuessPlanner(advisers.plan)
+) -> Callable[[Rules], PredictorBotSettings]:
+    def build(rules: Rules) -> PredictorBotSettings:
+        settings: Any = PredictorBotSettings.new()
+        planner = GuessPlanner(settings.plan)
         for name in predictors:
             planner.add_guess(name)
-        council = advisers.council
-        council.count, council.n_selectors = len(predictors), len(selectors)
-        council.top_decay, council.caution = top_decay, caution
+        selection = settings.selection
+        selection.count, selection.n_selectors = len(predictors), len(selectors)
+        selection.top_decay, selection.caution = top_decay, caution
         for index, (decay, manner) in enumerate(selectors):
-            council.selectors[index] = decay, manner == "drops", manner == "votes", manner == "mirrors"
-        return advisers
+            selection.selectors[index] = decay, manner == "drops", manner == "votes", manner == "mirrors"
+        return settings
 
     return build
 
@@ -49,29 +56,31 @@ def _advisers(
 @bot(
     "markov",
     "Adds up what decaying Markov models of orders 1 to 3 expect, and answers the sum.",
-    settings=_advisers([f"share t after {context} decay 0.95" for context in CONTEXTS]),
+    settings=_predicting([f"share t after {context} decay 0.95" for context in CONTEXTS]),
+    general=Form(respond, responder(GENERAL_MARKOV, BEST_RESPONSE)),
 )
 @kernel
-def markov(match: MatchState, advisers: Advisers, notes: Notes) -> int:
-    update_guesses(advisers.plan, notes.guesses, match)
+def markov(match: MatchState, settings: PredictorBotSettings, state: PredictorBotState) -> int:
+    update_guesses(settings.plan, state.guesses, match)
     x, y = 0.0, 0.0
-    for index in range(advisers.council.count):
-        x, y = x + notes.guesses.x[index], y + notes.guesses.y[index]
+    for index in range(settings.selection.count):
+        x, y = x + state.guesses.x[index], y + state.guesses.y[index]
     return beat(match, likeliest(match, x, y))
 
 
 @bot(
     "history-match",
     "Finds the latest longest repeat of the present, and beats what followed it.",
-    settings=_advisers([*(f"top t latest {history} 14" for history in HISTORIES), "top t after t1 decay 0"]),
+    settings=_predicting([*(f"top t latest {history} 14" for history in HISTORIES), "top t after t1 decay 0"]),
+    general=Form(respond, responder(GENERAL_MATCHERS, pooling=FIRST_WITH_AN_IDEA)),
 )
 @kernel
-def history_match(match: MatchState, advisers: Advisers, notes: Notes) -> int:
-    update_guesses(advisers.plan, notes.guesses, match)
+def history_match(match: MatchState, settings: PredictorBotSettings, state: PredictorBotState) -> int:
+    update_guesses(settings.plan, state.guesses, match)
     expected = -1
-    for index in range(advisers.council.count):
+    for index in range(settings.selection.count):
         if expected < 0:
-            expected = likeliest(match, notes.guesses.x[index], notes.guesses.y[index])
+            expected = likeliest(match, state.guesses.x[index], state.guesses.y[index])
     return beat(match, expected)
 
 
@@ -79,7 +88,7 @@ def history_match(match: MatchState, advisers: Advisers, notes: Notes) -> int:
     "iocaine",
     "History matches and frequencies, under three rotations and from both points of view, with a random fallback.",
     source="after Dan Egnor's Iocaine Powder",
-    settings=_advisers(
+    settings=_predicting(
         [
             *(f"top {side} latest {history} {cap}" for side in "tm" for history in HISTORIES for cap in (4, 14)),
             *(f"top {side}{age}" for side in "tm" for age in ("", *(f" window {n}" for n in (1, 2, 5, 10, 100)))),
@@ -91,7 +100,7 @@ def history_match(match: MatchState, advisers: Advisers, notes: Notes) -> int:
     "ensemble",
     "Over a hundred history matchers and Markov models, under two levels of meta-selection.",
     source="after the leading entries at rpscontest.com and Kaggle",
-    settings=_advisers(
+    settings=_predicting(
         [
             f"top {side}{model}"
             for side in "tm"
@@ -114,6 +123,6 @@ def history_match(match: MatchState, advisers: Advisers, notes: Notes) -> int:
     ),
 )
 @kernel
-def by_council(match: MatchState, advisers: Advisers, notes: Notes) -> int:
-    update_guesses(advisers.plan, notes.guesses, match)
-    return deliberate(advisers.council, notes.minutes, notes.guesses, match)
+def by_meta_selection(match: MatchState, settings: PredictorBotSettings, state: PredictorBotState) -> int:
+    update_guesses(settings.plan, state.guesses, match)
+    return select_move(settings.selection, state.scores, state.guesses, match)

@@ -7,32 +7,32 @@ from throwdown.game.referee import MatchState
 from throwdown.game.rules import MAX_ROUNDS, Rules
 from throwdown.opponents.bot import Parameter, bot, default_settings
 from throwdown.opponents.zoo.fixed import Cycle, cycle
-from throwdown.opponents.zoo.habits import Habit, Run, Suspicion, biased, no_repeat, second_guess, streaky
+from throwdown.opponents.zoo.habits import CounterDepth, HabitSettings, Streak, biased, no_repeat, second_guess, streaky
 
 HABITS = BIASED, CYCLE, NO_REPEAT, STREAKY, SECOND_GUESS = range(5)
 HABIT_COUNT = len(HABITS)
 
 
-class Repertoire(Record):
+class SwitcherSettings(Record):
     patience: int
-    biased: Habit
+    biased: HabitSettings
     cycle: Cycle
-    no_repeat: Habit
-    streaky: Habit
-    second_guess: Suspicion
+    no_repeat: HabitSettings
+    streaky: HabitSettings
+    second_guess: CounterDepth
 
 
-def _repertoire(rules: Rules, patience: int) -> Repertoire:
+def _switcher_settings(rules: Rules, patience: int) -> SwitcherSettings:
     names = ("biased", "cycle", "no-repeat", "streaky", "second-guess")
     habits = {name.replace("-", "_"): default_settings(name, rules) for name in names}
-    return Repertoire.new(patience=patience, **habits)
+    return SwitcherSettings.new(patience=patience, **habits)
 
 
-class Mood(Record):
+class SwitcherState(Record):
     habit: int
     setback: int
     """Losses less wins, since this habit's best moment."""
-    run: Run
+    run: Streak
     nothing: Nothing
 
 
@@ -40,23 +40,23 @@ class Mood(Record):
     "switcher",
     "Plays as biased, cycle, no-repeat, streaky or second-guess, and takes another when it is losing.",
     parameters={"patience": Parameter(5, "the net loss that makes it change", low=1, high=MAX_ROUNDS)},
-    settings=_repertoire,
+    settings=_switcher_settings,
 )
 @kernel
-def switcher(match: MatchState, repertoire: Repertoire, mood: Mood) -> int:
-    mood.setback = max(0, mood.setback - match.last_outcome)
+def switcher(match: MatchState, settings: SwitcherSettings, state: SwitcherState) -> int:
+    state.setback = max(0, state.setback - match.last_outcome)
     if match.played == 0:
-        mood.habit = below(match, HABIT_COUNT)
-    elif mood.setback >= repertoire.patience:
-        mood.habit = (mood.habit + 1 + below(match, HABIT_COUNT - 1)) % HABIT_COUNT
-        mood.setback = 0
+        state.habit = below(match, HABIT_COUNT)
+    elif state.setback >= settings.patience:
+        state.habit = (state.habit + 1 + below(match, HABIT_COUNT - 1)) % HABIT_COUNT
+        state.setback = 0
 
-    if mood.habit == BIASED:
-        return biased(match, repertoire.biased, mood.nothing)
-    if mood.habit == CYCLE:
-        return cycle(match, repertoire.cycle, mood.nothing)
-    if mood.habit == NO_REPEAT:
-        return no_repeat(match, repertoire.no_repeat, mood.run)
-    if mood.habit == STREAKY:
-        return streaky(match, repertoire.streaky, mood.nothing)
-    return second_guess(match, repertoire.second_guess, mood.nothing)
+    if state.habit == BIASED:
+        return biased(match, settings.biased, state.nothing)
+    if state.habit == CYCLE:
+        return cycle(match, settings.cycle, state.nothing)
+    if state.habit == NO_REPEAT:
+        return no_repeat(match, settings.no_repeat, state.run)
+    if state.habit == STREAKY:
+        return streaky(match, settings.streaky, state.nothing)
+    return second_guess(match, settings.second_guess, state.nothing)

@@ -29,7 +29,7 @@ class Selector(Record):
     """Scores against my own moves, to find the strategy that the opponent would choose."""
 
 
-class Council(Record):
+class MetaSelection(Record):
     first: int
     count: int
     n_selectors: int
@@ -39,7 +39,7 @@ class Council(Record):
     """It plays at random unless the best selector's score is above this."""
 
 
-class Minutes(Record):
+class SelectionScores(Record):
     picks: Annotated[Bytes, MAX_MEMBERS]
     scores: Annotated[Floats, MAX_SELECTORS, MAX_MEMBERS, 3]
     selector_picks: Annotated[Bytes, MAX_SELECTORS]
@@ -48,26 +48,26 @@ class Minutes(Record):
 
 
 @kernel
-def deliberate(council: Council, minutes: Minutes, guesses: Guesses, match: MatchState) -> int:
+def select_move(selection: MetaSelection, state: SelectionScores, guesses: Guesses, match: MatchState) -> int:
     """A classic move, from guesses that are up to date. Call it once a round."""
-    picks, selector_picks = minutes.picks[: council.count], minutes.selector_picks[: council.n_selectors]
-    for index in range(council.n_selectors):
-        selector = council.selectors[index]
+    picks, selector_picks = state.picks[: selection.count], state.selector_picks[: selection.n_selectors]
+    for index in range(selection.n_selectors):
+        selector = selection.selectors[index]
         came = match.my_last if selector.mirrors else match.their_last
-        _score(minutes.scores[index], picks, came, selector.decay, selector.drops_losers)
-    _score(minutes.selector_scores, selector_picks, match.their_last, council.top_decay, False)
+        _score(state.scores[index], picks, came, selector.decay, selector.drops_losers)
+    _score(state.selector_scores, selector_picks, match.their_last, selection.top_decay, False)
 
-    for member in range(council.count):
-        picks[member] = likeliest(match, guesses.x[council.first + member], guesses.y[council.first + member])
-    for index in range(council.n_selectors):
-        if council.selectors[index].votes:
-            selector_picks[index] = _vote(minutes.scores[index], picks, minutes.backing)
+    for member in range(selection.count):
+        picks[member] = likeliest(match, guesses.x[selection.first + member], guesses.y[selection.first + member])
+    for index in range(selection.n_selectors):
+        if selection.selectors[index].votes:
+            selector_picks[index] = _vote(state.scores[index], picks, state.backing)
         else:
-            selector_picks[index] = _best(minutes.scores[index], picks, -1e9)
-    if council.n_selectors == 1 and council.caution < 0:
+            selector_picks[index] = _best(state.scores[index], picks, -1e9)
+    if selection.n_selectors == 1 and selection.caution < 0:
         move = int(selector_picks[0])
     else:
-        move = _best(minutes.selector_scores, selector_picks, council.caution)
+        move = _best(state.selector_scores, selector_picks, selection.caution)
     return random_classic(match) if move == ABSTAIN else move
 
 
