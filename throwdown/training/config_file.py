@@ -1,6 +1,9 @@
 """Reading and writing configs as YAML."""
 
-from collections.abc import Iterable, Mapping
+import copy
+import os
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,15 +13,24 @@ from pydantic import ValidationError
 from throwdown.compiled.cache import PACKAGE
 from throwdown.support.errors import InputError, unknown
 from throwdown.support.files import read_text
-from throwdown.support.specs import plain_key
+from throwdown.support.specs import plain_key, typed_value
 from throwdown.support.yaml_text import parse_yaml
 from throwdown.training.config import FORMAT_VERSION, Config
 
 MAX_CONFIG_BYTES = 100_000
-# Their keys are the user's own words.
-_AS_WRITTEN = ("rules",)
 # The wheel carries the configs inside the package; a checkout has them beside it.
 BUNDLED = PACKAGE / "configs" if (PACKAGE / "configs").is_dir() else PACKAGE.parent / "configs"
+
+Values = dict[str, Any]
+"""A config's keys and values, nested as in its file, and not yet checked."""
+
+# The keys under these are the user's own words, so their case and hyphens are kept.
+_AS_WRITTEN = ("rules", "network.options", "league.players")
+# In a run's config, this lists the keys that `--set` changed. Format 1 had a comment for each.
+_OVERRIDDEN = "overridden"
+_FORMAT_1_OVERRIDE = re.compile(r"^# --set (.*)", re.MULTILINE)
+_NAMED_FILE = re.compile(r"(.+\.(?:ya?ml|py))(:[^/\\]*)?", re.IGNORECASE)
+_EXPONENT_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)e[-+]?\d+", re.IGNORECASE)
 
 
 def bundled_configs() -> dict[str, Path]:
@@ -27,81 +39,168 @@ def bundled_configs() -> dict[str, Path]:
 
 def load_config(source: str | Path | Config, overrides: Iterable[str] = ()) -> Config:
     """A bundled name, a file or a config, with overrides such as `ppo.learning_rate=1e-3`."""
-    values = source.model_dump() if isinstance(source, Config) else _read(str(source))
+    values = read_values(source)
+    return checked_config(with_overrides(values, overrides), source, values)
+
+
+def load_run_config(path: Path) -> tuple[Config, list[str]]:
+    """The config that a run stored, and the keys in it that were overridden."""
+    text = read_text(path, MAX_CONFIG_BYTES)
+    values = _parsed(text, str(path))
+    keys = values.pop(_OVERRIDDEN, None) or overridden_keys(_FORMAT_1_OVERRIDE.findall(text))
+    if not isinstance(keys, list):
+        raise InputError(f'{path}: "{_OVERRIDDEN}" should be a list of keys')
+    return checked_config(values, path, values), list(map(str, keys))
+
+
+def config_text(config: Config, overridden: Sequence[str] = ()) -> str:
+    values = config.model_dump() | ({_OVERRIDDEN: list(overridden)} if overridden else {})
+    return yaml.safe_dump(values, sort_keys=False, allow_unicode=True)
+
+
+def read_values(source: str | Path | Config) -> Values:
+    if isinstance(source, Config):
+        return source.model_dump()
+    path = _find(str(source))
+    values = _parsed(read_text(path, MAX_CONFIG_BYTES), str(source))
+    values.pop(_OVERRIDDEN, None)
+    for section, key in (values, "rules"), (values.get("network"), "factory"):
+        if isinstance(section, dict) and (file := missing_file(section.get(key))) and _exists(path.parent / file):
+            section[key] = str(path.parent / file) + section[key].strip().removeprefix(file)
+    return values
+
+
+def with_overrides(values: Values, overrides: Iterable[str]) -> Values:
+    values = copy.deepcopy(values)
     for override in overrides:
-        _apply(values, override)
-    return _validated(values, "--set")
+        dotted, equals, text = override.partition("=")
+        if not equals:
+            raise InputError(f'--set takes key=value, not "{override}"')
+        key, own_keys = _split_key(dotted)
+        value = parse_yaml(text, f"--set {dotted}", all_text=key == "rules")
+        set_value(values, [*key.split("."), *own_keys], _normalised(value, key))
+    return values
 
 
-def config_text(config: Config) -> str:
-    return yaml.safe_dump(config.model_dump(), sort_keys=False, allow_unicode=True)
+def overridden_keys(overrides: Iterable[str]) -> list[str]:
+    return [_split_key(override.partition("=")[0])[0] for override in overrides]
+
+
+def set_value(values: Values, path: Sequence[str], value: Any) -> None:
+    *sections, last = path
+    for section in sections:
+        if values.get(section) in (None, []):
+            values[section] = {}
+        values = values[section]
+        if not isinstance(values, dict):
+            raise InputError(f'--set: "{section}" has no keys under it')
+    values[last] = value
+
+
+def checked_config(values: Values, source: str | Path | Config, in_source: Values) -> Config:
+    """A config from its values. An error blames the source if its own values have that fault, and otherwise --set."""
+    try:
+        return _validated(values)
+    except InputError as error:
+        where = "--set"
+        try:
+            _validated(in_source)
+        except InputError as own_error:
+            if str(own_error) == str(error):
+                where = "the config" if isinstance(source, Config) else str(source)
+        raise InputError(f"{where}: {error}") from None
 
 
 def flattened(values: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
-    """Nested keys joined with dots."""
+    """The config's nested keys, joined with dots. A mapping of the user's own keys counts as one value."""
     flat: dict[str, Any] = {}
     for key, value in values.items():
-        flat |= flattened(value, f"{prefix}{key}.") if isinstance(value, Mapping) else {prefix + key: value}
+        is_section = isinstance(value, Mapping) and prefix + key not in _AS_WRITTEN
+        flat |= flattened(value, f"{prefix}{key}.") if is_section else {prefix + key: value}
     return flat
 
 
-def _read(source: str) -> dict[str, Any]:
-    values = parse_yaml(read_text(_find(source), MAX_CONFIG_BYTES), source)
-    if not isinstance(values, dict):
-        raise InputError(f"{source} is empty" if values is None else f"{source}: expected lines of `key: value`")
-    values = _normalised(values)
-    _validated(values, source)
-    return values
+def missing_file(value: Any) -> str | None:
+    """The file in a value such as `my.yaml:noise=0.1` or `tiny.py:Tiny`, if there is no such file."""
+    found = _NAMED_FILE.fullmatch(value.strip()) if isinstance(value, str) else None
+    return found[1] if found and not _exists(found[1]) else None
+
+
+def _exists(path: str | Path) -> bool:
+    # Unlike `Path`'s methods, these raise nothing for an overlong name or an unknown user.
+    return os.path.exists(os.path.expanduser(path))  # noqa: PTH110, PTH111
 
 
 def _find(source: str) -> Path:
     bundled = bundled_configs()
     if source.lower() in bundled and not Path(source).is_file():
         return bundled[source.lower()]
-    if not Path(source).suffix and not Path(source).exists():
+    if not Path(source).suffix and not _exists(source):
         raise unknown("config", source, bundled)
     return Path(source)
 
 
-def _normalised(values: dict[Any, Any]) -> dict[str, Any]:
-    """Keys in any letter case. A key with nothing under it keeps its default."""
+def _parsed(text: str, where: str) -> Values:
+    values = parse_yaml(text, where)
+    if not isinstance(values, dict):
+        raise InputError(f"{where} is empty" if values is None else f"{where}: expected lines of `key: value`")
+    values = _normalised(values)
+    if isinstance(values.get("rules"), dict):
+        # As in a game file, a move may be called `no` or `010`.
+        values["rules"] = _normalised(parse_yaml(text, where, all_text=True))["rules"]
+    return values
+
+
+def _normalised(value: Any, key: str = "") -> Any:
+    """The value of this dotted key, with keys in any letter case. A key with nothing under it keeps its default."""
+    if key in _AS_WRITTEN or not isinstance(value, dict):
+        return _with_numbers(value) if key == "network.options" else value
     return {
-        plain_key(key): _normalised(value) if isinstance(value, dict) and plain_key(key) not in _AS_WRITTEN else value
-        for key, value in values.items()
-        if value is not None
+        plain_key(name): _normalised(item, f"{key}.{plain_key(name)}".lstrip("."))
+        for name, item in value.items()
+        if item is not None
     }
 
 
-def _apply(values: dict[str, Any], override: str) -> None:
-    dotted, equals, text = override.partition("=")
-    if not equals:
-        raise InputError(f'--set takes key=value, not "{override}"')
-    *sections, last = map(plain_key, dotted.split("."))
-    for section in sections:
-        values = values.setdefault(section, {})
-        if not isinstance(values, dict):
-            raise InputError(f'--set: "{section}" has no keys under it')
-    value = parse_yaml(text, f"--set {dotted}")
-    values[last] = _normalised({last: value}).get(last)
+def _with_numbers(value: Any) -> Any:
+    """YAML reads `1e-3` as text, and a network's options have no declared types to correct it by."""
+    if isinstance(value, dict):
+        return {key: _with_numbers(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return list(map(_with_numbers, value))
+    return float(value) if isinstance(value, str) and _EXPONENT_NUMBER.fullmatch(value) else value
 
 
-def _validated(values: dict[str, Any], where: str) -> Config:
-    if isinstance(version := values.get("version"), int) and version > FORMAT_VERSION:
-        raise InputError(f"{where} has config format {version}, and this Throwdown reads up to {FORMAT_VERSION}")
+def _split_key(dotted: str) -> tuple[str, list[str]]:
+    """The config's own part of a dotted key, and the user's own keys under it."""
+    parts = dotted.strip().split(".")
+    for count in range(1, len(parts) + 1):
+        if (key := ".".join(map(plain_key, parts[:count]))) in _AS_WRITTEN:
+            break
+    own_keys = parts[count:]
+    # A player may be a file, with dots in its name.
+    return key, [".".join(own_keys)] if own_keys and key == "league.players" else own_keys
+
+
+def _validated(values: Values) -> Config:
+    version = typed_value('"version"', str(values.get("version", FORMAT_VERSION)), int)
+    if version > FORMAT_VERSION:
+        raise InputError(f"it has config format {version}, and this Throwdown reads up to {FORMAT_VERSION}; upgrade it")
     try:
-        return Config.model_validate(values)
+        # Each format has only added keys.
+        return Config.model_validate(values | {"version": FORMAT_VERSION})
     except ValidationError as invalid:
         error = invalid.errors()[0]
         path = [str(part) for part in error["loc"]]
         if error["type"] == "extra_forbidden":
-            raise InputError(f"{where}: {_unknown_key(path)}") from None
+            raise _unknown_key(path) from None
         problem = error["msg"].removeprefix("Value error, ").removeprefix("Input ")
         if error["type"] == "model_type":
             problem = "should hold keys"
         if error["type"] != "value_error":
             problem += f", not {str(error['input'])[:60]!r}"
         key = f'"{".".join(path)}" ' if path else ""
-        raise InputError(f"{where}: {key}{problem}") from None
+        raise InputError(f"{key}{problem}") from None
 
 
 def _unknown_key(path: list[str]) -> InputError:

@@ -11,12 +11,14 @@ from throwdown.agents import load_agent
 from throwdown.agents.run_folder import AGENT_FILE, checkpoint_agents
 from throwdown.training.config import Config
 from throwdown.training.league.opponent_pool import OpponentPool
-from throwdown.training.run.folder_lock import CURVES, FolderTaken, lock_run_folder
+from throwdown.training.run.folder_lock import FolderTaken, lock_run_folder
 from throwdown.training.run.interruption import on_first_interrupt
 from throwdown.training.run.plan import RunPlan, plan_run
 
 if TYPE_CHECKING:
     from throwdown.training.run.curves import Status
+
+CURVES = "tensorboard"
 
 StatusCallback = Callable[["Status"], None]
 
@@ -46,18 +48,20 @@ def train(
 def carry_out(
     plan: RunPlan, pool: OpponentPool | None = None, workers: int = 1, progress: StatusCallback | None = None
 ) -> None:
-    """`cast` takes the place of the players that the config names."""
-    with lock_run_folder(plan):
+    """Train as planned. `pool` takes the place of the players that the config names."""
+    with lock_run_folder(plan) as begin:
         checkpoints = checkpoint_agents(plan.folder)
         # What `start_from` names may have changed or gone since the run began.
         latest = load_agent(checkpoints[-1][1]) if checkpoints else None
         pool = replace(pool, start=latest or pool.start) if pool else OpponentPool.of(plan.config, latest)
         where = f"Resuming {plan.folder} at {latest.steps:,} of" if latest else f"Training in {plan.folder}:"
         logging.getLogger("throwdown").info(f"{where} {plan.config.steps:,} steps, seed {plan.config.seed}")
-        _spend_budget(plan, pool, workers, progress)
+        _train_in_folder(plan, pool, workers, progress, begin)
 
 
-def _spend_budget(plan: RunPlan, pool: OpponentPool, workers: int, progress: StatusCallback | None) -> None:
+def _train_in_folder(
+    plan: RunPlan, pool: OpponentPool, workers: int, progress: StatusCallback | None, begin: Callable[[], None]
+) -> None:
     # Torch takes seconds to load. By now bad input has been refused, and a killed run can be resumed.
     from throwdown.training.run.checkpoint import Checkpoints, restore_checkpoint
     from throwdown.training.run.curves import Curves
@@ -67,11 +71,9 @@ def _spend_budget(plan: RunPlan, pool: OpponentPool, workers: int, progress: Sta
         if checkpoint_agents(plan.folder):
             restore_checkpoint(trainer, plan.folder)
         plan.write()
+        begin()
         if trainer.steps < plan.config.steps:
             checkpoints = Checkpoints(trainer, plan.folder)
             with on_first_interrupt(checkpoints.request_stop):
-                try:
-                    trainer.train([Curves(trainer, plan.folder / CURVES, progress), checkpoints])
-                finally:
-                    trainer.model.logger.close()
+                trainer.train([Curves(trainer, plan.folder / CURVES, progress), checkpoints])
         trainer.agent().save(plan.folder / AGENT_FILE)

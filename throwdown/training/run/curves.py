@@ -9,12 +9,12 @@ from statistics import fmean
 
 import numpy as np
 from stable_baselines3.common.callbacks import BaseCallback
-from stable_baselines3.common.logger import HParam, Logger, TensorBoardOutputFormat
-from torch.utils.tensorboard import SummaryWriter
+from stable_baselines3.common.logger import HParam, Logger
 
 from throwdown.agents import AgentEntrant
 from throwdown.tournament import evaluate
 from throwdown.training.config_file import flattened
+from throwdown.training.run.event_file import EventFile
 from throwdown.training.run.trainer import Trainer
 
 POINTS = 150
@@ -37,7 +37,7 @@ class Curves(BaseCallback):
         self.recent: deque[float] = deque(maxlen=RECENT_MATCHES)
 
     def _on_training_start(self) -> None:
-        self.model.set_logger(Logger(str(self.folder), [_Events(self.folder, self.trainer.steps)]))
+        self.model.set_logger(Logger(str(self.folder), [EventFile(self.folder, self.trainer.steps)]))
         values = flattened(self.trainer.config.model_dump())
         plain = {key: value if isinstance(value, int | float) else str(value) for key, value in values.items()}
         self.logger.record("hparams", HParam(plain, {"return/all": 0.0, "evaluation/population_return": 0.0}))
@@ -91,10 +91,3 @@ class Curves(BaseCallback):
         for name, score in evaluation.opponents.items():
             self.logger.record(f"evaluation_by_bot/{name}", score.net.value)
         self._evaluated = trainer.steps
-
-
-class _Events(TensorBoardOutputFormat):
-    def __init__(self, folder: Path, steps: int) -> None:
-        # After a crash, this hides the points that lie beyond the checkpoint.
-        self.writer = SummaryWriter(str(folder), purge_step=steps + 1 if steps else None)
-        self._is_closed = False

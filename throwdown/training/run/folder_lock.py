@@ -2,16 +2,15 @@
 
 import contextlib
 import shutil
-from collections.abc import Iterator
+import threading
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from throwdown.agents.run_folder import CHECKPOINTS, CONFIG_FILE, checkpoint_agents
+from throwdown.agents.run_folder import CHECKPOINTS, CONFIG_FILE
 from throwdown.support.errors import InputError
 from throwdown.training.run.plan import RunPlan
-
-CURVES = "tensorboard"
 
 
 class FolderTaken(InputError):
@@ -19,25 +18,30 @@ class FolderTaken(InputError):
 
 
 @contextlib.contextmanager
-def lock_run_folder(plan: RunPlan) -> Iterator[None]:
-    """A new run's config is stored at once, so that it can be resumed however early it is killed."""
+def lock_run_folder(plan: RunPlan) -> Iterator[Callable[[], None]]:
+    """Hold the run's folder, and give a function to call when training begins.
+
+    A new run's config is stored at once, so that it can be resumed however early it is killed. If the run is
+    refused before training begins, its folder is removed again; after that, nothing is.
+    """
     folder = plan.folder
     made = [path for path in (folder, *folder.parents) if not path.exists()]
-    with _sole_use(folder):
+    with _locked(folder):
         if plan.is_new and (folder / CONFIG_FILE).exists():
             raise FolderTaken(f"another run has taken {folder}; choose another --out")
         if plan.is_new:
             plan.write()
+        begun = threading.Event()
         try:
-            yield
+            yield begun.set
         except InputError:
-            if plan.is_new and not checkpoint_agents(folder):
-                _vacate(folder, made)
+            if plan.is_new and not begun.is_set():
+                _remove_run(folder, made)
             raise
 
 
 @contextlib.contextmanager
-def _sole_use(folder: Path) -> Iterator[None]:
+def _locked(folder: Path) -> Iterator[None]:
     try:
         (folder / CHECKPOINTS).mkdir(parents=True, exist_ok=True)
         held = FileLock(folder / CHECKPOINTS / ".lock").acquire(blocking=False)
@@ -49,10 +53,9 @@ def _sole_use(folder: Path) -> Iterator[None]:
         yield
 
 
-def _vacate(folder: Path, made: list[Path]) -> None:
+def _remove_run(folder: Path, made: list[Path]) -> None:
     with contextlib.suppress(OSError):
         (folder / CONFIG_FILE).unlink()
-        for name in (CURVES, CHECKPOINTS):
-            shutil.rmtree(folder / name, ignore_errors=True)
+        shutil.rmtree(folder / CHECKPOINTS, ignore_errors=True)
         for path in made:
             path.rmdir()

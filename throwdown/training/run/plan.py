@@ -1,35 +1,47 @@
 """Which config a run has, and which folder: a new one, or one to resume."""
 
 import itertools
+import logging
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from throwdown.agents.run_folder import AGENT_FILE, CHECKPOINTS, CONFIG_FILE, checkpoint_agents
 from throwdown.support.errors import InputError
-from throwdown.support.files import PARTIAL_SUFFIX, read_text, require_empty_folder, write_whole
+from throwdown.support.files import PARTIAL_SUFFIX, require_empty_folder, write_whole
 from throwdown.support.seeds import seed_or_random
 from throwdown.training.config import Config
-from throwdown.training.config_file import MAX_CONFIG_BYTES, config_text, flattened, load_config
+from throwdown.training.config_file import (
+    checked_config,
+    config_text,
+    flattened,
+    load_config,
+    load_run_config,
+    missing_file,
+    overridden_keys,
+    read_values,
+    set_value,
+    with_overrides,
+)
 
 RUNS = Path("runs")
-CHANGEABLE = ("steps", "device", "checkpoint_every", "evaluation.")
+CHANGEABLE = ("steps", "device", "checkpoint_every", "evaluation")
 """The keys that a resumed run may change."""
-_OVERRIDE_NOTE = "# --set "
 
 
 @dataclass(frozen=True)
 class RunPlan:
     config: Config
     folder: Path
-    overrides: tuple[str, ...]
+    overridden: tuple[str, ...]
+    """The keys that `--set` changed. They keep their values on a resume, which so need not repeat them."""
     is_new: bool
 
     def write(self) -> None:
-        """Store the resolved config, headed by the overrides, so that a resume need not repeat them."""
-        notes = "".join(f"{_OVERRIDE_NOTE}{' '.join(override.splitlines())}\n" for override in self.overrides)
-        write_whole(self.folder / CONFIG_FILE, notes + config_text(self.config))
+        """Store the resolved config."""
+        write_whole(self.folder / CONFIG_FILE, config_text(self.config, list(dict.fromkeys(self.overridden))))
         checkpoints = checkpoint_agents(self.folder)
         if checkpoints and checkpoints[-1][0] < self.config.steps:
             # The budget has grown. The last checkpoint holds the same agent, and later ones will be better.
@@ -39,7 +51,7 @@ class RunPlan:
 def plan_run(
     source: str | Path | Config, out: str | Path | None, overrides: Sequence[str], seed: int | None, resume: bool
 ) -> RunPlan:
-    """Touches no file. To resume, `source` may be the run's own folder."""
+    """Work out a run's config and folder, and write nothing. To resume, `source` may be the run's own folder."""
     if not isinstance(source, Config) and (Path(source) / CONFIG_FILE).is_file():
         if not resume:
             raise InputError(f"{source} is a run; add --resume, or name its {CONFIG_FILE} to train it anew")
@@ -53,17 +65,19 @@ def plan_run(
         if (out is not None or resume) and not _barely_begun(folder):
             require_empty_folder(folder, "choose another --out" + ", or add --resume" * stored_file.is_file())
         seed = seed_or_random(config.seed if seed is None else seed)
-        return RunPlan(load_config(config, [f"seed={seed}"]), folder, tuple(overrides), is_new=True)
+        config = load_config(config, [f"seed={seed}"])
+        return RunPlan(config, folder, tuple(overridden_keys(overrides)), is_new=True)
 
-    stored, lines = load_config(stored_file), read_text(stored_file, MAX_CONFIG_BYTES).splitlines()
-    earlier = [line.removeprefix(_OVERRIDE_NOTE) for line in lines if line.startswith(_OVERRIDE_NOTE)]
-    earlier = [override for override in earlier if override not in overrides]
+    stored, earlier = load_run_config(stored_file)
     given_seed = [] if seed is None else [f"seed={seed}"]
-    config = load_config(source, [*earlier, f"seed={stored.seed}", *overrides, *given_seed])
-    before, after = flattened(stored.model_dump()), flattened(config.model_dump())
-    if key := next((key for key in before if before[key] != after[key] and not key.startswith(CHANGEABLE)), None):
-        raise InputError(f'the run in {folder} has "{key}: {before[key]}", and cannot resume with {after[key]}')
-    return RunPlan(config, folder, (*earlier, *overrides), is_new=False)
+    config = _resumed_config(source, stored, ["seed", *earlier], [*overrides, *given_seed])
+    for key, before, after in _differences(stored.model_dump(), config.model_dump()):
+        if not _may_change(key, before, after):
+            raise InputError(
+                f'the run in {folder} has "{key}: {before!s:.80}", and cannot resume with {after!s:.80}; '
+                "to go on as it was, name that folder as the config"
+            )
+    return RunPlan(config, folder, (*earlier, *overridden_keys(overrides)), is_new=False)
 
 
 def run_folder(source: str | Path | Config, out: str | Path | None, resume: bool) -> Path:
@@ -83,6 +97,39 @@ def run_folder(source: str | Path | Config, out: str | Path | None, resume: bool
 def seed_configs(folder: Path) -> list[Path]:
     """The configs of the runs that `--seeds` has begun in a folder."""
     return sorted(folder.glob(f"seed-*/{CONFIG_FILE}"))
+
+
+def _resumed_config(source: str | Path | Config, stored: Config, kept: list[str], overrides: list[str]) -> Config:
+    """The source, with the stored values of the kept keys, and then the overrides."""
+    in_source, values = read_values(source), read_values(source)
+    for key, value in flattened(stored.model_dump()).items():
+        if any(_is_under(key, section) for section in kept):
+            set_value(values, key.split("."), value)
+    values = with_overrides(values, overrides)
+    if isinstance(stored.rules, dict) and (game_file := missing_file(values.get("rules"))):
+        logging.getLogger("throwdown").info(f"There is no {game_file}, so the run goes on with the game it stored.")
+        values["rules"] = stored.rules
+    return checked_config(values, source, in_source)
+
+
+def _differences(before: Any, after: Any, key: str = "") -> Iterator[tuple[str, Any, Any]]:
+    """Each dotted key whose value differs, with its two values."""
+    if isinstance(before, dict) and isinstance(after, dict):
+        for name in before | after:
+            yield from _differences(before.get(name, "none"), after.get(name, "none"), f"{key}.{name}".lstrip("."))
+    elif before != after:
+        yield key, before, after
+
+
+def _may_change(key: str, before: Any, after: Any) -> bool:
+    if key == "network.factory" and before and after:
+        # The same file, seen from another working folder, or moved.
+        return Path(before).name == Path(after).name
+    return any(_is_under(key, section) for section in CHANGEABLE)
+
+
+def _is_under(key: str, section: str) -> bool:
+    return f"{key}.".startswith(f"{section}.")
 
 
 def _barely_begun(folder: Path) -> bool:

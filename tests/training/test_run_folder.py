@@ -1,0 +1,107 @@
+"""What a run stores so that it can be resumed, and what it leaves when it fails."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+import yaml
+from tensorboard.backend.event_processing.plugin_event_accumulator import EventAccumulator
+
+from tests.training.tiny import ONLY_PLAYERS, TINY, tiny
+from throwdown import InputError
+from throwdown.agents import load_agent
+from throwdown.agents.run_folder import checkpoint_agents
+from throwdown.training.config import FORMAT_VERSION
+from throwdown.training.config_file import load_config
+from throwdown.training.run import train
+from throwdown.training.run.plan import plan_run
+
+FIXTURES = Path(__file__).parent / "fixtures"
+GAME = "moves: [yes, no, maybe]\nbeats: {yes: {no: 2}, no: [maybe], maybe: [yes]}\nrounds: 20\n"
+
+
+@pytest.fixture(autouse=True)
+def in_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def stored(source, *overrides):
+    plan_run(source, "run", overrides, 1, resume=False).write()
+
+
+def resumed(source, *overrides):
+    return plan_run(source, "run", overrides, None, resume=True)
+
+
+def test_overrides_are_data_so_they_outlast_a_tool_that_drops_comments():
+    stored("quick", "PPO.Learning-Rate=1e-4", "evaluation={every: 0}", "steps=100", "steps=200")
+    values = yaml.safe_load(Path("run/config.yaml").read_text())
+    assert values["overridden"] == ["ppo.learning_rate", "evaluation", "steps"]
+    Path("run/config.yaml").write_text(yaml.safe_dump(values))
+    resumed("quick", "checkpoint_every=7").write()
+    config = resumed("quick").config
+    assert (config.ppo.learning_rate, config.evaluation.every, config.steps) == (1e-4, 0, 200)
+    assert (config.checkpoint_every, config.seed) == (7, 1)
+    assert load_config("run/config.yaml") == config
+
+
+@pytest.mark.parametrize("source", ["run", FIXTURES / "run-v1-source.yaml"])
+def test_a_version_1_run_with_its_overrides_in_comments_resumes_and_is_migrated(source):
+    shutil.copytree(FIXTURES / "run-v1-overridden", "run")
+    agent = load_agent(train(source, "run", resume=True) / "agent.safetensors")
+    assert (agent.steps, agent.network.hidden) == (32, 2)
+    text = Path("run/config.yaml").read_text()
+    assert "#" not in text
+    assert yaml.safe_load(text)["version"] == FORMAT_VERSION
+    assert yaml.safe_load(text)["overridden"] == ["steps", "network.hidden", "ppo", "league.players"]
+
+
+def test_a_run_outlives_its_game_file():
+    Path("game.yaml").write_text(GAME)
+    own = ["rules=game.yaml:noise=0.1", "observation=moves", "league.players=[random]", "evaluation.against=[]"]
+    overrides = [*TINY, ONLY_PLAYERS, *own, "steps=256"]
+    train("quick", "run", overrides=overrides)
+    Path("game.yaml").unlink()
+    rules = resumed("run").config.parsed_rules()
+    assert (rules.game.names, rules.game.payoffs[0][1], rules.noise) == (("yes", "no", "maybe"), 2, 0.1)
+    assert resumed("quick").config == resumed("quick", *overrides).config == resumed("run").config
+    assert load_agent(train("run", overrides=["steps=512"], resume=True) / "agent.safetensors").steps == 512
+
+
+def test_a_resume_notices_a_game_that_has_changed():
+    Path("my.yaml").write_text("rules: game.yaml\nobservation: moves\n")
+    Path("game.yaml").write_text(GAME)
+    stored("my.yaml")
+    Path("game.yaml").write_text(GAME.replace("{no: 2}", "[]"))
+    with pytest.raises(InputError, match=r'"rules\.beats\.yes\.no: 2\.0", and cannot resume with none'):
+        resumed("my.yaml")
+    with pytest.raises(InputError, match="cannot resume with classic"):
+        resumed("run", "rules=classic")
+    Path("game.yaml").unlink()
+    assert resumed("my.yaml").config.parsed_rules().game.payoffs[0][1] == 2
+
+
+def test_a_run_that_fails_before_its_first_checkpoint_keeps_its_config_and_curves():
+    def fail(status):
+        if status.steps == 512:
+            raise InputError("an opponent has gone")
+
+    with pytest.raises(InputError, match="has gone"):
+        train(tiny("steps=768"), "run", progress=fail)
+    assert not checkpoint_agents(Path("run"))
+    curves = EventAccumulator("run/tensorboard").Reload()
+    assert [event.step for event in curves.Tensors("return/per_round")] == [256, 512]
+    train("run", resume=True)
+    assert [event.step for event in curves.Reload().Tensors("return/per_round")] == [256, 512, 768]
+
+
+@pytest.mark.parametrize("steps", [0, 256])
+def test_a_failed_tensorboard_write_costs_only_the_curves(steps, caplog):
+    def block_the_curves(status):
+        if status.steps == steps:
+            shutil.rmtree("run/tensorboard")
+            Path("run/tensorboard").touch()
+
+    train(tiny("steps=768"), "run", progress=block_the_curves)
+    assert load_agent("run/agent.safetensors").steps == checkpoint_agents(Path("run"))[-1][0] == 768
+    assert caplog.text.count("Cannot write the curves") == 1
