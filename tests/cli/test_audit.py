@@ -33,3 +33,22 @@ def test_it_says_when_the_player_forfeits(tmp_path):
     done = throwdown("audit", bot, "--steps=0", "--matches=1", "--in-process", "--workers=1")
     assert "forfeited" in done.out
     assert "boom" in done.out
+
+
+def test_under_a_game_from_a_file_the_exploiter_starts_from_scratch_and_can_be_kept(tmp_path):
+    rules, saved = "--rules=well:rounds=50,noise=0.1", tmp_path / "exploiter.safetensors"
+    random_agent("well", "moves", spread=1).save(agent := tmp_path / "agent.safetensors")
+    victim = f"{agent}:max_loss=off"
+    taken = takes(victim, rules, "--matches=10", "--steps=8192", "--save", saved)
+    assert list(taken) == ["clone", "reader", "exploiter"]
+    assert min(taken.values()) > 10
+    again = throwdown("evaluate", f"{saved}:max_loss=off", "--against", victim, rules, "--seed=1", "--json").json
+    assert again[0]["population_return"] > 10
+    assert "a new file" in throwdown("audit", victim, rules, "--save", saved).err
+
+
+def test_it_says_where_the_bound_is_not_proved(tmp_path):
+    random_agent("dynamite", "moves").save(path := tmp_path / "agent.safetensors")
+    common = "audit", path, "--steps=0", "--matches=1", "--workers=1"
+    assert "not proved" in throwdown(*common, "--rules=dynamite:target=50,sticks=5,noise=0.1").out
+    assert "guard bounds" in throwdown(*common, "--rules=dynamite:target=50,sticks=5").out

@@ -1,6 +1,12 @@
+from dataclasses import replace
+
 from tests.agents.random_agents import save_untrained_agent
 from tests.cli.running import throwdown
 from throwdown.agents.run_folder import AGENT_FILE, checkpoint_folder
+from throwdown.cli.scores import print_evaluations
+from throwdown.game.rules import parse_rules
+from throwdown.roster import resolve
+from throwdown.tournament import evaluate
 
 
 def test_json_has_an_entry_for_each_player():
@@ -37,7 +43,12 @@ def test_it_names_the_rules_and_marks_who_is_guarded(tmp_path):
     assert marks == [("classic", "classic", True), ("classic", "classic", False), ("classic", None, False)]
 
 
-def test_the_benchmark_is_printed_beside_greenbergs_figures():
-    arguments = "evaluate", "rock", "--against", "roshambo", "--matches", 1, "--brief", "--workers", 1
-    assert "284.5" in next(line for line in throwdown(*arguments).out.splitlines() if line.startswith("Greenberg"))
-    assert "Greenberg" not in throwdown(*arguments, "-m", 5).out
+def test_only_the_whole_benchmark_is_printed_beside_greenbergs_figures(capsys):
+    [scored] = evaluate("rock", "paper", matches=1)
+    bots = {bot.name: scored.opponents["paper"] for bot in resolve("roshambo", "classic")}
+    whole = replace(scored, opponents=bots)
+    for other in (replace(whole, rules=parse_rules("kaggle")), replace(whole, opponents=dict(list(bots.items())[1:]))):
+        print_evaluations([other])
+    assert "Greenberg" not in capsys.readouterr().out
+    print_evaluations([whole], by_opponent=False)
+    assert "284.5" in capsys.readouterr().out

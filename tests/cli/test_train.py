@@ -1,10 +1,16 @@
 import json
+import shlex
+import shutil
 from pathlib import Path
 
 import pytest
 
 from tests.cli.running import throwdown
 from tests.training.tiny import TINY
+from throwdown.agents import load_agent
+from throwdown.roster import resolve
+from throwdown.training.config_file import load_config
+from throwdown.training.run.sweep import parse_axes
 
 SMALL = [f"--set={override}" for override in [*TINY, "steps=512", "evaluation.final_matches=2"]]
 
@@ -57,6 +63,16 @@ def test_several_seeds_end_in_one_table_and_equal_single_runs():
         (["quick", "--resume"], "no run"),
         (["quick", "--seeds", "1,x"], "whole numbers"),
         (["quick", "--seeds", "1,1"], "each once"),
+        (["quick", "--against", "abey"], 'did you mean "abbey"'),
+        (["quick", "--sweep", "steps"], "KEY=A,B"),
+        (["quick", "--sweep", "steps="], "needs values"),
+        (["quick", "--sweep", "steps=1,1"], "once"),
+        (["quick", "--sweep", "seed=1,2"], "use --seeds"),
+        (["quick", "--sweep", "steps=1,2", "--set", "Steps=3"], "both set and swept"),
+        (["quick", "--sweep", "network.hiden=1,2"], "hidden"),
+        (["quick", "--sweep", "network.hidden=8,0"], "greater than or equal to 1"),
+        (["quick", "--sweep", "league.players=[rock],[abey]"], 'did you mean "abbey"'),
+        (["quick", "--sweep", "device=abacus,cpu", "--workers=1"], 'cannot use the device "abacus"'),
     ],
 )
 def test_bad_input_changes_nothing(arguments, message):
@@ -65,3 +81,55 @@ def test_bad_input_changes_nothing(arguments, message):
     assert done.code == 2
     assert message in done.err
     assert [path.name for path in Path().iterdir()] == ["notes.txt"]
+
+
+def test_a_seed_that_starts_on_a_resume_has_the_overrides_of_the_others():
+    throwdown("train", "quick", *SMALL, "--seeds=1", "--out=both", "--workers=1")
+    assert throwdown("train", "quick", "--seeds=1,2", "--out=both", "--resume", "--workers=1").code == 0
+    first, second = (load_config(f"both/seed-{seed}/config.yaml") for seed in (1, 2))
+    assert second == load_config(first, ["seed=2"])
+
+
+def test_a_game_from_a_file_ends_on_commands_that_work_without_the_file():
+    Path("games").mkdir()
+    Path("games/my.yaml").write_text("moves: ['no', '1', c]\nbeats: {'no': {'1': 2}, '1': [c], c: ['no']}\nrounds: 30")
+    game = "--rules=games/my.yaml:noise=0.1", "--set=observation=moves", "--set=league.players=[random]"
+    scoring = "--set=evaluation.against=[]", "--against=random", "--brief"
+    only_players = "--set=league.shares={generated: 0, zoo: 0}"
+    done = throwdown("train", "quick", *SMALL, only_players, *game, *scoring, "--workers=1")
+    assert "Matches" not in done.out
+    Path("games/my.yaml").unlink()
+    suggested = shlex.split(next(line for line in done.out.splitlines() if "throwdown evaluate" in line))
+    arguments = [word.replace("generated", "random") for word in suggested[1:]]
+    ran = throwdown(*arguments, "--matches=1", "--workers=1")
+    assert "Rules my.yaml:rounds=30,noise=0.1" in ran.out
+    assert "other rules" not in ran.out
+
+
+def test_a_sweep_resumes_to_the_same_table_and_its_folder_is_a_group_of_players():
+    small = [override for override in SMALL if "hidden" not in override]
+    arguments = "train", "quick", *small, "--sweep=network.hidden=4,8", "--seeds=1,2", "--workers=1"
+    whole = throwdown(*arguments, "--out=sweep", "--json").json
+    assert [row["values"] for row in whole["rows"]] == [{"network.hidden": "4"}, {"network.hidden": "8"}]
+    returns = [[each["population_return"] for each in row["evaluations"]] for row in whole["rows"]]
+    means = [sum(each) / 2 for each in returns]
+    assert [row["population_return"] for row in whole["rows"]] == means
+    assert [row["behind_best"] or 0 for row in whole["rows"]] == [max(means) - mean for mean in means]
+    assert load_agent("sweep/network.hidden=8/seed-2/agent.safetensors").network.hidden == 8
+    assert "network.hidden=4" in Path("sweep/sweep.svg").read_text()
+
+    table = Path("sweep/sweep.csv").read_text()
+    Path("sweep/sweep.csv").unlink()
+    shutil.rmtree("sweep/network.hidden=8")
+    assert "over seeds 1, 2" in throwdown("train", "sweep", "--resume", "--workers=1").out
+    assert Path("sweep/sweep.csv").read_text() == table
+    assert len(resolve("sweep", "classic")) == 4
+    assert "same keys" in throwdown("train", "sweep", "--resume", "--sweep=steps=1,2").err
+
+
+def test_a_swept_value_may_hold_commas():
+    listed = ["rules=classic:rounds=5, 'dynamite:sticks=5,target=50'", "league.players=[a, b],[]"]
+    assert parse_axes(listed) == {
+        "rules": ["classic:rounds=5", "'dynamite:sticks=5,target=50'"],
+        "league.players": ["[a, b]", "[]"],
+    }

@@ -1,7 +1,6 @@
 """`throwdown train`."""
 
 import contextlib
-import shlex
 import sys
 import time
 from collections.abc import Iterator
@@ -12,15 +11,17 @@ import typer
 
 from throwdown.agents.run_folder import CONFIG_FILE
 from throwdown.cli import options
-from throwdown.cli.printing import note, print_json, print_table, say
-from throwdown.cli.scores import print_evaluations
-from throwdown.game.payoffs import CLASSIC
+from throwdown.cli.printing import note, print_json
+from throwdown.cli.scores import is_roshambo_benchmark, print_evaluations
+from throwdown.cli.training_summary import print_next_steps, print_seeds, print_sweep, quoted
+from throwdown.roster import resolve
 from throwdown.support.errors import InputError
-from throwdown.tournament import Evaluation, evaluate, mean_interval
-from throwdown.training.config import Config
+from throwdown.tournament import mean_interval
 from throwdown.training.config_file import load_config
 from throwdown.training.run import StatusCallback, train
 from throwdown.training.run.interruption import Interrupted
+from throwdown.training.run.seeds import closing_scores, train_seeds
+from throwdown.training.run.sweep import holds_sweep, parse_axes, train_sweep
 
 if TYPE_CHECKING:
     from throwdown.training.run.curves import Status
@@ -38,19 +39,34 @@ def command(
     rules: Annotated[str | None, typer.Option(metavar="NAME", help="Short for --set rules=NAME.")] = None,
     seed: options.Seed = None,
     seeds: Annotated[str | None, typer.Option(metavar="1,2,3", help="Train once with each seed, and compare.")] = None,
+    sweep: Annotated[
+        list[str] | None,
+        typer.Option(metavar="KEY=A,B", help="Train with each value, and compare; repeat it for a grid."),
+    ] = None,
+    against: Annotated[
+        list[str] | None,
+        typer.Option(metavar="PLAYER", help="Opponents for the closing table alone. Default: the config's."),
+    ] = None,
+    brief: Annotated[bool, typer.Option("--brief", help="Leave out the scores by opponent.")] = False,
     workers: options.Workers = None,
     ray: options.Ray = None,
     as_json: options.Json = False,
 ) -> None:
     """Train an agent by league self-play."""
     overrides, workers = [*(overrides or []), *([f"rules={rules}"] if rules else [])], options.worker_count(workers)
+    if sweep or (resume and holds_sweep(config, out)):
+        chosen_seeds = _parse_seeds(seeds, seed) if seeds is not None else None if seed is None else [seed]
+        _sweep(config, sweep or [], chosen_seeds, out, overrides, resume, against, workers, ray, as_json)
+        return
+    if against and not resume and not Path(config).is_dir():
+        resolve(against, load_config(config, overrides).parsed_rules())
     if seeds is None and ray is None:
         folders = [_train_one(config, out, overrides, seed, resume, workers)]
     else:
         folders = _train_several(config, out, overrides, _parse_seeds(seeds, seed), resume, workers, ray)
 
     resolved = load_config(folders[0] / CONFIG_FILE)
-    evaluations = _score(folders, resolved, workers, ray)
+    evaluations = closing_scores(folders, resolved, against, resolved.seed, workers, ray)
     if as_json:
         scores = [evaluation.to_json() for evaluation in evaluations]
         spread = mean_interval([each.population_return.value for each in evaluations]) if evaluations else None
@@ -59,10 +75,10 @@ def command(
         )
         return
     if len(evaluations) > 1:
-        _print_seeds(evaluations)
+        print_seeds(evaluations)
     elif evaluations:
-        print_evaluations(evaluations)
-    _print_next_steps(folders[0], resolved)
+        print_evaluations(evaluations, by_opponent=not brief)
+    print_next_steps(folders[0], resolved.parsed_rules(), bool(evaluations) and is_roshambo_benchmark(evaluations[0]))
 
 
 def _train_one(
@@ -72,15 +88,13 @@ def _train_one(
         with _progress() as progress:
             return train(config, out, overrides=overrides, seed=seed, resume=resume, workers=workers, progress=progress)
     except Interrupted as stop:
-        note(f"Saved a checkpoint at {stop.steps:,} steps. To go on: throwdown train {_quoted(stop.folder)} --resume")
+        note(f"Saved a checkpoint at {stop.steps:,} steps. To go on: throwdown train {quoted(stop.folder)} --resume")
         raise
 
 
 def _train_several(
     config: str, out: Path | None, overrides: list[str], seeds: list[int], resume: bool, workers: int, ray: str | None
 ) -> list[Path]:
-    from throwdown.training.run.seeds import train_seeds
-
     folders = []
     note(f"Training seeds {', '.join(map(str, seeds))}")
     try:
@@ -93,47 +107,48 @@ def _train_several(
     return folders
 
 
+def _sweep(
+    config: str,
+    listed: list[str],
+    seeds: list[int] | None,
+    out: Path | None,
+    overrides: list[str],
+    resume: bool,
+    against: list[str] | None,
+    workers: int,
+    ray: str | None,
+    as_json: bool,
+) -> None:
+    try:
+        sweep = train_sweep(
+            config,
+            parse_axes(listed),
+            seeds,
+            out,
+            overrides=overrides,
+            resume=resume,
+            against=against,
+            workers=workers,
+            ray=ray,
+        )
+    except KeyboardInterrupt:
+        note("To go on, repeat the command with --resume")
+        raise
+    if as_json:
+        print_json(sweep.to_json())
+    else:
+        print_sweep(sweep)
+
+
 def _parse_seeds(listed: str | None, seed: int | None) -> list[int]:
     if listed is None:
-        raise InputError("--ray spreads several runs over a cluster; add --seeds, as in --seeds 1,2,3")
+        raise InputError("--ray spreads several runs over a cluster; add --seeds 1,2,3, or --sweep")
     if seed is not None:
         raise InputError("give --seed or --seeds, not both")
     words = listed.replace(",", " ").split()
     if not all(word.isdecimal() and len(word) < 19 for word in words):
         raise InputError(f'--seeds takes whole numbers, as in 1,2,3, not "{listed}"')
     return list(map(int, words))
-
-
-def _score(folders: list[Path], config: Config, workers: int, ray: str | None) -> list[Evaluation]:
-    matches, against = config.evaluation.final_matches, config.evaluation.against
-    if not matches or not against:
-        return []
-    return evaluate(
-        folders, against, config.parsed_rules(), matches=matches, seed=config.seed, workers=workers, ray=ray
-    )
-
-
-def _print_seeds(evaluations: list[Evaluation]) -> None:
-    columns = [[each.population_return, each.exploitability, each.aggregate] for each in evaluations]
-    rows = [[each.player, *map(format, figures)] for each, figures in zip(evaluations, columns, strict=True)]
-    means = [mean_interval([figure.value for figure in column if figure]) for column in zip(*columns, strict=True)]
-    print_table(["Run", "Population\nreturn", "Exploitability", "Aggregate"], [*rows, ["Mean", *map(format, means)]])
-    say("\n± is a 95% interval: over matches for a run, over seeds for the mean")
-
-
-def _print_next_steps(folder: Path, config: Config) -> None:
-    spec = config.parsed_rules().spec
-    run, rules = _quoted(folder), "" if spec == "classic" else f" --rules {_quoted(spec)}"
-    benchmark = "roshambo" if config.parsed_rules().game == CLASSIC else "generated"
-    say("\nTry next:")
-    say(f"  throwdown evaluate {run} --against {benchmark}{rules}")
-    say(f"  throwdown tournament {run} zoo{rules}")
-    say(f"  throwdown play {run}{rules}")
-    say(f"  tensorboard --logdir {run}")
-
-
-def _quoted(text: object) -> str:
-    return shlex.quote(str(text))
 
 
 @contextlib.contextmanager

@@ -1,15 +1,19 @@
 """How much a cheater, or an exploiter trained for the purpose, takes from a player."""
 
 import contextlib
+import os
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from throwdown.agents import AgentEntrant
+from throwdown.agents import Agent, AgentEntrant
 from throwdown.agents.entrant import champion_entrant
 from throwdown.engine.program import CompiledEntrant
 from throwdown.game.entrant import Entrant
 from throwdown.game.rules import Rules, RulesLike, parse_rules
 from throwdown.roster import PlayerLike, resolve_one
+from throwdown.roster.trained import AGENT_SUFFIX
+from throwdown.search.equilibrium import require_solvable
 from throwdown.support.errors import InputError, require_range
 from throwdown.support.seeds import seed_or_random
 from throwdown.tournament import Estimate, evaluate
@@ -37,6 +41,11 @@ class Audit:
     seed: int
     forfeit_reason: str | None
     """Why a match was forfeited, if any was. The figures then measure the fault, not the play."""
+    bound_proved: bool = True
+    """Whether there is a `max_loss` that is proved to hold under these rules. Under Dynamite with noise it is not."""
+    rules: str = "classic"
+    exploiter_start: str | None = None
+    """What the exploiter's training began from: `champion`, or `scratch` in a game that has none."""
 
     def to_json(self) -> dict[str, Any]:
         adversaries = {name: {"takes": taken.value, "ci95": taken.ci95} for name, taken in self.takes.items()}
@@ -53,8 +62,12 @@ def audit(
     workers: int = 1,
     options: "LoadOptions | None" = None,
     progress: MatchProgress | None = None,
+    save: str | os.PathLike[str] | None = None,
 ) -> Audit:
-    """`steps` is the exploiter's training budget; 0 leaves it out."""
+    """Play each adversary against the player.
+
+    `steps` is the exploiter's training budget; 0 leaves it out. `save` is a new agent file to keep it in.
+    """
     rules, seed = parse_rules(rules), seed_or_random(seed)
     victim = resolve_one(player, rules, options)
     if steps is None:
@@ -65,42 +78,63 @@ def audit(
             f'"{victim.name}" plays one match at a time, so it has no clone; give the exploiter some steps'
         )
     require_feasible(3, matches)
-    champion = champion_entrant(rules, {})
-    champion.check_rules(rules)
+    require_solvable(rules)
+    if save is not None:
+        _require_place_for_exploiter(Path(save), steps)
 
     # A bot behind a URL plays one match at a time, so there can be no copy of it.
     adversaries: list[Entrant] = [] if victim.exclusive else [Cheat(victim, reads_mix=False)]
-    if isinstance(victim, AgentEntrant):
+    if victim.format == "agent":
         adversaries.append(Cheat(victim, reads_mix=True))
+    start = None
     if steps:
-        adversaries.append(_train_exploiter(victim, champion, rules, steps, seed, workers))
+        champion = champion_entrant(rules, {}).agent if rules.game.has_classic_moves else None
+        exploiter = _train_exploiter(victim, champion, rules, steps, seed, workers)
+        start = "champion" if champion else "scratch"
+        if save is not None:
+            exploiter.save(Path(save))
+        adversaries.append(AgentEntrant(exploiter, "exploiter", max_loss=None))
     (evaluation,) = evaluate(
         victim, adversaries, rules, matches=matches, seed=seed, exploitability=False, workers=workers, progress=progress
     )
     takes = {name: score.net.times(-1) for name, score in evaluation.opponents.items()}
     reason = next((score.forfeit_reason for score in evaluation.opponents.values() if score.forfeit_reason), None)
-    return Audit(victim.name, takes, getattr(victim, "max_loss", None), steps, matches, seed, reason)
+    proved = evaluation.max_loss is not None and not (rules.has_dynamite and rules.noise)
+    return Audit(victim.name, takes, evaluation.max_loss, steps, matches, seed, reason, proved, rules.spec, start)
 
 
-def _train_exploiter(
-    victim: Entrant, champion: AgentEntrant, rules: Rules, steps: int, seed: int, workers: int
-) -> AgentEntrant:
-    """The champion, unguarded, trained on against the victim alone."""
+def _require_place_for_exploiter(path: Path, steps: int) -> None:
+    """Before the training, so that none is lost."""
+    if not steps:
+        raise InputError("with no steps there is no exploiter to save")
+    if path.suffix.lower() != AGENT_SUFFIX or path.exists():
+        raise InputError(f"the exploiter needs a new file whose name ends in {AGENT_SUFFIX}, not {path}")
+    folder = next(parent for parent in path.absolute().parents if parent.exists())
+    if not folder.is_dir() or not os.access(folder, os.W_OK):
+        raise InputError(f"cannot write {path}: {folder} is not a folder that can be written to")
+
+
+def _train_exploiter(victim: Entrant, start: Agent | None, rules: Rules, steps: int, seed: int, workers: int) -> Agent:
+    """An agent trained against the victim alone. Without one to start from, it is a new network on raw moves."""
     from throwdown.training.config import Config
     from throwdown.training.run.trainer import Trainer
 
     at_once = 1 if victim.exclusive else 256 if isinstance(victim, CompiledEntrant) else 16
+    ppo = {"matches": at_once, "sequence": max(16, 512 // at_once), "learning_rate": 1e-3, "entropy": 0.005}
+    if start is None:
+        # A new network has far to go, so it takes more updates, and larger ones.
+        at_once = min(at_once, 32)
+        ppo |= {"matches": at_once, "sequence": max(16, 256 // at_once), "learning_rate": 1e-2}
     config = Config.model_validate(
         {
             "rules": rules.to_json(),
             "steps": steps,
             "seed": seed % 2**63,
-            "ppo": {"matches": at_once, "sequence": max(16, 512 // at_once), "learning_rate": 1e-3, "entropy": 0.005},
+            "observation": "predictors" if start else "moves",
+            "ppo": ppo,
             "league": {"shares": {"generated": 0, "zoo": 0, "players": 1, "current": 0, "snapshots": 0}},
         }
     )
-    with contextlib.closing(
-        Trainer(config, workers, OpponentPool(champion.agent, [victim], frozenset(), []))
-    ) as trainer:
+    with contextlib.closing(Trainer(config, workers, OpponentPool(start, [victim], frozenset(), []))) as trainer:
         trainer.train()
-        return AgentEntrant(trainer.agent(), "exploiter", max_loss=None)
+        return trainer.agent()

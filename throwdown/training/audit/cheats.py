@@ -18,7 +18,7 @@ from throwdown.game.referee import MatchState
 
 
 class Cheat(Entrant):
-    """Runs its own copy of the victim, with another seed, on the victim's side of the match.
+    """An adversary that runs its own copy of the victim, with another seed, on the victim's side of the match.
 
     The clone answers the copy's move. The reader, for agents, answers the copy's mixed strategy, which is the victim's.
     """
@@ -50,10 +50,12 @@ class _CheatPlayer(Player):
         self.gain = self.stage_game["gain"][0, : rules.moves, : rules.moves]
 
     def choose(self) -> Move:
-        _weigh(self.solutions, self.states, self.stage_game)
+        _fill_first(self.solutions, self.states, self.stage_game)
         foreseen = max(0, self.seat.choose())
-        worth = (self.gain @ self.copy.mix if self.reads_mix else self.gain[:, foreseen]).tolist()
-        return max(self.match.legal_moves, key=worth.__getitem__)
+        worth = self.gain @ self.copy.mix if self.reads_mix else self.gain[:, foreseen]
+        if noise := self.match.rules.noise:
+            worth = (1 - noise) * worth + noise * self.gain[:, list(self.copy.match.legal_moves)].mean(axis=1)
+        return max(self.match.legal_moves, key=worth.tolist().__getitem__)
 
     def result(self, you: Move, them: Move, outcome: Outcome) -> None:
         settle_first(self.states, int(you), int(them))
@@ -61,5 +63,5 @@ class _CheatPlayer(Player):
 
 
 @kernel
-def _weigh(solutions: list[Solution], states: list[MatchState], stage_game: list[StageGame]) -> None:
+def _fill_first(solutions: list[Solution], states: list[MatchState], stage_game: list[StageGame]) -> None:
     fill_stage_game(solutions[0], states[0], stage_game[0])
