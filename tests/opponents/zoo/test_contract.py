@@ -112,7 +112,10 @@ def test_groups_hold_their_contests_bots():
 
 def test_the_manual_lists_every_bot_and_parameter():
     page = (Path(__file__).parents[3] / "docs" / "zoo.md").read_text()
-    rows = dict(re.findall(r"^\| `([\w-]+)` \|(.*)", page, re.MULTILINE))
+    listing, other_games = re.split(r"^## (?:Other games|Generated bots)$", page, flags=re.MULTILINE)[:2]
+    general = re.findall(r"`([\w-]+)`", "".join(re.findall(r"^\| (`[^|]*)", other_games, re.MULTILINE)))
+    assert sorted(general) == sorted(name for name, bot in BOTS.items() if bot.plays is declaring.Plays.ANY)
+    rows = dict(re.findall(r"^\| `([\w-]+)` \|(.*)", listing, re.MULTILINE))
     assert sorted(rows) == sorted(BOTS)
     for name, bot in BOTS.items():
         for key, parameter in bot.parameters.items():
