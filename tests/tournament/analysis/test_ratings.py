@@ -116,6 +116,7 @@ def test_a_cross_table_is_read_however_it_was_saved(tmp_path, text):
         (",a,b\na,0,nan\n", "not a number"),
         (",a,b\na,0,1,2\n", "an opponent above it"),
         (",a,b\na,0,1\na,0,1", "twice"),
+        (",a,b\na,0,1\nb,-1,0\nTotal,-1,1", "summary"),
         (",a,b,c\na,,1,1\nb,-1,,\nc,-1,1,", '"b" has no net against "c"'),
         (",a,b,c\na,,1,\nb,-1,,\nc,-1,1,", '"a" has no net against "c"'),
     ],

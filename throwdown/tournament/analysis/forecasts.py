@@ -115,7 +115,7 @@ def _match_score(entrant: Entrant, rules: Rules, opponent: str, moves: Moves) ->
         for index, (mine, theirs) in enumerate(zip(*moves, strict=True)):
             if seat.choose() == FORFEIT:
                 raise InputError(f'"{entrant.name}" failed when shown its match against "{opponent}": {seat.fault}')
-            if np.shape(expected := getattr(player, "expected", None)) != (rules.moves,):
+            if np.shape(expected := getattr(player, "expected", ())) != (rules.moves,):
                 raise InputError(f'"{entrant.name}" has no forecast: its `expected` should give each move\'s chance')
             forecasts[index] = expected
             seat.tell(mine, theirs)

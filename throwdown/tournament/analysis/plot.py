@@ -21,11 +21,8 @@ def net_by_round_plot(curves: Mapping[str, Sequence[RoundSpan]]) -> str:
     spans = [span for curve in curves.values() for span in curve]
     last = max((span.last for span in spans), default=1)
     if len({span.last - span.first for span in spans if span.last < last}) > 1:
-        linear = _scale(0, math.log(last), MARGIN, MARGIN + WIDTH)
-        round_ticks: Sequence[float] = [10**power for power in range(len(str(last)))]
-
-        def x(number: float) -> float:
-            return linear(math.log(number))
+        round_ticks: Sequence[float] = [*(10**power for power in range(len(str(last // 2)))), last]
+        x = _log_scale(last, MARGIN, MARGIN + WIDTH)
     else:
         round_ticks = _ticks([0, last])
         x = _scale(0, round_ticks[-1], MARGIN, MARGIN + WIDTH)
@@ -85,6 +82,10 @@ def _ticks(values: Sequence[float]) -> list[float]:
 
 def _scale(low: float, high: float, start: float, end: float) -> Scale:
     return lambda value: start + (end - start) * (value - low) / (high - low)
+
+
+def _log_scale(high: float, start: float, end: float) -> Scale:
+    return lambda value: start + (end - start) * math.log(value, high)
 
 
 def _x_axis(ticks: Sequence[float], x: Scale, bottom: float, label: str) -> list[str]:

@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -102,7 +103,7 @@ def load_results(source: ResultsLike) -> Results:
         fingerprints = {name: entrant.fingerprint() for name, entrant in entrants.items()}
         pairings = [_pairing(each, len(each), [fingerprints[name] for name in each.names]) for each in source.series]
         return Results("tournament", source.settings.rules, pairings)
-    evaluations = list(source) if isinstance(source, Sequence) else [source]
+    evaluations: list[Any] = list(source) if isinstance(source, Sequence) else [source]
     if not evaluations or not all(isinstance(each, Evaluation) for each in evaluations):
         raise InputError("expected a tournament, a list of evaluations, or a folder of results")
     if len({each.player for each in evaluations}) < len(evaluations):

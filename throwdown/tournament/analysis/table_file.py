@@ -9,6 +9,7 @@ from throwdown.support.errors import InputError
 from throwdown.support.files import read_text
 
 MAX_TABLE_BYTES = 10_000_000
+_SUMMARIES = ("total", "totals", "sum", "mean", "average")
 
 
 def read_cross_table(path: Path) -> dict[str, dict[str, float]]:
@@ -32,6 +33,9 @@ def read_cross_table(path: Path) -> dict[str, dict[str, float]]:
         if _name(player) in table or len(nets) < len(filled):
             raise InputError(f"{path}, line {line}: a player or an opponent is listed twice")
         table[_name(player)] = nets
+    for name in {name.lower() for name in table} ^ {name.lower() for name in opponents}:
+        if name in _SUMMARIES:
+            raise InputError(f'{path}: "{name}" looks like a summary of the others, not a player; take it out')
     return _spelt_as_players(table)
 
 

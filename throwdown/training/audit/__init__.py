@@ -124,7 +124,7 @@ def _train_exploiter(victim: Entrant, start: Agent | None, rules: Rules, steps: 
     if start is None:
         # A new network has far to go, so it takes more updates, and larger ones.
         at_once = min(at_once, 32)
-        ppo |= {"matches": at_once, "sequence": max(16, 256 // at_once), "learning_rate": 1e-2}
+        ppo |= {"matches": at_once, "sequence": max(16, 256 // at_once), "learning_rate": 3e-3}
     config = Config.model_validate(
         {
             "rules": rules.to_json(),

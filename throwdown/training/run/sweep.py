@@ -123,7 +123,8 @@ def parse_axes(listed: Iterable[str]) -> Axes:
             raise InputError(f'--sweep takes KEY=A,B, not "{item}"')
         if key in axes:
             raise InputError(f'"{key}" is swept twice')
-        axes[key] = [values[node.start_mark.index : node.end_mark.index] for node in yaml.compose(values).value]
+        sequence: Any = yaml.compose(values, yaml.SafeLoader)
+        axes[key] = [values[node.start_mark.index : node.end_mark.index] for node in sequence.value]
     return axes
 
 
