@@ -8,6 +8,7 @@ from throwdown.cli import options
 from throwdown.cli.printing import note, print_json, safe, say
 from throwdown.game.rules import Rules, parse_rules
 from throwdown.tournament import MatchResult, play_match
+from throwdown.tournament.result import describe_rulings
 
 
 def command(
@@ -38,10 +39,12 @@ def command(
 
 def _rounds(result: MatchResult, rules: Rules) -> str:
     first, second = map(safe, result.players)
-    width = max(len(first), len(second), *map(len, rules.game.names))
+    width = max(len(first), len(second), len("invalid"), *map(len, rules.game.names))
     lines = [f"{'round':>7}  {first:{width}}     {second:{width}}  score"]
-    for state in result.replay(rules):
-        mine, theirs = rules.game.names[state.my_last], rules.game.names[state.their_last]
+    invalid = [set(rounds) for rounds in result.invalid_rounds]
+    for index, state in enumerate(result.replay(rules)):
+        mine = "invalid" if index in invalid[0] else rules.game.names[state.my_last]
+        theirs = "invalid" if index in invalid[1] else rules.game.names[state.their_last]
         sign = "<=>"[state.last_outcome + 1]
         score = f"{state.my_score:.10g} to {state.their_score:.10g}" + (f", pot {state.pot}" if state.pot > 1 else "")
         lines.append(f"{state.played:7}  {mine:{width}}  {sign}  {theirs:{width}}  {score}")
@@ -57,6 +60,8 @@ def _summary(result: MatchResult, rules: Rules) -> str:
     ]
     no_winner = "both lose" if lines else _draw(result, rules)
     verdict = no_winner if result.winner is None else f"{names[result.winner]} wins"
+    for counted in zip(names, result.invalid_moves, result.sticks_as_water, strict=True):
+        lines += describe_rulings(*counted)
     lines.append(f"{names[0]} {result.score[0]:.10g}, {names[1]} {result.score[1]:.10g}: {verdict}")
     lines.append(f"Rounds won: {result.wins[0]} to {result.wins[1]}, with {result.draws} drawn; seed {result.seed}")
     return "\n".join(lines)

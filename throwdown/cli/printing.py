@@ -5,24 +5,13 @@ import json
 import logging
 import re
 import sys
-import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
+from throwdown.support.text import safe as safe
+
 _NUMBER = re.compile(r"[-+±]?\d[\d.,]*%?( ± \S+)?|-?")
-# Controls, marks that reorder or hide text, halves of surrogate pairs, and line and paragraph separators.
-_UNSAFE_CATEGORIES = {"Cc", "Cf", "Cs", "Zl", "Zp"}
 _UNLIMITED_WIDTH = 10_000
-
-
-def safe(text: object, lines: bool = False) -> str:
-    """Text with whatever a terminal would act on spelt out; with `lines`, line breaks stay."""
-    return "".join(
-        ascii(character)[1:-1]
-        if unicodedata.category(character) in _UNSAFE_CATEGORIES and not (lines and character == "\n")
-        else character
-        for character in str(text)
-    )
 
 
 def say(text: str = "") -> None:

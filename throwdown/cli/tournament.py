@@ -10,6 +10,7 @@ from throwdown.cli.printing import note, print_table, progress_bar, safe, say
 from throwdown.game.rules import parse_rules
 from throwdown.tournament import Tournament, play_tournament
 from throwdown.tournament.outputs import REPORT_FILE
+from throwdown.tournament.result import describe_rulings
 from throwdown.tournament.round_robin import DEFAULT_MATCHES
 from throwdown.tournament.standings import RANKINGS
 
@@ -29,6 +30,9 @@ def command(
     ] = None,
     out: options.Out = None,
     resume: Annotated[bool, typer.Option("--resume", help="Play only the matches that --out lacks.")] = False,
+    replay_forfeits: Annotated[
+        bool, typer.Option("--replay-forfeits", help="With --resume, play again the matches that ended in a forfeit.")
+    ] = False,
     seed: options.Seed = None,
     workers: options.Workers = None,
     ray: options.Ray = None,
@@ -49,6 +53,7 @@ def command(
             ranking=rank_by,
             out=out,
             resume=resume,
+            replay_forfeits=replay_forfeits,
             workers=options.worker_count(workers),
             ray=ray,
             options=options.load_options(in_process, move_seconds, match_seconds, memory_mb, python),
@@ -101,6 +106,8 @@ def _print_footnotes(tournament: Tournament) -> None:
         if standing.forfeits:
             reason = (standing.forfeit_reason or "").partition("\n")[0]
             say(safe(f"{standing.player} forfeited {standing.forfeits} of its matches: {reason}"))
+        for line in describe_rulings(standing.player, standing.invalid_moves, standing.sticks_as_water):
+            say(safe(line))
     settings = tournament.settings
     matches = (
         f"{settings.matches} matches a pairing; ± is a 95% interval" if settings.matches > 1 else "one match a pairing"

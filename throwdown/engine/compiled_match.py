@@ -3,14 +3,17 @@
 from typing import Any
 
 import numpy as np
+from numba.extending import register_jitable
 
 from throwdown.compiled.jit import kernel
 from throwdown.compiled.records import Bytes
-from throwdown.engine.match import noise_seed, seat_seeds
+from throwdown.engine.match import noise_seed, ruling, seat_seeds
 from throwdown.engine.program import CompiledEntrant, Handle, describe_illegal, next_move, opening_states
 from throwdown.game import referee
 from throwdown.game.referee import MatchState
 from throwdown.game.rules import Rules
+
+register_jitable(ruling)
 
 
 @kernel
@@ -24,16 +27,19 @@ def play_round(state: MatchState, mirror: MatchState, mine: int, theirs: int) ->
 
 
 def play_programs(
-    entrants: tuple[CompiledEntrant, CompiledEntrant], rules: Rules, seed: int, moves: Bytes
+    entrants: tuple[CompiledEntrant, CompiledEntrant], rules: Rules, seed: int, moves: Bytes, rulings: Bytes
 ) -> tuple[MatchState, list[str | None]]:
-    """Play until the match ends or `moves` is full. Gives the first seat's state, and why each forfeited, if it did."""
+    """Play until the match ends or `moves` is full. Gives the first seat's state, and why each forfeited, if it did.
+
+    `moves` and `rulings` get a row for each seat: its moves as counted, and the `ruling` on each.
+    """
     seeds = seat_seeds(seed)
     programs = entrants[0].program(rules, seeds[0]), entrants[1].program(rules, seeds[1])
     handles: Any = np.array([program.addresses() for program in programs], Handle.dtype)
     states = opening_states(rules, seeds)
     if rules.noise:
         states["noise_seed"][0] = noise_seed(seed)
-    handed_in = _play(handles, states, moves)
+    handed_in = _play(handles, states, moves, rulings)
     state = MatchState(**dict(zip(states.dtype.names, states.item(0), strict=True)))
     forfeits = state.i_forfeited, state.they_forfeited
     return state, [
@@ -42,13 +48,15 @@ def play_programs(
 
 
 @kernel
-def _play(handles: list[Handle], states: list[MatchState], moves: Bytes) -> tuple[int, int]:
+def _play(handles: list[Handle], states: list[MatchState], moves: Bytes, rulings: Bytes) -> tuple[int, int]:
     """Gives the last two moves as they were handed in."""
     state, mirror = states[0], states[1]
     first = second = 0
     while not state.over and state.played < moves.shape[1]:
         index = state.played
         first, second = next_move(handles[0], state), next_move(handles[1], mirror)
+        rulings[0, index] = ruling(state, first, state.my_sticks)
+        rulings[1, index] = ruling(state, second, state.their_sticks)
         play_round(state, mirror, first, second)
         moves[0, index], moves[1, index] = state.my_last, state.their_last
     return first, second

@@ -4,9 +4,12 @@ from collections.abc import Iterator
 from typing import Protocol
 
 from throwdown.game import referee
-from throwdown.game.referee import NO_MOVE, MatchState
+from throwdown.game.referee import INVALID, NO_MOVE, WATERBOMB, MatchState
 from throwdown.game.rules import Rules
 from throwdown.support.seeds import derive_seed
+
+# What the referee made of a move that was handed in.
+AS_THROWN, RULED_INVALID, RULED_WATER = range(3)
 
 
 class AnySeat(Protocol):
@@ -29,6 +32,13 @@ def noise_seed(seed: int) -> int:
     return derive_seed(seed, "noise")
 
 
+def ruling(state: MatchState, move: int, sticks_left: int) -> int:
+    counted = referee.counted_as(state, move, sticks_left)
+    if counted == INVALID:
+        return RULED_INVALID
+    return RULED_WATER if counted == WATERBOMB and move != WATERBOMB else AS_THROWN
+
+
 class Match:
     """One match, a round at a time. A side without a seat is played by the caller, who hands `step` its move."""
 
@@ -39,15 +49,26 @@ class Match:
         self.state.noise_seed = noise_seed(seed)
         self.moves = bytearray(), bytearray()
         """Each side's moves as the referee counted them."""
+        self.invalid_rounds: tuple[list[int], list[int]] = [], []
+        """The rounds, from 0, in which each side gave no valid move and played on."""
+        self.water_rounds: tuple[list[int], list[int]] = [], []
+        """The rounds in which each side's dynamite counted as a waterbomb, since it had none left."""
 
     def step(self, first: int = NO_MOVE, second: int = NO_MOVE) -> bool:
         """Play a round and tell the seats. False if a forfeit ended the match instead."""
         state, (first_seat, second_seat) = self.state, self.seats
-        referee.score_round(
-            state, first_seat.choose() if first_seat else first, second_seat.choose() if second_seat else second
-        )
+        first = first_seat.choose() if first_seat else first
+        second = second_seat.choose() if second_seat else second
+        rulings = [ruling(state, first, state.my_sticks), ruling(state, second, state.their_sticks)]
+        if getattr(first_seat, "passed", False):
+            first, rulings[0] = _drawing_move(state, second, state.their_sticks), RULED_INVALID
+        if getattr(second_seat, "passed", False):
+            second, rulings[1] = _drawing_move(state, first, state.my_sticks), RULED_INVALID
+        referee.score_round(state, first, second)
         if state.i_forfeited or state.they_forfeited:
             return False
+        if any(rulings):
+            self._record(rulings)
         self.moves[0].append(state.my_last)
         self.moves[1].append(state.their_last)
         if first_seat:
@@ -61,6 +82,17 @@ class Match:
         """For each seat, why it forfeited, if it did."""
         forfeits = self.state.i_forfeited, self.state.they_forfeited
         return [seat.fault if seat and lost else None for seat, lost in zip(self.seats, forfeits, strict=True)]
+
+    def _record(self, rulings: list[int]) -> None:
+        for side, ruled in enumerate(rulings):
+            if ruled != AS_THROWN:
+                rounds = self.invalid_rounds if ruled == RULED_INVALID else self.water_rounds
+                rounds[side].append(self.state.played - 1)
+
+
+def _drawing_move(state: MatchState, theirs: int, their_sticks: int) -> int:
+    """What stands in for a pass: the opponent's own move, so that neither side gains."""
+    return max(referee.counted_as(state, theirs, their_sticks), referee.ROCK)
 
 
 def replay(rules: Rules, moves: tuple[bytes, bytes]) -> Iterator[MatchState]:

@@ -8,9 +8,18 @@ from throwdown.game.moves import Move, Outcome
 from throwdown.game.player import InvalidMove, MatchView, Player, describe_fault
 from throwdown.game.referee import DYNAMITE, FORFEIT, INVALID, settle
 from throwdown.game.rules import Rules
+from throwdown.support.errors import InputError
 
 # A bot that calls `sys.exit` loses its match like any other; only Ctrl-C gets through.
 _FAULTS = (Exception, SystemExit)
+
+
+class RefereeError(InputError):
+    """The referee or its machine failed. No player is to blame, so the match has no result."""
+
+
+class Passed(Exception):
+    """Raised in `choose` for a bot that gave no move, where its own contest lets that round go unscored."""
 
 
 class Seat:
@@ -18,6 +27,8 @@ class Seat:
         self.player = player
         self.fault = ""
         """Why the last thing handed in was not a legal move."""
+        self.passed = False
+        """Whether it gave no move this round. `Match` then draws the round; elsewhere a random move stands in."""
         self._broken = False
         self._state, self._moves = rules.new_state(), rules.game.moves
         self._mine: list[Move] = []
@@ -30,10 +41,14 @@ class Seat:
 
     def choose(self) -> int:
         """What to hand the referee: a move, INVALID or FORFEIT."""
+        self.passed = False
         if self._broken:
             return FORFEIT
         try:
             move = self.player.choose()
+        except Passed:
+            self.passed = True
+            return self.player.match.rng.randrange(3)
         except InvalidMove as error:
             self.fault = f"invalid move: {error}"
             return INVALID
@@ -62,5 +77,7 @@ class Seat:
         return list(zip(self._mine, self._theirs, strict=True))
 
     def _break(self, error: BaseException) -> None:
+        if isinstance(error, RefereeError):
+            raise error
         self._broken = True
         self.fault = describe_fault(error)

@@ -7,7 +7,7 @@ import numpy as np
 
 from throwdown.compiled.jit import COMPILING
 from throwdown.engine.compiled_match import play_programs
-from throwdown.engine.match import Match, seat_seeds
+from throwdown.engine.match import RULED_INVALID, RULED_WATER, Match, seat_seeds
 from throwdown.engine.program import CompiledEntrant, ProgramSeat
 from throwdown.engine.seat import Seat
 from throwdown.game import referee
@@ -16,7 +16,7 @@ from throwdown.game.rules import Rules, RulesLike, parse_rules
 from throwdown.roster import PlayerLike, resolve_one, told_apart
 from throwdown.support.errors import InputError
 from throwdown.support.seeds import seed_or_random
-from throwdown.tournament.result import MatchResult
+from throwdown.tournament.result import MatchResult, Rounds
 
 if TYPE_CHECKING:
     from throwdown.formats import LoadOptions
@@ -49,12 +49,14 @@ def require_separate(first: Entrant, second: Entrant) -> None:
 def run_match(first: Entrant, second: Entrant, rules: Rules, seed: int) -> MatchResult:
     """One match between entrants that are known to fit the rules. It leaves them warm for the next."""
     if COMPILING and isinstance(first, CompiledEntrant) and isinstance(second, CompiledEntrant):
-        played = np.empty((2, rules.rounds), np.int8)
-        state, faults = play_programs((first, second), rules, seed, played)
+        played, rulings = np.zeros((2, rules.rounds), np.int8), np.zeros((2, rules.rounds), np.int8)
+        state, faults = play_programs((first, second), rules, seed, played, rulings)
         moves = played[0, : state.played].tobytes(), played[1, : state.played].tobytes()
+        invalid, water = _rounds_ruled(rulings[:, : state.played])
     else:
         match = _play_seats((first, second), rules, seed)
         state, faults, moves = match.state, match.faults, (bytes(match.moves[0]), bytes(match.moves[1]))
+        invalid, water = ((tuple(one), tuple(other)) for one, other in (match.invalid_rounds, match.water_rounds))
     first_fault, second_fault = (fault and fault[:MAX_REASON_LENGTH] for fault in faults)
     outcome = referee.match_outcome(state)
     both_lost = state.i_forfeited and state.they_forfeited
@@ -67,6 +69,10 @@ def run_match(first: Entrant, second: Entrant, rules: Rules, seed: int) -> Match
         faults=(first_fault, second_fault),
         seed=seed,
         moves=moves,
+        invalid_moves=(len(invalid[0]), len(invalid[1])),
+        sticks_as_water=(len(water[0]), len(water[1])),
+        invalid_rounds=invalid,
+        water_rounds=water,
     )
 
 
@@ -80,7 +86,17 @@ def compile_kernels(entrant: Entrant, rules: Rules) -> None:
             seat.choose()
             seat.tell(referee.ROCK, referee.ROCK)
     if isinstance(entrant, CompiledEntrant):
-        play_programs((entrant, entrant), rules, 0, np.zeros((2, 1), np.int8))
+        play_programs((entrant, entrant), rules, 0, *np.zeros((2, 2, 1), np.int8))
+
+
+def _rounds_ruled(rulings: np.ndarray) -> list[Rounds]:
+    """The rounds ruled invalid, and those ruled water."""
+    if not np.count_nonzero(rulings):
+        return [((), ())] * 2
+    return [
+        (tuple(np.flatnonzero(rulings[0] == ruled).tolist()), tuple(np.flatnonzero(rulings[1] == ruled).tolist()))
+        for ruled in (RULED_INVALID, RULED_WATER)
+    ]
 
 
 def _play_seats(entrants: tuple[Entrant, Entrant], rules: Rules, seed: int) -> Match:

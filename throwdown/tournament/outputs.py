@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from throwdown.support.files import write_whole
+from throwdown.support.text import safe
 from throwdown.tournament.evaluation.scorecard import Evaluation
 from throwdown.tournament.report import evaluation_report, tournament_report
 from throwdown.tournament.result import MatchResult, plain_number
@@ -19,7 +20,8 @@ RESULTS_FILE, REPORT_FILE = "results.json", "report.html"
 _FORMULA_STARTS = ("=", "+", "-", "@")
 _MATCH_COLUMNS = (
     *("first", "second", "rounds", "first_score", "second_score", "first_wins", "second_wins", "draws"),
-    *("winner", "first_forfeit", "second_forfeit", "seed"),
+    *("winner", "first_forfeit", "second_forfeit"),
+    *("first_invalid_moves", "second_invalid_moves", "first_sticks_as_water", "second_sticks_as_water", "seed"),
 )
 
 
@@ -56,7 +58,8 @@ def write_evaluations(evaluations: Sequence[Evaluation], all_series: Sequence[Se
 def _match_row(match: MatchResult) -> list[Any]:
     winner = None if match.winner is None else match.players[match.winner]
     score = map(plain_number, match.score)
-    return [*match.players, match.rounds, *score, *match.wins, match.draws, winner, *match.faults, match.seed]
+    mishaps = *match.faults, *match.invalid_moves, *match.sticks_as_water
+    return [*match.players, match.rounds, *score, *match.wins, match.draws, winner, *mishaps, match.seed]
 
 
 def _write_records(path: Path, records: Sequence[dict[str, Any]]) -> None:
@@ -75,7 +78,7 @@ def _write_csv(path: Path, headings: Iterable[str], rows: Iterable[Iterable[Any]
 
 def _cell(text: str) -> str:
     """An apostrophe keeps a spreadsheet from running a name as a formula."""
-    return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text
+    return ("'" if text.lstrip().startswith(_FORMULA_STARTS) else "") + safe(text, lines=True)
 
 
 class _Echo:

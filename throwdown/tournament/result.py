@@ -8,6 +8,9 @@ from throwdown.engine.match import replay
 from throwdown.game.referee import MatchState
 from throwdown.game.rules import Rules
 
+Rounds = tuple[tuple[int, ...], tuple[int, ...]]
+"""Some rounds for each player, counted from 0."""
+
 
 @dataclass(frozen=True, slots=True)
 class MatchResult:
@@ -21,13 +24,24 @@ class MatchResult:
     seed: int
     moves: tuple[bytes, bytes] = (b"", b"")
     """Each player's moves as the referee counted them, one byte a round."""
+    invalid_moves: tuple[int, int] = (0, 0)
+    """How often each player gave no valid move and played on."""
+    sticks_as_water: tuple[int, int] = (0, 0)
+    """How often each player's dynamite counted as a waterbomb, since it had none left."""
+    invalid_rounds: Rounds = ((), ())
+    water_rounds: Rounds = ((), ())
+    """The rounds behind those two counts. They are known where `moves` are."""
 
     @property
     def draws(self) -> int:
         return self.rounds - sum(self.wins)
 
     def to_json(self) -> dict[str, Any]:
-        """If both players forfeited, the second one's forfeit is under `also` in the first one's."""
+        """The match as JSON. The two counts of rulings are left out where both players' are zero.
+
+        If both players forfeited, the second one's forfeit is under `also` in the first one's.
+        """
+        counts = {"invalid_moves": self.invalid_moves, "sticks_as_water": self.sticks_as_water}
         forfeit: dict[str, Any] | None = None
         for seat in (1, 0):
             if (reason := self.faults[seat]) is not None:
@@ -42,11 +56,21 @@ class MatchResult:
             "winner": self.winner,
             "forfeit": forfeit,
             "seed": self.seed,
+            **{key: list(pair) for key, pair in counts.items() if any(pair)},
         }
 
     def replay(self, rules: Rules) -> Iterator[MatchState]:
         """The first player's state after each round: one object, updated in place."""
         return replay(rules, self.moves)
+
+
+def describe_rulings(player: str, invalid_moves: int, sticks_as_water: int) -> list[str]:
+    """A sentence for each of the counts that is not zero."""
+    counts = {
+        "gave no valid move": invalid_moves,
+        "threw dynamite with none left, which counted as a waterbomb,": sticks_as_water,
+    }
+    return [f"{player} {what} in {count:,} round{'s' * (count > 1)}" for what, count in counts.items() if count]
 
 
 def plain_number(value: float) -> float:

@@ -3,6 +3,7 @@
 import itertools
 import logging
 import os
+from collections.abc import Callable
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
@@ -36,16 +37,22 @@ def play_tournament(
     ranking: str | None = None,
     out: str | os.PathLike[str] | None = None,
     resume: bool = False,
+    replay_forfeits: bool = False,
     workers: int = 1,
     ray: str | None = None,
     options: "LoadOptions | None" = None,
     progress: MatchProgress | None = None,
+    on_start: Callable[[list[Series], Store, str], None] | None = None,
 ) -> Tournament:
     """Every player meets every other `matches` times. `out` gets each match, the tables and the report.
 
     A match's seed comes from the players' names, so neither their order nor the other entries change it.
-    With `resume`, `matches` and `seed` default to those stored in `out`.
+    With `resume`, `matches` and `seed` default to those stored in `out`, and `replay_forfeits` plays
+    again the stored matches that ended in a forfeit. With `out`, `on_start` is called before any match is played,
+    with the series so far, the store and the ranking.
     """
+    if replay_forfeits and not resume:
+        raise InputError("--replay-forfeits needs --resume")
     rules = parse_rules(rules)
     ranking = (ranking or rules.ranking).lower()
     if ranking not in RANKINGS:
@@ -66,7 +73,9 @@ def play_tournament(
         with closing(Scheduler(entrants, rules, workers, ray, progress)) as scheduler:
             store = stack.enter_context(closing(Store(folder, settings))) if folder else None
             if store and resume:
-                _recover(store, all_series)
+                _recover(store, all_series, replay_forfeits)
+            if store and on_start:
+                on_start(all_series, store, ranking)
             scheduler.play(all_series, store)
         tournament = Tournament(settings, ranking, rank(all_series, ranking), all_series)
         if store:
@@ -99,8 +108,11 @@ def _settings(rules: Rules, matches: int | None, seed: int | None, stored: Setti
     return Settings("tournament", rules, stored.seed, stored.matches if matches is None else matches)
 
 
-def _recover(store: Store, all_series: list[Series]) -> None:
+def _recover(store: Store, all_series: list[Series], replay_forfeits: bool) -> None:
     store.recover(all_series)
+    if replay_forfeits:
+        for series in all_series:
+            series.forget_forfeits()
     missing = sum(len(series.missing()) for series in all_series)
     kept = sum(map(len, all_series)) - missing
     logging.getLogger("throwdown").info(f"Resuming: {kept:,} matches are stored, {missing:,} are to play.")

@@ -1,20 +1,25 @@
 """Getting the missing matches of many series played: here, by workers or on a cluster."""
 
+import contextlib
+import logging
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import AbstractContextManager
 from typing import NamedTuple
 
 import numpy as np
 
-from throwdown.game.entrant import Entrant
+from throwdown.game.entrant import Absent, Entrant
+from throwdown.game.player import Player
 from throwdown.game.rules import Rules
 from throwdown.support.errors import require_range
 from throwdown.support.seeds import derive_seed
 from throwdown.tournament.match import compile_kernels, run_match
 from throwdown.tournament.parallel import MAX_WORKERS, Pool, open_pool
 from throwdown.tournament.result import MatchResult
+from throwdown.tournament.screening import Screening, Trial
 from throwdown.tournament.series import Series
 from throwdown.tournament.store import Store
 
@@ -34,6 +39,16 @@ class _Batch(NamedTuple):
     second: int
     seed: int
     numbers: list[int]
+    given_up: tuple[str | None, str | None]
+    """For each entrant, the reason that it forfeits without being run, if it does."""
+
+
+class _GivenUp(Entrant):
+    def __init__(self, entrant: Entrant, reason: str) -> None:
+        self.name, self.format, self.reason = entrant.name, entrant.format, reason
+
+    def player(self) -> AbstractContextManager[Player]:
+        return contextlib.nullcontext(Absent(self.reason))
 
 
 class _BatchRunner:
@@ -45,7 +60,10 @@ class _BatchRunner:
 
     def __call__(self, batch: _Batch) -> list[MatchResult]:
         self._keep_warm([batch.first, batch.second])
-        first, second = self._entrants[batch.first], self._entrants[batch.second]
+        first, second = (
+            _GivenUp(self._entrants[index], reason) if reason else self._entrants[index]
+            for index, reason in zip((batch.first, batch.second), batch.given_up, strict=True)
+        )
         results, deadline = [], time.monotonic() + BATCH_SECONDS
         for number in batch.numbers:
             results.append(run_match(first, second, self._rules, derive_seed(batch.seed, number)))
@@ -67,8 +85,8 @@ class _BatchRunner:
 class _Backlog:
     """The matches still to be played. It hands out none whose exclusive entrant is busy."""
 
-    def __init__(self, all_series: Iterable[Series]) -> None:
-        self._waiting = deque((series, missing) for series in all_series if len(missing := series.missing()))
+    def __init__(self, matches: Iterable[tuple[Series, np.ndarray]]) -> None:
+        self._waiting = deque((series, numbers) for series, numbers in matches if len(numbers))
         self._claims = {
             series: {entrant.fingerprint() for entrant in series.entrants if entrant.exclusive}
             for series, _ in self._waiting
@@ -106,7 +124,8 @@ class Scheduler:
         self._index = {id(entrant): index for index, entrant in enumerate(entrants)}
         self._runner = _BatchRunner(entrants, rules)
         self._progress = progress or (lambda played, due: None)
-        self._played = 0
+        self._played = self._due = 0
+        self._screening = Screening()
         self._pool: Pool | None = None
         if ray is not None:
             self._pool = open_pool(_BatchRunner([entrant.portable() for entrant in entrants], rules), workers, ray)
@@ -116,7 +135,28 @@ class Scheduler:
             self._pool = open_pool(self._runner, workers, None, delay=SOLO_SECONDS)
 
     def play(self, all_series: Sequence[Series], store: Store | None = None) -> None:
-        backlog = _Backlog(all_series)
+        def play_trials(trials: list[Trial]) -> None:
+            missing = [(series, number) for series, number in trials if not series.records["played"][number]]
+            self._play(_Backlog((series, np.array([number])) for series, number in missing), store)
+
+        self._due = self._played + sum(len(series.missing()) for series in all_series)
+        self._progress(self._played, self._due)
+        if self._played == self._due:
+            return
+        known = len(self._screening.given_up)
+        self._screening.run(all_series, play_trials)
+        for entrant in list(self._screening.given_up)[known:]:
+            logging.getLogger("throwdown").warning(
+                f"Giving up on {entrant.name}: it timed out in every match that it began, and forfeits the rest."
+            )
+        self._play(_Backlog((series, series.missing()) for series in all_series), store)
+
+    def close(self) -> None:
+        if self._pool:
+            self._pool.close()
+        self._runner.close()
+
+    def _play(self, backlog: _Backlog, store: Store | None) -> None:
         running: dict[Future[list[MatchResult]], tuple[Series, np.ndarray]] = {}
 
         def collect(series: Series, numbers: np.ndarray, results: list[MatchResult]) -> None:
@@ -126,9 +166,8 @@ class Scheduler:
                 series.add(number, result, offset)
             backlog.hand_back(series, numbers, len(results))
             self._played += len(results)
-            self._progress(self._played, self._played + backlog.remaining)
+            self._progress(self._played, self._due)
 
-        self._progress(self._played, self._played + backlog.remaining)
         while backlog.remaining:
             if self._pool and self._pool.size:
                 self._runner.close()
@@ -141,11 +180,8 @@ class Scheduler:
             elif taken := backlog.take(1):
                 collect(*taken, self._runner(self._batch(*taken)))
 
-    def close(self) -> None:
-        if self._pool:
-            self._pool.close()
-        self._runner.close()
-
     def _batch(self, series: Series, numbers: np.ndarray) -> _Batch:
         first, second = (self._index[id(entrant)] for entrant in series.entrants)
-        return _Batch(first, second, series.seed, numbers.tolist())
+        reason = self._screening.given_up.get
+        given_up = reason(series.entrants[0]), reason(series.entrants[1])
+        return _Batch(first, second, series.seed, numbers.tolist(), given_up)

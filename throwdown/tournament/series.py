@@ -1,4 +1,4 @@
-"""All the matches between two entrants, at about 50 bytes each: their moves are not kept in memory."""
+"""All the matches between two entrants, at about 70 bytes each: their moves are not kept in memory."""
 
 import sys
 from collections.abc import Iterator
@@ -25,6 +25,8 @@ _RECORD = np.dtype(
         ("forfeited", bool, 2),
         ("seed", np.int64),
         ("offset", np.int64),
+        ("invalid_moves", np.int32, 2),
+        ("sticks_as_water", np.int32, 2),
         # Last, so that a record that cannot be filled in does not count.
         ("played", bool),
     ]
@@ -62,18 +64,36 @@ class Series:
         first, second = result.faults
         forfeited = first is not None, second is not None
         winner = _NOBODY if result.winner is None else result.winner
+        scored = result.rounds, result.score, result.wins, winner, forfeited
+        self.records[number] = *scored, result.seed, offset, result.invalid_moves, result.sticks_as_water, True
         if any(forfeited):
             # A broken entry gives the same reason in match after match.
             self._faults[number] = first and sys.intern(first), second and sys.intern(second)
-        self.records[number] = result.rounds, result.score, result.wins, winner, forfeited, result.seed, offset, True
+        else:
+            self._faults.pop(number, None)
+
+    def forget_forfeits(self) -> None:
+        """Make every match that ended in a forfeit a missing one."""
+        self.records[list(self._faults)] = np.zeros((), _RECORD)
+        self._faults.clear()
+
+    def result(self, number: int) -> MatchResult:
+        """A match, without its moves."""
+        rounds, score, wins, winner, _, seed, _, invalid_moves, sticks_as_water, _ = self.records.item(number)
+        return MatchResult(
+            players=self.names,
+            rounds=rounds,
+            score=tuple(score.tolist()),
+            wins=tuple(wins.tolist()),
+            winner=None if winner == _NOBODY else winner,
+            faults=self._faults.get(number, (None, None)),
+            seed=seed,
+            invalid_moves=tuple(invalid_moves.tolist()),
+            sticks_as_water=tuple(sticks_as_water.tolist()),
+        )
 
     def results(self) -> Iterator[MatchResult]:
-        """Each match in order, without its moves."""
-        for number in range(len(self)):
-            rounds, score, wins, winner, _, seed, *_ = self.records.item(number)
-            faults = self._faults.get(number, (None, None))
-            winner = None if winner == _NOBODY else winner
-            yield MatchResult(self.names, rounds, tuple(score.tolist()), tuple(wins.tolist()), winner, faults, seed)
+        return map(self.result, range(len(self)))
 
     def first_fault(self, seat: int) -> str | None:
         numbers = np.flatnonzero(self.records["forfeited"][:, seat])
@@ -104,6 +124,14 @@ class Side:
     @property
     def forfeited(self) -> np.ndarray:
         return self._records["forfeited"][:, self._seat]
+
+    @property
+    def invalid_moves(self) -> np.ndarray:
+        return self._records["invalid_moves"][:, self._seat]
+
+    @property
+    def sticks_as_water(self) -> np.ndarray:
+        return self._records["sticks_as_water"][:, self._seat]
 
     @property
     def won(self) -> np.ndarray:

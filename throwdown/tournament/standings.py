@@ -34,6 +34,9 @@ class Standing:
     population_return: Estimate
     exploitability: Estimate
     rank: int = 0
+    invalid_moves: int = 0
+    """Those that did not end their match."""
+    sticks_as_water: int = 0
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -50,6 +53,8 @@ class Standing:
             **self.difference.to_json("difference"),
             **self.population_return.to_json("population_return"),
             **self.exploitability.to_json("exploitability"),
+            "invalid_moves": self.invalid_moves,
+            "sticks_as_water": self.sticks_as_water,
         }
 
 
@@ -92,6 +97,8 @@ def _standing(seats: list[tuple[Series, int]]) -> Standing:
         nets=nets,
         population_return=average(nets.values()),
         exploitability=_exploitability(np.array([side.net for side in sides.values()])),
+        invalid_moves=sum(int(side.invalid_moves.sum()) for side in sides.values()),
+        sticks_as_water=sum(int(side.sticks_as_water.sum()) for side in sides.values()),
     )
 
 

@@ -20,6 +20,7 @@ from throwdown.tournament.series import Series
 FORMAT, VERSION = "throwdown-results", 2
 SETTINGS_FILE, LOG_FILE, LOCK_FILE = "settings.json", "matches.jsonl", ".lock"
 
+_RULED_ROUNDS = ("invalid_rounds", "water_rounds")
 _DAMAGE = (ValueError, KeyError, TypeError, IndexError, AttributeError, OverflowError, RecursionError)
 
 
@@ -54,7 +55,11 @@ def read_settings(folder: Path) -> Settings | None:
 
 
 class Store:
-    """The log is only ever added to. A line counts while both of its entries keep their fingerprints."""
+    """The log is only ever added to. A line counts while both of its entries keep their fingerprints.
+
+    It also records the interpreters that ran them, which must be the same too. Lines of version 1 name none.
+    Of two lines for one match, the later counts.
+    """
 
     def __init__(self, folder: Path, settings: Settings) -> None:
         from filelock import FileLock, Timeout
@@ -81,6 +86,7 @@ class Store:
     def recover(self, all_series: Iterable[Series]) -> None:
         """Fill in the matches that the log already holds, and cut off a line that a crash left unfinished."""
         wanted = {(*series.names, *self.entries(series)): series for series in all_series}
+        doubtful: set[str] = set()
         self._log.seek(offset := 0)
         for place, line in enumerate(self._log, 1):
             if not line.endswith(b"\n"):
@@ -90,19 +96,31 @@ class Store:
                 stored = json.loads(decode(line))
                 series = wanted.get((*stored["players"], *stored["entries"]))
                 if series and 0 <= stored["number"] < len(series):
-                    series.add(stored["number"], _result(stored, self.settings.rules.game), offset)
+                    interpreters = _interpreters(series)
+                    if stored.get("interpreters", interpreters) == interpreters:
+                        series.add(stored["number"], stored_result(stored, self.settings.rules.game), offset)
+                    if "interpreters" not in stored:
+                        doubtful.update(each.name for each in series.entrants if each.format == "rpscontest")
             except _DAMAGE:
                 logging.getLogger("throwdown").info(f"Ignoring damaged line {place} of {self._log.name}.")
             offset += len(line)
+        if doubtful:
+            logging.getLogger("throwdown").info(
+                f"Note: the stored results do not say which Python ran {', '.join(sorted(doubtful))}. "
+                "If python2 was missing then, start again in a new folder."
+            )
 
     def append(self, series: Series, played: Sequence[tuple[int, MatchResult]]) -> list[int]:
         """Store numbered matches, and give the offset of each."""
-        entries, offsets = self.entries(series), []
+        identities, offsets = {"entries": self.entries(series)}, []
+        if any(interpreters := _interpreters(series)):
+            identities["interpreters"] = interpreters
         try:
             offset = self._log.seek(0, 2)
             for number, result in played:
                 moves = [moves.translate(self._to_letters).decode() for moves in result.moves]
-                line = json.dumps({**result.to_json(), "number": number, "entries": entries, "moves": moves})
+                ruled = {key: getattr(result, key) for key in _RULED_ROUNDS if any(getattr(result, key))}
+                line = json.dumps({**result.to_json(), "number": number, **identities, "moves": moves, **ruled})
                 offsets.append(offset)
                 offset += self._log.write(f"{line}\n".encode())
             self._log.flush()
@@ -112,7 +130,7 @@ class Store:
 
     def read(self, offset: int) -> MatchResult:
         self._log.seek(offset)
-        return _result(json.loads(decode(self._log.readline())), self.settings.rules.game)
+        return stored_result(json.loads(decode(self._log.readline())), self.settings.rules.game)
 
     def close(self) -> None:
         self._lock.release()
@@ -134,7 +152,12 @@ class Store:
         return self._fingerprints[id(entrant)]
 
 
-def _result(stored: dict[str, Any], game: Game) -> MatchResult:
+def _interpreters(series: Series) -> list[str]:
+    return [getattr(entrant, "interpreter", "") for entrant in series.entrants]
+
+
+def stored_result(stored: dict[str, Any], game: Game) -> MatchResult:
+    """The match in a line of the log."""
     faults: list[str | None] = [None, None]
     forfeit = stored["forfeit"]
     while forfeit:
@@ -144,6 +167,12 @@ def _result(stored: dict[str, Any], game: Game) -> MatchResult:
     first, second = (each.encode().translate(bytes.maketrans(game.letters.encode(), moves)) for each in stored["moves"])
     if not len(first) == len(second) == stored["rounds"] or (first + second).translate(None, moves):
         raise ValueError("there is not one move for each player in each round")
+    invalid, water = (
+        (tuple(map(int, one)), tuple(map(int, other)))
+        for one, other in (stored.get(key, ((), ())) for key in _RULED_ROUNDS)
+    )
+    if not all(0 <= index < len(first) for rounds in (*invalid, *water) for index in rounds):
+        raise ValueError("a ruling is for a round that was not played")
     return MatchResult(
         players=tuple(stored["players"]),
         rounds=stored["rounds"],
@@ -153,4 +182,8 @@ def _result(stored: dict[str, Any], game: Game) -> MatchResult:
         faults=(faults[0], faults[1]),
         seed=stored["seed"],
         moves=(first, second),
+        invalid_moves=(len(invalid[0]), len(invalid[1])),
+        sticks_as_water=(len(water[0]), len(water[1])),
+        invalid_rounds=invalid,
+        water_rounds=water,
     )
