@@ -1,11 +1,15 @@
 """Generated bots: a new one for every match, from a family and a seed."""
 
+from random import Random
+
 from throwdown.engine.program import CompiledEntrant, Program
+from throwdown.game.payoffs import CLASSIC
 from throwdown.game.rules import Rules
 from throwdown.opponents.generated.builder import FAMILY_SHARES
 from throwdown.opponents.generated.classic_builder import ClassicBuilder
 from throwdown.opponents.generated.dynamite import HABIT_FAMILIES
 from throwdown.opponents.generated.general_builder import GeneralBuilder
+from throwdown.opponents.generated.strong.families import STRONG_FAMILIES
 from throwdown.support.errors import InputError, require_range, unknown
 from throwdown.support.seeds import SEED_BITS, derive_seed
 from throwdown.support.specs import split_spec, typed_parameters
@@ -26,7 +30,7 @@ class GeneratedEntrant(CompiledEntrant):
         if "=" in family.partition(":")[0]:
             raise InputError(f'"generated:{family}" names no family; write, say, generated:drift:seed=3')
         self.family, given = split_spec(family)
-        families = [*FAMILY_SHARES, *HABIT_FAMILIES]
+        families = [*FAMILY_SHARES, *HABIT_FAMILIES, *STRONG_FAMILIES]
         if self.family not in families:
             raise unknown("family of generated bots", self.family, families)
         self.name, self.seed = f"generated:{self.family}", None
@@ -38,10 +42,14 @@ class GeneratedEntrant(CompiledEntrant):
     def check_rules(self, rules: Rules) -> None:
         if self.family in HABIT_FAMILIES and not rules.has_dynamite:
             raise InputError(f'"{self.name}" plays only dynamite rules; try --rules dynamite')
+        if self.family in STRONG_FAMILIES and rules.game != CLASSIC:
+            raise InputError(f'"{self.name}" plays only rock-paper-scissors; try --rules classic')
 
     def program(self, rules: Rules, seed: int) -> Program:
         self.check_rules(rules)
         seed = derive_seed(seed if self.seed is None else self.seed, "recipe")
+        if self.family in STRONG_FAMILIES:
+            return STRONG_FAMILIES[self.family](Random(seed))
         builder = (ClassicBuilder if rules.game.has_classic_moves else GeneralBuilder)(rules, seed)
         builder.add_family(self.family)
         builder.add_quirks()
