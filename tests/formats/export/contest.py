@@ -4,6 +4,7 @@ import contextlib
 import os
 import random
 import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -13,12 +14,13 @@ import numpy as np
 from throwdown import Player
 from throwdown.engine.seat import Seat
 from throwdown.formats.export import export_agent
-from throwdown.game.moves import LETTERS
 
 HERE = Path(__file__).parent
-SUFFIXES = {"ruby": ".rb", "c": ".c"}
+SUFFIXES = {"ruby": ".rb", "c": ".c", "js": ".js", "library": ".so", "native-ruby": ".rb", "onnx": ".onnx"}
+NATIVE = ("js", "library", "native-ruby")
 # Compiled and array code add float32 numbers in different orders.
 TOLERANCE = 1e-3
+NATIVE_TOLERANCE = 1e-4
 
 
 def numpy_only_python(folder):
@@ -34,44 +36,60 @@ def numpy_only_python(folder):
     return program
 
 
-def export(entrant, format, folder, rules=None):
-    path = folder / f"entry_{format}{SUFFIXES.get(format, '.py')}"
-    return path, export_agent(entrant, format, path, "Entry", rules, force=True)
+def export(entrant, format, folder, rules=None, name="Entry"):
+    """Here the format `native-ruby` stands for `ruby --native`."""
+    path, plain = folder / f"entry_{format.replace('-', '_')}{SUFFIXES.get(format, '.py')}", format.split("-")[-1]
+    return path, export_agent(entrant, plain, path, name, rules, force=True, native=format in NATIVE, trial=False)
 
 
 def log_mixes(path):
-    """Make an export print the mix behind each move to stderr."""
-    draw, text = "weighted(self.match, self.mix)", path.read_text()
+    """Make an export that runs in Python print the mix behind each move to stderr."""
+    draw, text = "choose_move(self.settings, self.seat)", path.read_text()
     assert text.count(draw) == 1
-    path.write_text(text.replace(draw, f"print(*self.mix, file=__import__('sys').stderr, flush=True) or {draw}"))
+    path.write_text(text.replace(draw, f"({draw}, print(*self.mix, file=__import__('sys').stderr, flush=True))[0]"))
+
+
+def referee_command(format, path, rules, python=None, mixes=False, dialect="runner"):
+    """With `mixes`, the referee of a native export prints each mix to stderr."""
+    asking = [str(rules.moves)] if mixes and format in NATIVE else []
+    if format == "js":
+        return [shutil.which("node"), HERE / "referee.cjs", path, dialect, *asking]
+    if format.endswith("ruby"):
+        moves = rules.game.letters, ",".join(rules.game.names)
+        return [shutil.which("ruby"), HERE / "referee.rb", path, *moves, *asking]
+    if format == "c":
+        flags = ["-std=c99", "-pedantic", "-Wall", "-Wextra", "-Werror", "-shared", "-fPIC"]
+        subprocess.run(["gcc", *flags, "-o", path.with_suffix(".so"), path], check=True)
+    if format in ("c", "library"):
+        subprocess.run(["gcc", "-o", path.parent / "referee", HERE / "referee.c", "-ldl"], check=True)
+        return [path.parent / "referee", path.with_suffix(".so"), *asking]
+    return [python, HERE / "referee.py", format, path]
+
+
+def environment_for(python):
+    """With no Python given, PATH leads to no program at all."""
+    return os.environ | {"THROWDOWN_PYTHON": str(python)} if python else {"PATH": os.devnull}
 
 
 @contextlib.contextmanager
-def refereed(format, path, python):
-    """A function that plays one match against a Player, and gives that one's Seat. Stderr goes to a .log file."""
-    entry = path
-    if format == "c":
-        entry = path.with_suffix(".so")
-        flags = ["-std=c99", "-pedantic", "-Wall", "-Wextra", "-Werror", "-shared", "-fPIC"]
-        subprocess.run(["gcc", *flags, "-o", entry, path], check=True)
-    referee = ["ruby", HERE / "referee.rb"] if format == "ruby" else [python, HERE / "referee.py", format]
+def refereed(command, log, environment):
+    """A function that plays one match against a Player, and gives that one's Seat. Stderr goes to the log."""
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "bufsize": 1}
-    environment, log = os.environ | {"THROWDOWN_PYTHON": str(python)}, path.with_suffix(".log")
     with (
         log.open("w") as errors,
-        subprocess.Popen([*referee, entry], cwd=path.parent, env=environment, stderr=errors, **pipes) as process,
+        subprocess.Popen(command, cwd=log.parent, env=environment, stderr=errors, **pipes) as process,
     ):
 
         def play(opponent, rules):
-            seat = Seat(opponent, rules, "Entry", seed=1)
+            seat, letters = Seat(opponent, rules, "Entry", seed=1), tuple(rules.game.letters)
             print("new", rules.rounds, file=process.stdin)
             match = opponent.match
             while match.round < rules.rounds and not 0 < rules.target <= max(match.my_score, match.their_score):
                 move = seat.choose()
-                print(LETTERS[move], file=process.stdin)
+                print(letters[move], file=process.stdin)
                 answer = process.stdout.readline().strip()
-                assert answer in tuple(LETTERS[: rules.moves]), log.read_text()[-2000:]
-                seat.tell(move, LETTERS.index(answer))
+                assert answer in letters, log.read_text()[-2000:]
+                seat.tell(move, letters.index(answer))
             return seat
 
         yield play
@@ -94,13 +112,15 @@ def win_rate(opponents_seat):
     return steps.count(1) / max(1, steps.count(1) + steps.count(2))
 
 
-def mixes_of_both(entrant, format, folder, python, rules=None):
-    """An export's mixes over a whole match, and the product's for the same history."""
-    path, rules = export(entrant, format, folder, rules)
-    log_mixes(path)
-    with refereed(format, path, python) as play:
-        rounds = [told[::-1] for told in play(Turncoat(), rules).rounds_told()]
-    return np.loadtxt(path.with_suffix(".log")), product_mixes(entrant, rules, rounds)
+def mixes_of_both(entrant, format, folder, python=None, rules=None, matches=1, name="Entry", dialect="runner"):
+    """An export's mixes over whole matches in one process, and the product's for the same histories."""
+    path, rules = export(entrant, format, folder, rules, name)
+    if format not in NATIVE:
+        log_mixes(path)
+    command, log = referee_command(format, path, rules, python, True, dialect), path.with_suffix(".log")
+    with refereed(command, log, environment_for(python)) as play:
+        played = [[told[::-1] for told in play(Turncoat(), rules).rounds_told()] for _ in range(matches)]
+    return np.loadtxt(log), np.concatenate([product_mixes(entrant, rules, rounds) for rounds in played])
 
 
 class Turncoat(Player):

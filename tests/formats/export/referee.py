@@ -1,50 +1,64 @@
-"""A referee for each export format that shares nothing with Throwdown: referee.py FORMAT FILE.
+"""The Python contests' referees, sharing nothing with Throwdown: referee.py FORMAT FILE.
 
-Each line of its input is the opponent's move, or `new ROUNDS` to begin a match; it answers a move with the entry's own.
+Each loads and calls an entry as the real one does. A line of input is the opponent's letter, or `new ROUNDS` to begin a
+match; it answers a letter with the entry's own.
 """
 
-import ctypes
-import runpy
+import importlib
+import inspect
 import sys
 from pathlib import Path
 
 
 class Struct(dict):
-    __getattr__ = dict.__getitem__
+    def __init__(self, **fields):
+        super().__init__(fields)
+        vars(self).update(fields)
+
+
+def imported(path):
+    sys.path.insert(0, str(Path(path).parent))
+    return importlib.import_module(Path(path).stem)
 
 
 def fcc(path):
-    player = runpy.run_path(path)["player"]
+    """One function plays every match."""
+    player = imported(path).player
     return lambda mine, theirs, rounds: player(theirs[-1:])
 
 
 def kaggle(path):
+    """The last callable gets as many arguments as it takes."""
     names = {}
     exec(compile(Path(path).read_text(), "<string>", "exec"), names)
     agent = [value for value in names.values() if callable(value)][-1]
 
     def move(mine, theirs, rounds):
-        observation = Struct(step=len(mine))
-        if theirs:
-            observation["lastOpponentAction"] = "RPS".index(theirs[-1])
-        sign = agent(observation, Struct(signs=3, episodeSteps=rounds + 1))
-        assert type(sign) is int
+        reward = sum((0, 1, -1)["RPS".index(letter) - "RPS".index(theirs[step])] for step, letter in enumerate(mine))
+        last = {"lastOpponentAction": "RPS".index(theirs[-1])} if theirs else {}
+        observation = Struct(step=len(mine), reward=reward, remainingOverageTime=60, **last)
+        configuration = Struct(signs=3, episodeSteps=rounds + 1, tieRewardThreshold=20, actTimeout=1)
+        sign = agent(*[observation, configuration][: agent.__code__.co_argcount])
+        assert isinstance(sign, int) and not isinstance(sign, bool)
         return "RPS"[sign]
 
     return move
 
 
 def softwire(path):
-    bot = runpy.run_path(path)["Entry"]()
-    return lambda mine, theirs, rounds: bot.make_move(
-        {"rounds": [{"p1": move, "p2": theirs[index]} for index, move in enumerate(mine)]}
-    )
+    """It takes the class whose name sorts first, imported ones included, and appends to one game state."""
+    classes = inspect.getmembers(imported(path), inspect.isclass)
+    bot, gamestate = classes[0][1](), None
 
+    def move(mine, theirs, rounds):
+        nonlocal gamestate
+        if mine:
+            gamestate["rounds"].append({"p1": mine[-1], "p2": theirs[-1]})
+        else:
+            gamestate = {"rounds": []}
+        return bot.make_move(gamestate)
 
-def c(path):
-    get_move = ctypes.CDLL(path).GetMove
-    get_move.restype = ctypes.c_char
-    return lambda mine, theirs, rounds: get_move(theirs.encode(), mine.encode()).decode()
+    return move
 
 
 if __name__ == "__main__":

@@ -1,16 +1,25 @@
-# The same referee as referee.py, for Ruby Quiz entries: ruby referee.rb FILE
+# Ruby Quiz 16's referee, with the input and output of referee.py: ruby referee.rb FILE LETTERS NAMES [mixes]
 class Player
+  ENTERED = []
+
+  def self.inherited(player)
+    ENTERED << player
+  end
+
   def initialize(opponent_name); end
 end
 
-require ARGV.shift
-MOVES = { "R" => :rock, "P" => :paper, "S" => :scissors }.freeze
+file, letters, names, mixes = ARGV
+require file
+moves = letters.chars.zip(names.dup.force_encoding("utf-8").split(",").map(&:to_sym)).to_h
+beats = { rock: :scissors, paper: :rock, scissors: :paper }
 $stdout.sync = true
 player = nil
 $stdin.each_line(chomp: true) do |line|
-  next player = Entry.new("Opponent") if line.start_with?("new")
+  next player = Player::ENTERED.first.new("Opponent") if line.start_with?("new")
 
-  you, them = player.choose, MOVES.fetch(line)
-  player.result(you, them, %i[draw win lose][(MOVES.values.index(you) - MOVES.values.index(them)) % 3])
-  puts MOVES.key(you)
+  you, them = player.choose, moves.fetch(line)
+  warn player.mix.join(" ") if mixes
+  player.result(you, them, you == them ? :draw : beats[you] == them ? :win : :lose)
+  puts moves.key(you)
 end

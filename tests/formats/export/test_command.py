@@ -1,10 +1,12 @@
 """`throwdown export`."""
 
 import runpy
+import sys
 
 import pytest
 
 from tests.cli.running import throwdown
+from throwdown.formats.export import writing
 
 
 @pytest.fixture
@@ -23,6 +25,11 @@ def folder(tmp_path, monkeypatch, untrained):
         ("champion --format Kaggle", "kaggle"),
         ("champion --format c", "hundred"),
         ("champion --format ruby --rules classic:rounds=50", "classic:rounds=50"),
+        ("champion --format js", "dynamite-strict"),
+        ("three.safetensors --format js", "classic"),
+        ("three.safetensors --format library", "hundred"),
+        ("three.safetensors --format ruby --native", "classic"),
+        ("three.safetensors --format onnx", "classic"),
         ("five.safetensors --format softwire", "dynamite-strict"),
         ("five.safetensors --format player", "dynamite:target=30,sticks=5"),
     ],
@@ -30,7 +37,8 @@ def folder(tmp_path, monkeypatch, untrained):
 def test_it_takes_the_contests_rules_unless_told_otherwise(arguments, rules, folder):
     ran = throwdown("export", *arguments.split(), "-o", "out/entry")
     assert ran.code == 0 and ran.out.endswith(f"for the rules {rules}\n")
-    assert rules in (folder / "out/entry").read_text()[:300]
+    assert "It played a trial match" in ran.err or "It ran in onnxruntime" in ran.err
+    assert "library" in arguments or rules.encode() in (folder / "out/entry").read_bytes()
 
 
 def test_force_replaces_a_file_with_the_same_bytes_each_time(folder):
@@ -40,13 +48,28 @@ def test_force_replaces_a_file_with_the_same_bytes_each_time(folder):
     assert runpy.run_path("mine.py")["unpacked_settings"]().max_loss == 20
 
 
-@pytest.mark.parametrize("name", ["AgentSettings", "Contestant", "guard", "MatchState"])
-def test_the_class_may_be_named_like_a_part_of_the_agent(name, folder):
-    rules = ["--rules", "dynamite:target=30,sticks=5"]
-    assert (
-        throwdown("export", "five.safetensors", "--format", "softwire", "-o", "a.py", "--name", name, *rules).code == 0
-    )
-    assert runpy.run_path("a.py")[name]().make_move({"rounds": [{"p1": "R", "p2": "D"}]}) in "RPSDW"
+def test_an_export_that_cannot_play_is_not_written(folder, monkeypatch):
+    monkeypatch.setattr(writing, "python_source", lambda *_, **__: "def player(previous):\n    return 1 / 0\n")
+    ran = throwdown("export", "three.safetensors", "--format", "fcc", "-o", "entry.py")
+    assert ran.code == 2 and "failed its trial" in ran.err and "ZeroDivisionError" in ran.err
+    assert not (folder / "entry.py").exists()
+
+
+def test_it_is_written_untried_where_its_language_is_missing(folder, monkeypatch):
+    monkeypatch.setenv("PATH", str(folder))
+    ran = throwdown("export", "three.safetensors", "--format", "ruby", "-o", "entry.rb")
+    assert ran.code == 0 and "not tried, because it needs ruby" in ran.err and (folder / "entry.rb").exists()
+
+
+@pytest.mark.parametrize(
+    ("module", "format", "extra"),
+    [("ziglang", "js", "native"), ("ziglang", "ruby --native", "native"), ("onnxruntime", "onnx", "onnx")],
+)
+def test_without_an_extra_it_says_what_to_install(module, format, extra, folder, monkeypatch):
+    monkeypatch.setitem(sys.modules, module, None)
+    ran = throwdown("export", "three.safetensors", "--format", *format.split(), "-o", "entry")
+    assert ran.code == 2 and f'pip install "throwdown[{extra}]"' in " ".join(ran.err.split())
+    assert throwdown("export", "three.safetensors", "--format", "fcc", "-o", "entry").code == 0
 
 
 @pytest.mark.parametrize(
@@ -70,6 +93,16 @@ def test_the_class_may_be_named_like_a_part_of_the_agent(name, folder):
         (["champion", "--format", "fcc", "--name", "B" * 61], "60 at most"),
         (["champion", "--format", "ruby", "--name", "bot"], "a capital letter"),
         (["champion", "--format", "ruby", "--name", "String"], "reserved"),
+        (["champion", "--format", "ruby", "--native", "--name", "Fiddle"], "reserved"),
+        (["champion", "--format", "softwire", "--name", "make_move"], "reserved"),
+        (["champion", "--format", "fcc", "--native"], "has no --native form"),
+        (["champion", "--format", "js", "--target", "linux"], "--target is only for"),
+        (["champion", "--format", "ruby", "--target", "linux"], "--target is only for"),
+        (["champion", "--format", "library", "--target", "widows"], 'did you mean "windows"'),
+        (["champion", "--format", "js", "--author", "Me"], "--author is only for"),
+        (["champion", "--format", "library", "--author", "a\nb"], "one line"),
+        (["champion", "--format", "onnx"], "reads the bank of predictors"),
+        (["three.safetensors", "--format", "fcc", "--rules", "well"], "not the game well; use --format player|js"),
         (["champion", "--format", "player", "--name", "class"], "reserved"),
         (["champion", "--format", "player", "--name", "Player"], 'needs the name "Player"'),
     ],

@@ -9,10 +9,11 @@ import subprocess
 import numpy as np
 import pytest
 
-from tests.formats.export.contest import HERE, TOLERANCE, Turncoat, export, log_mixes, product_mixes, refereed
+from tests.formats.export.contest import TOLERANCE, Turncoat, export, mixes_of_both, product_mixes, referee_command
 from throwdown.formats import LoadOptions, load_entries
-from throwdown.formats.export import TARGETS
+from throwdown.formats.export import TARGETS, target_named
 from throwdown.game.rules import parse_rules
+from throwdown.support.errors import InputError
 from throwdown.tournament.match import play_match
 
 SHORT = parse_rules("classic:rounds=40")
@@ -25,13 +26,29 @@ def run_export(agent, format, folder, rules=SHORT):
 
 @pytest.mark.parametrize("format", ["fcc", "kaggle", "ruby", "c"])
 def test_a_second_match_in_one_process_starts_afresh(format, untrained, python, tmp_path):
-    agent = untrained()
-    path, _ = export(agent, format, tmp_path, SHORT)
-    log_mixes(path)
-    with refereed(format, path, python) as play:
-        _, second = (play(Turncoat(), SHORT).rounds_told() for _ in range(2))
-    product = product_mixes(agent, SHORT, [told[::-1] for told in second])
-    np.testing.assert_allclose(np.loadtxt(path.with_suffix(".log"))[40:], product, atol=TOLERANCE)
+    exported, product = mixes_of_both(untrained(), format, tmp_path, python, SHORT, matches=2)
+    assert len(exported) == 80
+    np.testing.assert_allclose(exported, product, atol=TOLERANCE)
+
+
+@pytest.mark.parametrize("name", ["A", "AgentSettings", "ThrowdownAgent", "guard", "match", "zzz"])
+def test_softwires_runner_finds_the_class_whatever_its_name(name, untrained, python, tmp_path):
+    agent = untrained("dynamite")
+    exported, product = mixes_of_both(agent, "softwire", tmp_path, python, SHORT_DYNAMITE.with_rounds(3), name=name)
+    np.testing.assert_allclose(exported, product, atol=TOLERANCE)
+
+
+@pytest.mark.parametrize(("format", "name"), [("fcc", "player"), ("fcc", "np"), ("kaggle", "agent"), ("fcc", "class")])
+def test_a_format_with_no_class_takes_any_name(format, name, untrained, python, tmp_path):
+    exported, product = mixes_of_both(untrained(), format, tmp_path, python, "classic:rounds=3", name=name)
+    np.testing.assert_allclose(exported, product, atol=TOLERANCE)
+
+
+def test_every_constant_of_ruby_is_a_reserved_name():
+    script = 'require "fiddle"; require "tempfile"; puts Object.constants'
+    for name in subprocess.run(["ruby", "-e", script], capture_output=True, text=True, check=True).stdout.split():
+        with pytest.raises(InputError, match="reserved"):
+            target_named("ruby").check_name(name)
 
 
 def test_seeding_the_global_generators_does_not_repeat_its_moves(untrained, tmp_path):
@@ -53,7 +70,7 @@ def test_past_the_last_round_it_keeps_its_memory_and_its_bound(untrained, tmp_pa
         # A cheat who reads the mix, and answers it as well as can be.
         gain, previous = min((mix[(move + 1) % 3] - mix[(move + 2) % 3], "RPS"[move]) for move in range(3))
         expected_gain += gain
-    assert names["PLAYING"][0].match.played == 599
+    assert names["PLAYING"][0].seat.match.played == 599
     assert -2 - 1e-9 <= expected_gain < -1
 
 
@@ -79,7 +96,7 @@ def test_softwire_follows_whatever_history_it_is_shown(untrained, tmp_path):
     for history in (["RP", "DD", "WS"], ["RP", "DD", "WS"], ["SS", "DD", "WS", "PD"], ["DR"] * 5):
         assert bot.make_move({"rounds": [{"p1": mine, "p2": theirs} for mine, theirs in history]}) in "RPSDW"
         rounds = [tuple(map("RPSDW".index, pair)) for pair in [*history, "RR"]]
-        mix = bot.historian.recent[0].mix
+        mix = bot.tracker.recent[0].mix
         np.testing.assert_allclose(mix, product_mixes(agent, SHORT_DYNAMITE, rounds)[-1], atol=TOLERANCE)
     assert mix[3] == 0
 
@@ -114,7 +131,7 @@ def test_the_source_has_no_syntax_newer_than_python_3_7(format, untrained, tmp_p
 def test_shims_say_what_they_need(untrained, tmp_path, monkeypatch, capfd):
     monkeypatch.setenv("THROWDOWN_PYTHON", "false")
     ruby, c = (export(untrained(), format, tmp_path)[0] for format in ("ruby", "c"))
-    subprocess.run(["ruby", HERE / "referee.rb", ruby], input=b"new 1\nR\n")
+    subprocess.run(referee_command("ruby", ruby, SHORT), input=b"new 1\nR\n")
     assert "Entry needs Python 3.7 or later with NumPy" in capfd.readouterr().err
 
     subprocess.run(["g++", "-shared", "-fPIC", "-o", tmp_path / "entry.so", c], check=True)

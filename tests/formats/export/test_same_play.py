@@ -6,7 +6,17 @@ import subprocess
 import numpy as np
 import pytest
 
-from tests.formats.export.contest import TOLERANCE, Turncoat, export, mixes_of_both, product_mixes, refereed, win_rate
+from tests.formats.export.contest import (
+    TOLERANCE,
+    Turncoat,
+    environment_for,
+    export,
+    mixes_of_both,
+    product_mixes,
+    referee_command,
+    refereed,
+    win_rate,
+)
 from throwdown.agents.entrant import champion_entrant
 from throwdown.game.rules import parse_rules
 from throwdown.opponents.zoo import zoo_entrant
@@ -54,14 +64,14 @@ def test_a_player_export_makes_the_agents_very_moves(trained, exported_for, play
     original, copy = (play_match(player, Turncoat, played, seed=3) for player in (agent, lambda: entry))
     assert copy.faults == (None, None) and copy.moves == original.moves
     product = product_mixes(agent, parse_rules(played), zip(*copy.moves, strict=True))
-    np.testing.assert_allclose(entry.contestant.mix, product[-1], atol=TOLERANCE)
+    np.testing.assert_allclose(entry.agent_match.mix, product[-1], atol=TOLERANCE)
 
 
 def test_the_champion_passes_free_code_camp_in_one_process(champion, python, tmp_path):
     # The export draws from the system, so this keeps the matches the same from run to run.
     path, rules = export(champion, "fcc", tmp_path, "classic:rounds=150")
     path.write_text(path.read_text().replace("os.urandom(8)", "bytes(8)"))
-    with refereed("fcc", path, python) as play:
+    with refereed(referee_command("fcc", path, rules, python), tmp_path / "log", environment_for(python)) as play:
         for name in ("quincy", "abbey", "kris", "mrugesh"):
             with zoo_entrant(name).player() as opponent:
                 assert win_rate(play(opponent, rules)) >= 0.6, name

@@ -8,6 +8,7 @@ import pytest
 import throwdown
 from throwdown.formats.export.bundle import bundle
 from throwdown.formats.export.plain import plain_python
+from throwdown.formats.export.renaming import with_new_names
 
 
 def test_modules_that_use_the_same_names_stay_apart(tmp_path, monkeypatch):
@@ -25,6 +26,28 @@ def test_modules_that_use_the_same_names_stay_apart(tmp_path, monkeypatch):
     exec(script, names)
     assert names["left"]() == (1, 6, 2, 9)
     assert "# Why two." in script and "unused" not in script
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        'NAME = "size"  # size',
+        'print("é size", NAME, f"size {NAME + 1} {other.size}", size=NAME)',
+        "def NAME(other=NAME):\n    return NAME",
+        "class NAME(Base):\n    pass",
+        "def f(size=NAME):\n    return size, lambda: size",
+        "def f():\n    for size in []:\n        yield size",
+        "[size for size in other], (lambda size: size), NAME",
+        "class C:\n    size = 1\n    twice = 2 * size\n\n    def f(self):\n        return NAME, self.size",
+    ],
+)
+def test_renaming_touches_only_the_global(source):
+    assert with_new_names(source.replace("NAME", "size"), {"size": "length"}) == source.replace("NAME", "length")
+
+
+def test_what_only_looks_like_compiler_code_stays():
+    source = 'HELP = """\n@kernel\nnp.uint32(1)\n"""\n{}def f(index):\n    return {}(index)'
+    assert plain_python(source.format("@kernel\n", "np.uint32")) == source.format("", "int")
 
 
 @pytest.mark.parametrize(

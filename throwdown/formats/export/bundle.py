@@ -2,13 +2,13 @@
 
 import ast
 import builtins
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from importlib.util import find_spec
 from pathlib import Path
 
 from throwdown.formats.export.plain import plain_python
+from throwdown.formats.export.renaming import global_names, with_new_names
 from throwdown.support.errors import InputError
 
 
@@ -18,6 +18,7 @@ class _Statement:
     """With the comments above it and the docstring below."""
     defines: list[str]
     uses: set[str]
+    is_class: bool
     needed: bool = False
 
 
@@ -32,12 +33,13 @@ class _Module:
     libraries: dict[str, str] = field(default_factory=lambda: {"np": "import numpy as np"})
 
 
-def bundle(entry: str, renamed: Mapping[str, str], last: str) -> str:
+def bundle(entry: str, renamed: Mapping[str, str], last: str, first_class: str = "") -> str:
     """The source of the module `entry`, after all that it needs but the module `last`, which the caller supplies.
 
-    `renamed` gives other names to some of the entry's definitions.
+    `renamed` gives other names to some of the entry's definitions. No class gets a name that sorts before
+    `first_class`.
     """
-    return _Bundle(entry, last).script(renamed)
+    return _Bundle(entry, last).script(renamed, first_class)
 
 
 class _Bundle:
@@ -48,8 +50,8 @@ class _Bundle:
         for statement in self.entry.statements:
             self._need(self.entry, statement)
 
-    def script(self, renamed: Mapping[str, str]) -> str:
-        names = self._unique_names(renamed)
+    def script(self, renamed: Mapping[str, str], first_class: str) -> str:
+        names = self._unique_names(renamed, first_class)
         parts = ["from __future__ import annotations\n\n" + "\n".join(sorted(self.libraries.values()))]
         for module in self._in_order(self.entry, {self.last.name}):
             if body := "\n".join(each.text for each in module.statements if each.needed).strip():
@@ -86,7 +88,7 @@ class _Bundle:
                 yield from self._in_order(self.modules[source], seen)
         yield module
 
-    def _unique_names(self, renamed: Mapping[str, str]) -> dict[tuple[str, str], str]:
+    def _unique_names(self, renamed: Mapping[str, str], first_class: str) -> dict[tuple[str, str], str]:
         """Modules share one namespace in the script, so a name that is taken gets its module's added."""
         taken = {*dir(builtins), *self.libraries, *(name for each in self.last.statements for name in each.defines)}
         if clashes := taken.intersection(renamed.values()):
@@ -94,8 +96,9 @@ class _Bundle:
         names = {(self.entry.name, old): new for old, new in renamed.items()}
         taken.update(renamed.values())
         for module in reversed(list(self._in_order(self.entry, {self.last.name}))):
-            for name in (name for each in module.statements if each.needed for name in each.defines):
-                unique = name
+            needed = {name: each.is_class for each in module.statements if each.needed for name in each.defines}
+            for name, is_class in needed.items():
+                unique = f"{first_class}_{name}" if is_class and name < first_class else name
                 while unique in taken:
                     unique += f"_in_{module.name.rpartition('.')[2]}"
                 taken.add(names.setdefault((module.name, name), unique))
@@ -106,7 +109,7 @@ class _Bundle:
         for local in (name for each in module.statements if each.needed for name in (*each.defines, *each.uses)):
             home, name = self._origin(module, local)
             here[local] = names.get((home.name, name), name)
-        return re.sub(r"(?<![\w.])\w+", lambda word: here.get(word[0], word[0]), body)
+        return with_new_names(body, here)
 
 
 def _read_module(name: str) -> _Module:
@@ -127,21 +130,19 @@ def _read_module(name: str) -> _Module:
                 if module.statements:
                     module.statements[-1].text += f"\n{written}"
             case _:
-                module.statements.append(_Statement(written, _defined_by(node), set(_used_by(node))))
+                is_class = isinstance(node, ast.ClassDef)
+                module.statements.append(_Statement(written, _defined_by(node), _used_by(node), is_class))
     return module
 
 
 def _defined_by(node: ast.stmt) -> list[str]:
     if isinstance(node, ast.FunctionDef | ast.ClassDef):
         return [node.name]
-    return [each.id for each in ast.walk(node) if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Store)]
+    return [each.id for each in global_names(node) if isinstance(each.ctx, ast.Store)]
 
 
-def _used_by(node: ast.AST) -> Iterator[str]:
-    """The names that running it can read. The script never evaluates annotations."""
-    if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
-        yield node.id
-    for part, value in ast.iter_fields(node):
-        for child in value if isinstance(value, list) else [value]:
-            if isinstance(child, ast.AST) and part not in ("annotation", "returns"):
-                yield from _used_by(child)
+def _used_by(node: ast.stmt) -> set[str]:
+    """The module's names that running it can read. The script never evaluates annotations."""
+    hints = (getattr(each, part, None) for each in ast.walk(node) for part in ("annotation", "returns"))
+    in_hints = {each for hint in hints if hint for each in ast.walk(hint)}
+    return {name.id for name in global_names(node) if isinstance(name.ctx, ast.Load) and name not in in_hints}

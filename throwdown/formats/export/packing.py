@@ -11,16 +11,16 @@ from throwdown.agents.decision import AgentSettings
 from throwdown.game.rules import Rules
 
 
-def cargo_source(settings: AgentSettings, rules: Rules) -> str:
-    """What takes the place of `adapters/cargo.py`."""
+def data_source(settings: AgentSettings, rules: Rules) -> str:
+    """What takes the place of `adapters/data.py`."""
     archive = io.BytesIO()
-    np.savez_compressed(archive, **dict(_columns(settings, "brain")))
+    np.savez_compressed(archive, **dict(_columns(settings, "settings")))
     opening = {name: value for name, value in rules.opening().items() if name != "random_state"}
     fields = "".join(f'    "{name}": {value!r},\n' for name, value in opening.items())
     return (
         f"# ===== data =====\n\nOPENING = {{\n{fields}}}\n\n"
         "# The network's weights, the predictors' plan and any equilibrium values: a NumPy .npz file in base 64.\n"
-        f'PACKED_BRAIN = """\n{base64.encodebytes(archive.getvalue()).decode()}"""\n'
+        f'PACKED_SETTINGS = """\n{base64.encodebytes(archive.getvalue()).decode()}"""\n'
     )
 
 

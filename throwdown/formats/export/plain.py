@@ -1,27 +1,39 @@
 """Turning a module of kernels and records into plain Python, comments and all."""
 
 import ast
-import re
 from typing import get_args
 
 from throwdown.compiled import records
 from throwdown.formats.export.array_loops import without_loop
+from throwdown.formats.export.renaming import Edit, edited
 
-_COMPILER_DECORATORS = re.compile(r"^@(?:kernel|vector_kernel|compiled_as\(\w+\))\n", re.MULTILINE)
+_COMPILER_DECORATORS = ("kernel", "vector_kernel", "compiled_as")
 
 
 def plain_python(text: str) -> str:
     """The same module with nothing left for numba, and each record as a class with ordinary attributes."""
-    # Unsigned indices help only the compiler.
-    text = text.replace("np.uint32(", "int(")
+    text = _without_unsigned_indices(text)
     lines = text.splitlines()
     for node in reversed(ast.parse(text).body):
         match node:
             case ast.ClassDef(bases=[ast.Name(id="Record")]):
                 lines[node.lineno - 1 : node.end_lineno] = _plain_class(node, lines)
-            case ast.FunctionDef(decorator_list=[ast.Name(id="vector_kernel")]):
-                _replace_loops(node, lines)
-    return _COMPILER_DECORATORS.sub("", "\n".join(lines))
+            case ast.FunctionDef(decorator_list=[ast.Name(id=name) | ast.Call(func=ast.Name(id=name))]):
+                if name == "vector_kernel":
+                    _replace_loops(node, lines)
+                if name in _COMPILER_DECORATORS:
+                    del lines[node.decorator_list[0].lineno - 1 : node.lineno - 1]
+    return "\n".join(lines)
+
+
+def _without_unsigned_indices(text: str) -> str:
+    """They help only the compiler."""
+    edits = []
+    for node in ast.walk(ast.parse(text)):
+        match node:
+            case ast.Call(func=ast.Attribute(value=ast.Name(id="np"), attr="uint32")):
+                edits.append(Edit(node.lineno, node.col_offset, "np.uint32", "int"))
+    return edited(text, edits)
 
 
 def _replace_loops(kernel: ast.FunctionDef, lines: list[str]) -> None:

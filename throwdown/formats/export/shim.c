@@ -26,7 +26,7 @@ static const char *const *source_lines(void);
 static int python = -1;
 
 const char *GetBotName(void) { return "@NAME@"; }
-const char *GetPlayerDetails(void) { return "Trained with Throwdown"; }
+const char *GetPlayerDetails(void) { return "@AUTHOR@"; }
 const char *GetBotDate(void) { return __DATE__; }
 float GetBotVersion(void) { return 1.0f; }
 

@@ -10,13 +10,18 @@ from throwdown.support.errors import InputError, unknown
 
 MAX_NAME_LENGTH = 60
 
-# A class of one of these names would collide with Ruby's own, or the quiz's.
+_WITHOUT_CONTEST = ("player", "html", "onnx")
+_FOR_ANY_GAME = "player|js|library, or ruby with --native"
+# A class of one of these names would collide with Ruby's own, a library's that the export loads, or the referee's.
 _RUBY_CONSTANTS = re.compile(
     r"Player|Game|ARG[FV]|BEGIN|END|ENV|IO|GC|STD(IN|OUT|ERR)|RUBY_\w+|\w*(Error|Exception)|(Nil|True|False)Class"
     r"|Array|BasicObject|Binding|Class|Comparable|Complex|Data|Dir|Encoding|Enumerable|Enumerator|Errno|Fiber|File"
     r"|Fixnum|Float|Gem|Hash|Integer|Interrupt|Kernel|Marshal|MatchData|Math|Method|Module|Monitor|Mutex|Numeric"
     r"|Object|ObjectSpace|Proc|Process|Queue|Ractor|Random|Range|Rational|Regexp|Set|Signal|String|Struct|Symbol"
-    r"|Thread|Time|Warning"
+    r"|Thread|Time|Warning|Bignum|CROSS_COMPILING|ConditionVariable|DATA|DidYouMean|ErrorHighlight|FileTest"
+    r"|MonitorMixin|RbConfig|Refinement|RubyVM|SizedQueue|StopIteration|SyntaxSuggest|SystemExit|TOPLEVEL_BINDING"
+    r"|ThreadGroup|TracePoint|UnboundMethod|UnicodeNormalize|RUBYGEMS_\w+|(Simple)?Delegator|Etc|Fiddle|FileUtils"
+    r"|Tempfile|StandInGame|SeededFromTheSeat"
 )
 
 
@@ -25,23 +30,38 @@ class Target:
     name: str
     language: str
     home_rules: str
-    """Its contest's rules."""
+    """Its contest's rules. Where it has no contest, they only choose between the champions."""
     any_moves: bool = False
-    """Whether it also holds agents of the other game."""
+    """Whether it holds agents of any game."""
+    extra: str = ""
+    """The optional part of Throwdown that writing it needs: `native` or `onnx`."""
+    referee: str = ""
+    """The contest's format, where that has another name."""
+
+    @property
+    def entered_as(self) -> str:
+        return self.referee or self.name
 
     def rules_for(self, entrant: AgentEntrant, given: Rules | str | None) -> Rules:
-        """The rules to export for: those given, or else the contest's. They must suit both format and agent."""
+        """The rules to export for: those given, the contest's, or else the agent's. They must suit format and agent."""
         home, trained = parse_rules(self.home_rules), entrant.agent.rules
-        rules = parse_rules(given or (trained if self.any_moves else home))
-        if not self.any_moves:
-            for each in (rules, trained):
-                each.require_classic_moves(f"the {self.name} format")
+        fits_contest = self.name not in _WITHOUT_CONTEST and trained.game == home.game
+        rules = parse_rules(given or (trained if self.any_moves and not fits_contest else home))
+        if not self.any_moves and not (rules.game.has_classic_moves and trained.game.has_classic_moves):
+            game = trained if rules.game.has_classic_moves else rules
+            raise InputError(
+                f"the {self.name} format knows only rock-paper-scissors and Dynamite, not the game {game.name}; "
+                f"use --format {_FOR_ANY_GAME}"
+            )
         if not self.any_moves and {trained.moves, rules.moves} != {home.moves}:
             misfit = f"the rules {rules.spec} have" if rules.moves != home.moves else f'"{entrant.name}" plays'
             moves = trained.moves if rules.moves == home.moves else rules.moves
-            others = [each.name for each in TARGETS if each.any_moves or parse_rules(each.home_rules).moves == moves]
+            others = [
+                each.name for each in TARGETS if not each.any_moves and parse_rules(each.home_rules).moves == moves
+            ]
             raise InputError(
-                f"the {self.name} format has {home.moves} moves, and {misfit} {moves}; use --format {'|'.join(others)}"
+                f"the {self.name} format has {home.moves} moves, and {misfit} {moves}; "
+                f"use --format {'|'.join(others)}|{_FOR_ANY_GAME}"
             )
         entrant.check_rules(rules)
         return rules
@@ -54,8 +74,14 @@ class Target:
                 f"{name[: MAX_NAME_LENGTH + 1]!r} cannot name a {self.name} bot; use {described}, then ASCII letters, "
                 f"digits or underscores, {MAX_NAME_LENGTH} at most"
             )
-        if _RUBY_CONSTANTS.fullmatch(name) if self.language == "ruby" else keyword.iskeyword(name):
+        if self._reserves(name):
             raise InputError(f'"{name}" is a reserved name in the {self.name} format; choose another --name')
+
+    def _reserves(self, name: str) -> bool:
+        """Only where the name becomes a class's can it collide."""
+        if self.language == "ruby":
+            return _RUBY_CONSTANTS.fullmatch(name) is not None
+        return self.name in ("softwire", "player") and (keyword.iskeyword(name) or name == "make_move")
 
 
 TARGETS = (
@@ -66,11 +92,22 @@ TARGETS = (
     Target("ruby", "ruby", "classic"),
     Target("c", "c", "hundred"),
 )
+"""The formats that need no extra."""
+ALL_TARGETS = (
+    *TARGETS,
+    Target("js", "javascript", "dynamite-strict", any_moves=True, extra="native", referee="softwire"),
+    Target("library", "", "hundred", any_moves=True, extra="native", referee="c"),
+    Target("onnx", "", "classic", any_moves=True, extra="onnx"),
+)
+_NATIVE_RUBY = Target("ruby", "ruby", "classic", any_moves=True, extra="native")
 
 
-def target_named(name: str) -> Target:
-    for target in TARGETS:
-        if target.name == name.lower():
-            return target
-    names = [target.name for target in TARGETS]
-    raise unknown("format", name, names, f"for an export ({', '.join(names)})")
+def target_named(name: str, native: bool = False) -> Target:
+    """`native` asks for a format that needs no Python."""
+    by_name = {target.name: target for target in ALL_TARGETS} | ({"ruby": _NATIVE_RUBY} if native else {})
+    if name.lower() not in by_name:
+        raise unknown("format", name, by_name, f"for an export ({', '.join(by_name)})")
+    target = by_name[name.lower()]
+    if native and target.extra != "native":
+        raise InputError(f"the {target.name} format has no --native form; use --format ruby, js or library")
+    return target

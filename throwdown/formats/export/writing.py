@@ -1,25 +1,25 @@
-"""Putting an export together."""
+"""Writing an export: checking the request, making the file's contents, and trying them out."""
 
-import re
-import textwrap
+from importlib.util import find_spec
 from pathlib import Path
 
 from throwdown.agents.entrant import AgentEntrant
-from throwdown.formats.export import adapters
-from throwdown.formats.export.bundle import bundle
-from throwdown.formats.export.packing import cargo_source
-from throwdown.formats.export.targets import target_named
+from throwdown.formats.export.javascript import javascript_source
+from throwdown.formats.export.library import library_bytes, native_ruby_source
+from throwdown.formats.export.native.platforms import Platform, platform_named
+from throwdown.formats.export.python import python_source, shim_source
+from throwdown.formats.export.targets import Target, target_named
+from throwdown.formats.export.trial import try_out
 from throwdown.game.entrant import Entrant
 from throwdown.game.rules import Rules
 from throwdown.support.errors import InputError
 from throwdown.support.files import write_whole
 
 DEFAULT_NAME = "ThrowdownAgent"
+DEFAULT_AUTHOR = "Trained with Throwdown"
+MAX_AUTHOR_LENGTH = 200
 
-_NEEDS = "needs Python 3.7 or later with NumPy"
-_SHIM_NEEDS = f"{_NEEDS}, as python3 on PATH or named by THROWDOWN_PYTHON"
-# It reads the agent from the pipe. Without the working folder on its path, no rival's file can pass for a library.
-_BOOTSTRAP = "import sys; sys.path[:] = filter(None, sys.path); exec(sys.stdin.buffer.read(int(sys.argv[1])))"
+_MODULES_OF_EXTRA = {"native": ["ziglang"], "onnx": ["onnx", "onnxruntime"]}
 
 
 def export_agent(
@@ -29,28 +29,86 @@ def export_agent(
     name: str = DEFAULT_NAME,
     rules: Rules | str | None = None,
     force: bool = False,
+    *,
+    native: bool = False,
+    platform: str | None = None,
+    author: str | None = None,
+    trial: bool = True,
 ) -> Rules:
-    """Write an agent as one file in a contest's format, and give the rules that it was written for."""
-    target, path = target_named(format), Path(path)
+    """Write an agent as one file in a contest's format, and give the rules that it was written for.
+
+    `native` and `platform` are the command's `--native` and `--target`. With `trial`, the file plays a short match
+    first, if this machine can run it.
+    """
+    target, path = target_named(format, native), Path(path)
     target.check_name(name)
+    built_for, author = _platform(target, platform), _author(target, author)
     if not isinstance(entrant, AgentEntrant):
         raise InputError(f'"{entrant.name}" is not a trained agent; export champion, an agent file or a run')
     rules = target.rules_for(entrant, rules)
     _require_free(path, force)
+    _require_extra(target)
 
-    guard = "off" if entrant.max_loss is None else f"{entrant.max_loss:g}"
-    heading = (
-        f"{name}: an agent trained with Throwdown (MIT licence), for the rules {rules.spec} with max_loss={guard}."
-    )
-    is_python = target.language == "python"
-    module = f"{adapters.__name__}.{target.name if is_python else 'pipe'}"
-    code = bundle(module, {"ExportedAgent": name} if is_python else {}, last=f"{adapters.__name__}.cargo")
-    source = (
-        f'"""{heading}\n\nIt {_NEEDS}. First comes the source that plays in Throwdown, then the data.\n"""\n\n'
-        f"{code}\n\n{cargo_source(entrant.settings(rules), rules)}"
-    )
-    write_whole(path, source if is_python else _in_shim(target.language, source, name, heading))
+    if target.name == "onnx":
+        content: str | bytes = _onnx_content(entrant, rules, name, trial)
+    else:
+        content = _content(target, entrant, rules, name, author, built_for)
+        if trial:
+            try_out(content, target, built_for, rules)
+    write_whole(path, content)
     return rules
+
+
+def _content(
+    target: Target, entrant: AgentEntrant, rules: Rules, name: str, author: str, platform: Platform | None
+) -> str | bytes:
+    if platform:
+        write = library_bytes if target.name == "library" else native_ruby_source
+        return write(entrant, rules, name, author, platform)
+    if target.name == "js":
+        return javascript_source(entrant, rules, name)
+    if target.language == "python":
+        return python_source(entrant, rules, name, adapter=target.name)
+    return shim_source(entrant, rules, name, author, target.language)
+
+
+def _onnx_content(entrant: AgentEntrant, rules: Rules, name: str, trial: bool) -> bytes:
+    from throwdown.formats.export.onnx_model import onnx_model, try_model
+
+    if entrant.agent.observation.bank:
+        raise InputError(
+            f'"{entrant.name}" reads the bank of predictors, which an ONNX graph cannot hold; '
+            "use --format js or library, or train on the moves observation"
+        )
+    model = onnx_model(entrant.agent, rules, name)
+    if trial:
+        try_model(model)
+    return model
+
+
+def _platform(target: Target, name: str | None) -> Platform | None:
+    """The system that a shared library is built for, in the formats that have one."""
+    if target.extra == "native" and target.name in ("library", "ruby"):
+        return platform_named(name)
+    if name is not None:
+        raise InputError("--target is only for --format library, and ruby with --native")
+    return None
+
+
+def _author(target: Target, author: str | None) -> str:
+    if author is None:
+        return DEFAULT_AUTHOR
+    if target.entered_as != "c":
+        raise InputError("--author is only for --format library and c, whose contest asks for one")
+    if len(author) > MAX_AUTHOR_LENGTH or not author.isprintable():
+        raise InputError(f"--author must be one line of {MAX_AUTHOR_LENGTH} characters at most")
+    return author
+
+
+def _require_extra(target: Target) -> None:
+    if not all(map(find_spec, _MODULES_OF_EXTRA.get(target.extra, ()))):
+        install = f'pip install "throwdown[{target.extra}]"'
+        raise InputError(f"this format needs the {target.extra} extra; install it with: {install}")
 
 
 def _require_free(path: Path, force: bool) -> None:
@@ -61,21 +119,3 @@ def _require_free(path: Path, force: bool) -> None:
             raise InputError(f"{path} exists; add --force to replace it")
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from error
-
-
-def _in_shim(language: str, source: str, name: str, heading: str) -> str:
-    source += "\nserve_shim(sys.argv[2])"
-    file, margin = ("shim.rb", "# ") if language == "ruby" else ("shim.c", " * ")
-    blanks = {
-        "HEADING": f"\n{margin}".join(textwrap.wrap(f"{heading} It {_SHIM_NEEDS}.", 110)),
-        "NAME": name,
-        "NEEDS": _SHIM_NEEDS,
-        "BOOTSTRAP": _BOOTSTRAP,
-        "SOURCE": source if language == "ruby" else "\n".join(map(_c_string, source.splitlines())),
-    }
-    return re.sub("@([A-Z]+)@", lambda blank: blanks[blank[1]], Path(__file__).with_name(file).read_text("utf-8"))
-
-
-def _c_string(line: str) -> str:
-    escaped = re.sub(r'["\\?]', r"\\\g<0>", line)
-    return f'"{escaped}\\n",'

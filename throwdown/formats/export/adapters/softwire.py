@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from throwdown.formats.export.adapters.contestant import secret_seed
-from throwdown.formats.export.adapters.historian import Historian
+from throwdown.formats.export.adapters.agent_match import secret_seed
+from throwdown.formats.export.adapters.match_tracker import MatchTracker
 
 
-class ExportedAgent:
+class SoftwireBot:
     def __init__(self) -> None:
-        self.historian = Historian(secret_seed())
+        self.tracker = MatchTracker(secret_seed())
 
     def make_move(self, gamestate: Any) -> str:
         rounds = gamestate["rounds"] if isinstance(gamestate, dict) else gamestate
-        return self.historian.answer([(each["p1"], each["p2"]) for each in rounds])
+        return self.tracker.answer([(each["p1"], each["p2"]) for each in rounds])

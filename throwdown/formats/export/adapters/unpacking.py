@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 
 from throwdown.agents.decision import AgentSettings
-from throwdown.formats.export.adapters.cargo import PACKED_BRAIN
+from throwdown.formats.export.adapters.data import PACKED_SETTINGS
 
 
 @functools.lru_cache(maxsize=1)
 def unpacked_settings() -> AgentSettings:
-    with np.load(io.BytesIO(base64.b64decode(PACKED_BRAIN)), allow_pickle=False) as archive:
-        return _filled(AgentSettings(), "brain", dict(archive))
+    with np.load(io.BytesIO(base64.b64decode(PACKED_SETTINGS)), allow_pickle=False) as archive:
+        return _filled(AgentSettings(), "settings", dict(archive))
 
 
 def _filled(blank: Any, path: str, columns: dict[str, Any]) -> Any:

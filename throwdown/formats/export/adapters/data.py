@@ -4,4 +4,4 @@ from typing import Any
 
 OPENING: dict[str, Any] = {}
 """The fields of a `MatchState` before the first round, under the rules that it was exported for."""
-PACKED_BRAIN = ""
+PACKED_SETTINGS = ""

@@ -1,0 +1,71 @@
+"""The `onnx` format, driven as its docs say."""
+
+import json
+
+import numpy as np
+import onnx
+import onnxruntime
+import pytest
+from scipy.special import softmax
+
+from tests.agents.random_agents import random_agent
+from tests.formats.export.contest import NATIVE_TOLERANCE, export, product_mixes
+from throwdown.agents import AgentEntrant
+from throwdown.agents.shapes import NetworkShape
+from throwdown.engine.seat import Seat
+from throwdown.game.referee import settle
+
+
+def features_of(rounds, rules, last_moves):
+    """From the table in docs/enter-a-contest.md."""
+    state = rules.new_state()
+    for mine, theirs in rounds:
+        settle(state, mine, theirs)
+    newest_first = [*rounds[::-1], *[(rules.moves, rules.moves)] * last_moves][:last_moves]
+    lead, played = state.my_score - state.their_score, len(rounds)
+    progress = played / rules.rounds
+    if rules.target:
+        progress = max(progress, (state.my_score + state.their_score) / (2 * rules.target))
+    standing = [progress, lead / (abs(lead) + 30), played / (played + 20)]
+    if rules.has_dynamite:
+        sticks = np.array([state.my_sticks, state.their_sticks])
+        standing += [min(state.pot, 12) / 4, *(sticks / max(1, rules.sticks)), *(sticks > 0)]
+    return np.concatenate([np.eye(rules.moves + 1)[np.ravel(newest_first)].ravel(), standing])
+
+
+@pytest.mark.parametrize(
+    ("rules", "shape"),
+    [
+        ("classic", NetworkShape(6, "gru", 7, "linear")),
+        ("well", NetworkShape(6, "none", 7, "linear")),
+        ("dynamite:target=60,sticks=3", NetworkShape(0, "lstm", 7, "linear")),
+    ],
+)
+def test_the_graph_gives_the_unguarded_agents_mix(rules, shape, tmp_path):
+    entrant = AgentEntrant(random_agent(rules, "moves:n=3", shape), max_loss=None)
+    path, rules = export(entrant, "onnx", tmp_path)
+    onnx.checker.check_model(path, full_check=True)
+    session = onnxruntime.InferenceSession(path)
+    metadata = {key: json.loads(text) for key, text in session.get_modelmeta().custom_metadata_map.items()}
+    assert metadata["moves"] == list(rules.game.names)
+
+    matches = [list(map(tuple, each)) for each in np.random.default_rng(0).integers(rules.moves, size=(2, 30, 2))]
+    state, mixes = np.array([metadata["first_state"]] * 2, np.float32), []
+    for played in range(30):
+        features = np.array([features_of(each[:played], rules, metadata["last_moves"]) for each in matches], np.float32)
+        policy, state = session.run(["policy", "next_state"], {"features": features, "state": state})
+        if rules.has_dynamite:
+            policy[features[:, -2] == 0, 3] = -np.inf
+        mixes.append(softmax(policy, axis=1))
+    product = np.stack([product_mixes(entrant, rules, each) for each in matches], axis=1)
+    np.testing.assert_allclose(mixes, product, rtol=0, atol=NATIVE_TOLERANCE)
+
+
+def test_the_graph_gives_the_agents_forecast(tmp_path):
+    entrant = AgentEntrant(random_agent("lizard-spock", "moves"))
+    path, rules = export(entrant, "onnx", tmp_path)
+    inputs = {"features": np.float32([features_of([], rules, 2)]), "state": np.zeros((1, 7), np.float32)}
+    (forecast,) = onnxruntime.InferenceSession(path).run(["forecast"], inputs)
+    with entrant.player() as player:
+        Seat(player, rules, "Opponent", seed=0).choose()
+        np.testing.assert_allclose(softmax(forecast[0]), player.expected, rtol=0, atol=NATIVE_TOLERANCE)

@@ -1,0 +1,1 @@
+"""The agent's kernel as machine code for other platforms: WebAssembly and shared libraries."""

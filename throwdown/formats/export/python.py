@@ -1,0 +1,43 @@
+"""The formats that run the agent's source in Python, either directly or behind a Ruby or C shim."""
+
+from throwdown.agents.entrant import AgentEntrant
+from throwdown.formats.export import adapters
+from throwdown.formats.export.bundle import bundle
+from throwdown.formats.export.packing import data_source
+from throwdown.formats.export.templates import as_comment, c_escaped, filled, heading
+from throwdown.game.rules import Rules
+
+_CLASS_OF_ADAPTER = {"softwire": "SoftwireBot", "player": "ExportedPlayer"}
+_NEEDS = "needs Python 3.7 or later with NumPy"
+_SHIM_NEEDS = f"{_NEEDS}, as python3 on PATH or named by THROWDOWN_PYTHON"
+# It reads the agent from the pipe. Without the working folder on its path, no rival's file can pass for a library.
+_BOOTSTRAP = "import sys; sys.path[:] = filter(None, sys.path); exec(sys.stdin.buffer.read(int(sys.argv[1])))"
+
+
+def python_source(entrant: AgentEntrant, rules: Rules, name: str, adapter: str) -> str:
+    code = bundle(
+        f"{adapters.__name__}.{adapter}",
+        renamed={_CLASS_OF_ADAPTER[adapter]: name} if adapter in _CLASS_OF_ADAPTER else {},
+        last=f"{adapters.__name__}.data",
+        # Softwire's runner takes the class whose name sorts first.
+        first_class=name if adapter == "softwire" else "",
+    )
+    return (
+        f'"""{heading(entrant, rules, name)}\n\n'
+        f'It {_NEEDS}. First comes the source that plays in Throwdown, then the data.\n"""\n\n'
+        f"{code}\n\n{data_source(entrant.settings(rules), rules)}"
+    )
+
+
+def shim_source(entrant: AgentEntrant, rules: Rules, name: str, author: str, language: str) -> str:
+    source = python_source(entrant, rules, name, "pipe") + "\nserve_shim(sys.argv[2])"
+    template, margin = ("shim.rb", "# ") if language == "ruby" else ("shim.c", " * ")
+    return filled(
+        template,
+        heading=as_comment(f"{heading(entrant, rules, name)} It {_SHIM_NEEDS}.", margin),
+        name=name,
+        author=c_escaped(author),
+        needs=_SHIM_NEEDS,
+        bootstrap=_BOOTSTRAP,
+        source=source if language == "ruby" else "\n".join(f'"{c_escaped(line)}\\n",' for line in source.splitlines()),
+    )

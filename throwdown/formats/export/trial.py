@@ -1,0 +1,36 @@
+"""Playing a few rounds with an export before it is handed over."""
+
+import logging
+import tempfile
+from pathlib import Path
+
+from throwdown.formats.checking import check_entrant
+from throwdown.formats.contests import format_named
+from throwdown.formats.export.native.platforms import Platform, this_platform
+from throwdown.formats.export.targets import Target
+from throwdown.formats.loading import load_entries
+from throwdown.game.rules import Rules
+from throwdown.support.errors import InputError
+from throwdown.support.files import write_whole
+
+TRIAL_ROUNDS = 12
+
+_SUFFIXES = {"python": ".py", "javascript": ".js", "ruby": ".rb", "c": ".c"}
+_log = logging.getLogger(__name__)
+
+
+def try_out(content: str | bytes, target: Target, platform: Platform | None, rules: Rules) -> None:
+    """Enter it as a tournament would, if this machine can. Raises `InputError` if it then fails to play."""
+    file = "entry" + (platform.suffix if platform and target.name == "library" else _SUFFIXES[target.language])
+    if platform and platform != this_platform():
+        _log.info("It was not tried, because it is for %s.", platform.name)
+    elif missing := format_named(target.entered_as, target.language).missing_runtime(file):
+        _log.info("It was not tried, because %s", missing)
+    else:
+        with tempfile.TemporaryDirectory(prefix="throwdown-") as folder:
+            write_whole(Path(folder, file), content)
+            (entrant,) = load_entries(f"{target.entered_as}:{Path(folder, file)}")
+            checked = check_entrant(entrant, rules, TRIAL_ROUNDS, seed=0)
+        if checked.problem:
+            raise InputError(f"the export failed its trial match, so it was not written: {checked.problem}")
+        _log.info("It played a trial match of %d rounds.", checked.rounds)
