@@ -36,9 +36,9 @@ def test_it_names_the_rules_and_marks_who_is_guarded(tmp_path):
     agent = save_untrained_agent(tmp_path / "a.safetensors")
     arguments = "evaluate", agent, f"{agent}:max_loss=off", "rock", "--against", f"{agent}:max_loss=3", "--matches", 1
     out = throwdown(*arguments, "--rules", "hundred").out
-    for text in ("guarded (10)", "unguarded", "guarded (3)", "Rules hundred", "other rules: classic", "only some"):
+    for text in ("(max_loss 10)", "unguarded", "(max_loss 3)", "Rules hundred", "other rules: classic", "only some"):
         assert text in out
-    assert "Note" not in throwdown("evaluate", agent, "--against", "rock", "--matches", 1).out
+    assert throwdown("evaluate", agent, "--against", "rock", "--matches", 1).out.endswith("guarded (max_loss 10).\n")
     marks = [(each["rules"], each["trained_rules"], each["guarded"]) for each in throwdown(*arguments, "--json").json]
     assert marks == [("classic", "classic", True), ("classic", "classic", False), ("classic", None, False)]
 

@@ -127,6 +127,13 @@ def test_a_sweep_resumes_to_the_same_table_and_its_folder_is_a_group_of_players(
     assert "same keys" in throwdown("train", "sweep", "--resume", "--sweep=steps=1,2").err
 
 
+def test_a_sweep_of_format_version_1_resumes():
+    shutil.copytree(Path(__file__).parents[1] / "training/fixtures/sweep-v1", "sweep")
+    rows = throwdown("train", "sweep", "--resume", "--workers=1", "--json").json["rows"]
+    assert [row["evaluations"][0]["rules"] for row in rows] == ["classic:rounds=5", "classic:rounds=6"]
+    assert [row["behind_best"] for row in rows] == [None, None]
+
+
 def test_a_swept_value_may_hold_commas():
     listed = ["rules=classic:rounds=5, 'dynamite:sticks=5,target=50'", "league.players=[a, b],[]"]
     assert parse_axes(listed) == {

@@ -7,8 +7,8 @@ from throwdown.cli.printing import print_table, safe, say
 from throwdown.tournament.evaluation.scorecard import FCC_PASS_MARK, Evaluation, OpponentScore
 
 ROSHAMBO_BOTS = 43
-GREENBERG = 288.15, 3.65, 284.50
-"""Its population return, exploitability and aggregate, from Lanctot et al. (arXiv 2303.03196)."""
+GREENBERG = "288.2", "3.7", "284.5"
+"""The best RoShamBo bot's population return, exploitability and aggregate, from Lanctot et al. (arXiv 2303.03196)."""
 
 
 def print_evaluations(evaluations: Sequence[Evaluation], by_opponent: bool = True) -> None:
@@ -16,6 +16,8 @@ def print_evaluations(evaluations: Sequence[Evaluation], by_opponent: bool = Tru
     if by_opponent:
         for evaluation in evaluations:
             _print_opponents(evaluation)
+    guards = [guard_remark(each.max_loss, is_agent=each.trained_rules is not None) for each in evaluations]
+    shared_guard = guards[0] if len(set(guards)) == 1 else ""
     rows = [
         [
             evaluation.player,
@@ -24,16 +26,18 @@ def print_evaluations(evaluations: Sequence[Evaluation], by_opponent: bool = Tru
                 for figure in (evaluation.population_return, evaluation.exploitability, evaluation.aggregate)
             ),
             evaluation.worst.name if evaluation.worst else "",
-            guard_remark(evaluation.max_loss, is_agent=evaluation.trained_rules is not None),
+            "" if shared_guard else guard,
         ]
-        for evaluation in evaluations
+        for evaluation, guard in zip(evaluations, guards, strict=True)
     ]
     first = evaluations[0]
     if is_roshambo_benchmark(first):
-        rows.append(["Greenberg, the best of these bots", *(f"{figure:.1f}" for figure in GREENBERG), "", "published"])
+        rows.append(["Greenberg", *GREENBERG, "(as published)", ""])
     print_table(["Player", "Population\nreturn", "Exploitability", "Aggregate", "Worst\nopponent", ""], rows)
     matches = f"{first.matches} matches an opponent; ± is a 95% interval" if first.matches > 1 else "one match each"
     say(f"\nRules {first.rules.spec}; {matches}; seed {first.seed}")
+    if shared_guard:
+        say(f"{'It' if len(evaluations) == 1 else 'All'} played {shared_guard}.")
     print_caveats(evaluations)
 
 
@@ -51,7 +55,7 @@ def print_caveats(evaluations: Sequence[Evaluation]) -> None:
 
 
 def guard_remark(max_loss: float | None, is_agent: bool = False) -> str:
-    return f"guarded ({max_loss:g})" if max_loss is not None else "unguarded" if is_agent else ""
+    return f"guarded (max_loss {max_loss:g})" if max_loss is not None else "unguarded" if is_agent else ""
 
 
 def is_roshambo_benchmark(evaluation: Evaluation) -> bool:
