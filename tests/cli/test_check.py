@@ -6,7 +6,7 @@ from tests.formats.bots import EXAMPLES, PAPER, needs, write
 def test_every_starter_bot_can_play():
     checkups = throwdown("check", EXAMPLES, "--json").json
     assert {each["format"] for each in checkups} == {"player", "fcc", "kaggle", "rpscontest", "ruby", "c", "softwire"}
-    assert {(each["ok"], each["rounds"]) for each in checkups} == {(True, 20)}
+    assert {(each["ok"], bool(each["plays"]), *each["warnings"]) for each in checkups} == {(True, True)}
 
 
 def test_each_problem_is_reported_and_is_not_bad_input(tmp_path):
@@ -26,7 +26,9 @@ def test_each_problem_is_reported_and_is_not_bad_input(tmp_path):
 
 def test_an_entry_is_tried_under_its_own_contests_rules_unless_others_are_named(tmp_path):
     bot = write(tmp_path, {"bot.py": "def make_move(rounds): return 'D'"})
-    (own,), (classic,) = (throwdown("check", bot, "--json", *rules).json for rules in ([], ["--rules", "classic"]))
+    (own,), (classic,) = (
+        throwdown("check", bot, "-m", 5, "--json", *rules).json for rules in ([], ["--rules", "classic"])
+    )
     assert (own["rules"], own["problem"]) == ("dynamite-strict", None)
     assert "dynamite, which these rules do not have" in classic["problem"]
 

@@ -10,7 +10,7 @@ from typer import Argument, Option
 from throwdown.cli import options
 from throwdown.cli.printing import print_json, print_table, progress_bar, safe, say
 from throwdown.formats import LoadOptions
-from throwdown.formats.checking import CheckResult, check_entrant, home_rules
+from throwdown.formats.checking import CHECK_SECONDS, CheckResult, check_entrant, home_rules
 from throwdown.formats.loading import NotPlayable
 from throwdown.game.entrant import Entrant
 from throwdown.game.rules import MAX_ROUNDS, RULE_SETS, Rules, parse_rules
@@ -23,7 +23,17 @@ def command(
     rules: Annotated[
         str | None, Option("--rules", metavar="NAME", help="Default: the rules of each entry's own contest.")
     ] = None,
-    rounds: Annotated[int, Option("--rounds", "-m", metavar="N", min=1, max=MAX_ROUNDS, help="Rounds to play.")] = 20,
+    rounds: Annotated[
+        int | None,
+        Option(
+            "--rounds",
+            "-m",
+            metavar="N",
+            min=1,
+            max=MAX_ROUNDS,
+            help=f"Rounds to play. Default: a whole match, or as much as takes {CHECK_SECONDS} s.",
+        ),
+    ] = None,
     seed: Annotated[int, Option("--seed", metavar="N", min=0, help="The entries' seed.")] = 0,
     as_json: options.Json = False,
     in_process: options.InProcess = False,
@@ -32,7 +42,7 @@ def command(
     memory_mb: options.MemoryMb = None,
     python: options.Python = None,
 ) -> None:
-    """Load each entry and play a few rounds with it: its format, name and author, or what is wrong."""
+    """Load each entry and play a match with it: what it is, and what is wrong here or at its own contest."""
     loading = options.load_options(in_process, move_seconds, match_seconds, memory_mb, python)
     chosen = parse_rules(rules) if rules else None
     entries = [entry for player in players for entry in _entries(player, chosen, loading)]
@@ -62,15 +72,17 @@ def _entries(player: str, chosen: Rules | None, loading: LoadOptions) -> list[tu
 
 
 def _print(checkups: list[CheckResult]) -> None:
-    print_table(
-        ["Name", "Format", "Author", "File", "Result"],
-        [
-            [each.name, each.format, each.author, Path(each.file or "").name, "fails" if each.problem else "ok"]
-            for each in checkups
-        ],
-    )
+    print_table(["Name", "Format", "Author", "File", "Plays", "Rounds", "Result"], map(_row, checkups))
+    if warnings := [safe(f"Warning: {each.name}: {warning}") for each in checkups for warning in each.warnings]:
+        say("\n" + "\n".join(warnings))
     failed = [each for each in checkups if each.problem]
     for each in failed:
         say(f"\n{safe(each.name)} fails in round {each.rounds + 1} under {each.rules} rules:")
         say(textwrap.indent(str(each.problem), "    "))
     say(f"\n{len(checkups) - len(failed)} of {len(checkups)} can play.")
+
+
+def _row(checked: CheckResult) -> list[object]:
+    verdict = "fails" if checked.problem else "ok" if checked.whole_match else "ok so far"
+    file = Path(checked.file or "").name
+    return [checked.name, checked.format, checked.author, file, checked.plays, checked.rounds, verdict]

@@ -2,14 +2,16 @@
 
 import contextlib
 import copy
+import re
 import tempfile
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack
 from pathlib import Path
 
-from throwdown.formats.contests.python import PythonFormat
-from throwdown.formats.entry_files import EntryFiles
-from throwdown.formats.format import Format, Launch
+from throwdown.engine.seat import RefereeError
+from throwdown.formats.contests.python import PythonFormat, needs_throwdown
+from throwdown.formats.entry_files import MAX_BYTES, EntryFiles
+from throwdown.formats.format import Format, Launch, cannot_run
 from throwdown.formats.in_process import InProcessPlayer
 from throwdown.formats.isolation.process import SupervisedProcess
 from throwdown.formats.isolation.proxy import Proxy
@@ -17,9 +19,12 @@ from throwdown.formats.options import LoadOptions
 from throwdown.game.entrant import Absent, Entrant
 from throwdown.game.player import Forfeit, Player
 from throwdown.game.rules import Rules
+from throwdown.support.files import read_bytes
+
+_DECLARED_MOVES = re.compile(rb"Throwdown moves: ([^;\0\n]{1,2000});")
 
 # By fingerprint rather than in the entrant, which a worker may unpickle anew for every match.
-_launches: dict[tuple[str, Path], Launch | Forfeit] = {}
+_launches: dict[tuple[str, str, Path], Launch | Forfeit] = {}
 
 
 class FileEntrant(Entrant):
@@ -29,27 +34,39 @@ class FileEntrant(Entrant):
         self.name, self.author, self.format = name, author, contest.name
         self.contest, self.entry_files, self.class_name, self.options = contest, entry_files, class_name, options
         self.path = entry_files.originals[0]
+        is_python = isinstance(contest, PythonFormat)
+        self.in_process = options.in_process and is_python
+        self.timed = not self.in_process
+        """Whether it has time limits, so that a tournament can give up on it."""
+        self.python = options.other_python if is_python and not needs_throwdown(entry_files) else None
+        self.interpreter = self.python.version if self.python else contest.interpreter(entry_files.main)
+        """What runs it. Stored results count only while this stays the same."""
+        self.declared_moves = _declared_moves(entry_files)
+        """The game that it says it knows, whatever its format's own."""
+        self._missing_runtime = contest.missing_runtime(entry_files.main)
         self._fingerprint = f"{contest.name}:{class_name}:{entry_files.digest()}"
+        if self.python:
+            self._fingerprint += f":{self.python.digest}"
+        self._caveat = contest.caveat()
 
     @contextlib.contextmanager
     def player(self) -> Iterator[Player]:
-        direct = self.options.in_process and isinstance(self.contest, PythonFormat)
         with ExitStack() as stack:
             try:
-                player = self._in_process(stack) if direct else self._isolated(stack)
+                player = self._in_process(stack) if self.in_process else self._isolated(stack)
             except Forfeit as reason:
                 player = Absent(str(reason))
             except OSError as error:
-                player = Absent(f"it could not be started: {error}")
+                raise RefereeError(cannot_run(self.entry_files, str(error))) from error
             yield player
 
     def check_rules(self, rules: Rules) -> None:
-        if not self.contest.plays_any_game:
+        if not self.contest.plays_any_game and self.declared_moves != rules.game.names:
             rules.require_classic_moves(f'"{self.name}" is in the {self.format} format, which')
 
     def fingerprint(self) -> str:
         # Forfeits for want of a runtime are played again once it is installed.
-        return self._fingerprint + self.contest.missing_runtime(self.entry_files.main)
+        return self._fingerprint + self._missing_runtime
 
     def portable(self) -> Entrant:
         twin = copy.copy(self)
@@ -65,29 +82,38 @@ class FileEntrant(Entrant):
         return InProcessPlayer(self.contest, main, self.path, self.class_name, uses_random)
 
     def _isolated(self, stack: ExitStack) -> Player:
-        process = SupervisedProcess(
-            self.entry_files,
-            self._launch(),
-            self.options.memory_mb,
-            format=self.format,
-            language=self.contest.language,
-            class_name=self.class_name,
-        )
+        launch = self._launch()
+        process = SupervisedProcess(self.entry_files, launch, self.options.memory_mb, class_name=self.class_name)
         stack.callback(process.close)
-        return Proxy(process, self.contest, self.options)
+        sends_scores = self.python is not None and self.contest.hears_results
+        return Proxy(process, self.contest, self.options, self.declared_moves, sends_scores)
 
     def _launch(self) -> Launch:
-        key = self._fingerprint, self.path
+        if self._missing_runtime:
+            raise Forfeit(self._missing_runtime)
+        key = self._fingerprint, self.interpreter, self.path
         if key not in _launches:
-            if missing := self.contest.missing_runtime(self.entry_files.main):
-                raise Forfeit(missing)
+            self._require_same_runtime()
             try:
                 _launches[key] = self.contest.prepare(self.entry_files, self.class_name)
             except Forfeit as failure:
                 _launches[key] = failure
         if isinstance(launch := _launches[key], Forfeit):
             raise Forfeit(str(launch))
-        return launch
+        return self.contest.under(self.python, launch) if self.python else launch
+
+    def _require_same_runtime(self) -> None:
+        """A node of a cluster may lack what the machine that loaded the entry has."""
+        if missing := self.contest.missing_runtime(self.entry_files.main):
+            raise RefereeError(cannot_run(self.entry_files, missing))
+        if self.contest.caveat() != self._caveat:
+            raise RefereeError(cannot_run(self.entry_files, f"every machine must run it on {self.interpreter}"))
+
+
+def _declared_moves(entry_files: EntryFiles) -> tuple[str, ...]:
+    content = entry_files.files[entry_files.main]
+    found = _DECLARED_MOVES.search(content if isinstance(content, bytes) else read_bytes(content, MAX_BYTES))
+    return tuple(name.strip() for name in found[1].decode(errors="replace").split(",")) if found else ()
 
 
 class BrokenEntrant(Entrant):

@@ -1,21 +1,24 @@
 """What a contest's format must supply."""
 
-import reprlib
 import shutil
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from throwdown.formats.entry_files import EntryFiles
+from throwdown.formats.hosts.adapter import Unpacked
+from throwdown.formats.interpreters import OtherPython
 from throwdown.formats.source import Source
-from throwdown.game.moves import LETTERS, MOVES, Move
+from throwdown.game.moves import Move
 from throwdown.game.player import InvalidMove, Player
 from throwdown.game.rules import Rules
 from throwdown.support.errors import InputError
 
 HOSTS = Path(__file__).parent / "hosts"
+SEAT_ADAPTER = "seated.SeatAdapter"
+"""For formats whose `load` gives a `Player`."""
 
 
 class Likeness(IntEnum):
@@ -34,23 +37,15 @@ class Launch:
     """How to start an entry, in the folder of its main file."""
 
     command: tuple[str, ...] = ()
-    """Empty for an entry that a fork of the warm Python process loads with `Format.load`."""
+    """Empty for an entry that a fork of the warm Python process loads with `adapter`."""
     environment: dict[str, str] = field(default_factory=dict)
     built: dict[str, bytes] = field(default_factory=dict)
     """Files to put beside the main one."""
     libraries: tuple[str, ...] = ()
     """Python modules worth importing before the fork."""
-
-
-@dataclass(frozen=True)
-class Unpacked:
-    """An entry in its scratch folder, about to be loaded for one match."""
-
-    path: Path
-    traced_as: str
-    """The file that tracebacks and debuggers should take it for."""
-    class_name: str
-    seed: int
+    adapter: str = SEAT_ADAPTER
+    python: str | None = None
+    """The warm process's interpreter, if that is not Throwdown's own."""
 
 
 class Format(ABC):
@@ -63,6 +58,12 @@ class Format(ABC):
     """Whether its bots can play a game from a file."""
     hears_results: ClassVar[bool] = False
     """Whether its bots are called after each round, rather than told of it when asked for the next move."""
+    adapter: ClassVar[str] = SEAT_ADAPTER
+    """The class in `hosts/` through which the Python host calls its bots."""
+    plays: ClassVar[str] = ""
+    """What is called in its bots, where that is always the same."""
+    has_details: ClassVar[bool] = False
+    """Whether its host answers `who`."""
 
     @abstractmethod
     def likeness(self, source: Source) -> Likeness: ...
@@ -79,9 +80,17 @@ class Format(ABC):
         """What a user should know about how such entries run on this machine, or `""`."""
         return ""
 
+    def interpreter(self, main: str) -> str:
+        """The name and version of what runs or compiles a file of this name here."""
+        return ""
+
     def prepare(self, entry_files: EntryFiles, class_name: str) -> Launch:
         """Do what is needed only once, such as compiling. Raises `Forfeit` if that fails."""
         return Launch()
+
+    def under(self, python: OtherPython, launch: Launch) -> Launch:
+        """The same launch in the interpreter that `--python` names."""
+        return replace(launch, python=python.executable)
 
     def load(self, entry: Unpacked) -> Player:
         """Load the entry into this process, which is already in its scratch folder."""
@@ -93,10 +102,9 @@ def needs(program: str, package: str) -> str:
     return "" if shutil.which(program) else f"it needs {program}; install it with: apt install {package}"
 
 
-def move_from_letter(answer: Any, moves: int = 3) -> Move:
-    if isinstance(answer, str) and answer in tuple(LETTERS[:moves]):
-        return MOVES[LETTERS.index(answer)]
-    raise InvalidMove(reprlib.repr(answer))
+def cannot_run(entry_files: EntryFiles, trouble: str) -> str:
+    """The message of a `RefereeError`."""
+    return f"this machine cannot run {entry_files.originals[0]}, so its match has no result: {trouble}"
 
 
 def as_classic(mine: Move, theirs: Move) -> Move:

@@ -10,11 +10,32 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from throwdown.formats.contests.python import PACKAGE
-from throwdown.formats.format import Format, Unpacked
-from throwdown.formats.hosts.python import seed_generators
+from throwdown.formats.advice import with_advice
+from throwdown.formats.format import SEAT_ADAPTER, Format
+from throwdown.formats.hosts.adapter import Unpacked, Unplayable
+from throwdown.formats.hosts.modules import PACKAGE
+from throwdown.formats.hosts.python import adapter_named
+from throwdown.formats.hosts.seeding import seed_generators
+from throwdown.formats.protocol import Letters, match_setup
 from throwdown.game.moves import Move, Outcome
-from throwdown.game.player import Player
+from throwdown.game.player import Forfeit, Player, describe_fault
+
+
+class _AdaptedPlayer(Player):
+    """An entry of another contest, called as its host would call it."""
+
+    def __init__(self, format: Format, entry: Unpacked) -> None:
+        self.format, self.adapter = format, adapter_named(format.adapter)(entry)
+
+    def start(self) -> None:
+        self.letters = Letters(self.format, self.match.rules)
+
+    def choose(self) -> Move:
+        return self.letters.read(self.adapter.choose())
+
+    def result(self, you: Move, them: Move, outcome: Outcome) -> None:
+        letters = self.letters.spell(you, them)
+        self.adapter.hear(letters[0], letters[1], "")
 
 
 class InProcessPlayer(Player):
@@ -27,6 +48,7 @@ class InProcessPlayer(Player):
         self.class_name, self.uses_random = class_name, uses_random
         self.folder, self.scratch = str(main.parent), str(main.parents[1])
         self.search_path = [self.folder, *sys.path, self.scratch]
+        self.plays = ""
         self.modules: dict[str, ModuleType] = {}
         self.generator_states: tuple[Any, Any] | None = None
 
@@ -42,10 +64,19 @@ class InProcessPlayer(Player):
         else:
             self.player.result(you, them, outcome)
 
+    def details(self) -> dict[str, str]:
+        return self.player.adapter.details() if isinstance(self.player, _AdaptedPlayer) else {}
+
     def _load(self) -> None:
+        match, setup = self.match, match_setup(self.match, self.format)
         if self.uses_random:
-            seed_generators(self.match.seed)
-        self.player = self.format.load(Unpacked(self.main, str(self.original), self.class_name, self.match.seed))
+            seed_generators(setup["global_seed"])
+        entry = Unpacked(self.main, str(self.original), self.class_name, match.seed, match.opponent, setup)
+        if self.format.adapter == SEAT_ADAPTER:
+            self.player = self.format.load(entry)
+        else:
+            self.player = _AdaptedPlayer(self.format, entry)
+            self.plays = self.player.adapter.plays
         self.player.match = self.match
         self.player.start()
 
@@ -60,6 +91,10 @@ class InProcessPlayer(Player):
         module_count = len(sys.modules)
         try:
             return function(*arguments)
+        except Unplayable as reason:
+            raise Forfeit(str(reason)) from reason
+        except ModuleNotFoundError as error:
+            raise Forfeit(with_advice(describe_fault(error))) from error
         finally:
             if len(sys.modules) != module_count:
                 self.modules = {name: each for name, each in list(sys.modules.items()) if self._owns(name, each)}

@@ -8,11 +8,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from throwdown.formats import isolation
 from throwdown.formats.contests import FORMAT_NAMES, detect, format_named, is_entry
-from throwdown.formats.contests.python import compile_entry
+from throwdown.formats.contests.python import PythonFormat
 from throwdown.formats.entry import BrokenEntrant, FileEntrant
 from throwdown.formats.entry_files import gather
 from throwdown.formats.format import Format, Likeness
+from throwdown.formats.hosts.modules import compile_entry
 from throwdown.formats.options import LoadOptions
 from throwdown.formats.referenced_paths import visible_names
 from throwdown.formats.source import Source, language_of
@@ -47,11 +49,25 @@ def load_entries(spec: str, options: LoadOptions = LoadOptions()) -> list[Entran
         entrants = _load_folder(path, format_name, options)
     else:
         entrants = _load_named_file(path, format_name, class_name, options)
-    for caveat in {each.contest.caveat() for each in entrants if isinstance(each, FileEntrant)} - {""}:
-        if caveat not in _caveats_given:
-            _caveats_given.add(caveat)
-            _log.warning("Note: %s", caveat)
+    for entrant in entrants:
+        if isinstance(entrant, FileEntrant):
+            _require_isolation(entrant)
+            if (caveat := _caveat(entrant)) and caveat not in _caveats_given:
+                _caveats_given.add(caveat)
+                _log.warning("Note: %s", caveat)
     return entrants
+
+
+def _require_isolation(entrant: FileEntrant) -> None:
+    if not entrant.in_process and not isolation.is_available():
+        remedy = "if you trust it, add --in-process" if isinstance(entrant.contest, PythonFormat) else "try WSL"
+        raise InputError(f"{entrant.path} must run in isolation, which needs a POSIX system such as Linux; {remedy}")
+
+
+def _caveat(entrant: FileEntrant) -> str:
+    if entrant.options.other_python and isinstance(entrant.contest, PythonFormat) and not entrant.python:
+        return f"{entrant.path.name} imports Throwdown's own modules, so it runs on Throwdown's Python, not on --python"
+    return entrant.contest.caveat()
 
 
 def _split(spec: str) -> tuple[str, Path, str]:

@@ -1,8 +1,9 @@
 """How entries are run, and what they may use."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from throwdown.formats.interpreters import OtherPython, find_python
 from throwdown.support.errors import InputError, require_range
 
 MAX_SECONDS = 1_000_000
@@ -20,6 +21,8 @@ class LoadOptions:
     """The resident memory of an entry and its children."""
     python: str | os.PathLike[str] | None = None
     """The interpreter, or virtual environment, for Python 3 entries. It need not have Throwdown."""
+    other_python: OtherPython | None = field(init=False, default=None, repr=False)
+    """What `python` was found to be."""
 
     def __post_init__(self) -> None:
         for what, seconds in (("a move", self.move_seconds), ("a match", self.match_seconds)):
@@ -28,6 +31,10 @@ class LoadOptions:
                     f"the time limit for {what} must be above 0 and at most {MAX_SECONDS:,} s, not {seconds:g}"
                 )
         require_range("the memory limit in MB", self.memory_mb, 64, 10_000_000)
+        if self.python is not None:
+            object.__setattr__(self, "other_python", find_python(self.python))
+        if self.in_process and self.other_python:
+            raise InputError("--in-process runs entries on Throwdown's own Python, so it cannot go with --python")
 
     @property
     def load_seconds(self) -> float:

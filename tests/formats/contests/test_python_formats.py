@@ -199,22 +199,17 @@ def test_kaggles_sample_agents_play_as_their_names_say(tmp_path):
     assert plays == {"reactionary": "RPPRS", "statistical": "RPPPP"}
 
 
-@pytest.mark.parametrize("answer", ["3", "-1", "1.0", "True", "'R'", "None"])
+@pytest.mark.parametrize("answer", ["3", "-1", "1.0", "True", "'R'"])
 def test_a_kaggle_agent_must_answer_with_a_sign(tmp_path, answer):
     entrant = load(write(tmp_path, {"bot.py": f"def agent(obs, conf): return {answer}"}))
     assert fault_of(entrant) == f"invalid move: {answer}"
-
-
-def test_an_fcc_bot_may_answer_none_only_at_first(tmp_path):
-    assert moves_of(load(write(tmp_path, {"late.py": "def player(prev): return prev or None"})))[1:] == "RPS"
-    result = meet(load(write(tmp_path, {"never.py": "def player(prev): pass"})))
-    assert (result.rounds, result.faults[0]) == (1, "invalid move: None")
 
 
 def test_an_invalid_move_only_loses_its_round_where_the_rules_say_so(tmp_path):
     entrant = load(write(tmp_path, {"bot.py": "def player(prev): return 'rock' if prev == 'R' else 'P'"}))
     result = meet(entrant, "RPRR", "hundred")
     assert (result.wins, result.faults) == ((2, 2), (None, None))
+    assert (result.invalid_moves, result.invalid_rounds) == ((2, 0), ((1, 3), ()))
 
 
 @pytest.mark.parametrize("in_process", [False, True])

@@ -8,10 +8,12 @@ from typing import Any
 
 from throwdown.formats.contests.c_build import LIBRARY, build_library, is_plain_c
 from throwdown.formats.entry_files import EntryFiles
-from throwdown.formats.format import Format, Launch, Likeness, Unpacked, as_classic, move_from_letter, needs
+from throwdown.formats.format import Format, Launch, Likeness, needs
+from throwdown.formats.hosts.adapter import Unpacked
+from throwdown.formats.interpreters import program_version
 from throwdown.formats.source import MAX_SOURCE_BYTES, Source
 from throwdown.game.moves import Move, Outcome
-from throwdown.game.player import Forfeit, Player
+from throwdown.game.player import Forfeit, InvalidMove, Player
 from throwdown.support.files import read_bytes
 
 # Entries read a little outside their histories, as in `Moves[strlen(Moves) - 1]` in the first round.
@@ -23,6 +25,8 @@ class LibraryFormat(Format):
     name = "c"
     language = ""
     home_rules = "hundred"
+    plays = "GetMove"
+    has_details = True
 
     def likeness(self, source: Source) -> Likeness:
         if source.path.suffix.lower() not in (".so", ".dylib", ".dll"):
@@ -38,7 +42,11 @@ class LibraryFormat(Format):
         if hasattr(libc, "stdout"):
             # Otherwise its last words would be lost in a crash.
             libc.setvbuf(ctypes.c_void_p.in_dll(libc, "stdout"), None, _LINE_BUFFERED, ctypes.c_size_t(0))
-        return CPlayer(entry.path)
+        player = CPlayer(entry.path)
+        # Our own exports draw from the system unless they are given a seed.
+        if seed := getattr(player.library, "ThrowdownSeed", None):
+            seed(ctypes.c_uint64(entry.seed))
+        return player
 
 
 class CFormat(LibraryFormat):
@@ -53,6 +61,9 @@ class CFormat(LibraryFormat):
 
     def missing_runtime(self, main: str) -> str:
         return needs("gcc", "gcc") if is_plain_c(main) else needs("g++", "g++")
+
+    def interpreter(self, main: str) -> str:
+        return program_version("gcc" if is_plain_c(main) else "g++")
 
     def prepare(self, entry_files: EntryFiles, class_name: str) -> Launch:
         return Launch(built={LIBRARY: build_library(entry_files)})
@@ -89,10 +100,13 @@ class CPlayer(Player):
             ctypes.memmove(ctypes.byref(buffer, _MARGIN), bytes(history) + b"\0", len(history) + 1)
         # A function that takes only the first history never notices the second.
         answer = self.get_move(*(ctypes.byref(buffer, _MARGIN) for buffer in self.buffers))
-        return move_from_letter(answer.decode("latin-1"))
+        letter, game = answer.decode("latin-1"), self.match.rules.game
+        if letter not in game.letters:
+            raise InvalidMove(repr(letter))
+        return game.moves[game.letters.index(letter)]
 
     def result(self, you: Move, them: Move, outcome: Outcome) -> None:
-        for history, move in zip(self.histories, (as_classic(you, them), you), strict=True):
+        for history, move in zip(self.histories, (them, you), strict=True):
             history.append(ord(move.letter))
 
     def _function(self, name: str, returns: type) -> Any:

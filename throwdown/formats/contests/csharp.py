@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from throwdown.formats.entry_files import EntryFiles
 from throwdown.formats.format import HOSTS, Format, Launch, Likeness, needs
+from throwdown.formats.interpreters import program_version
 from throwdown.formats.isolation.compiling import compile_first
 from throwdown.formats.source import Source
 
@@ -22,6 +23,8 @@ class CSharpFormat(Format):
     name = "c"
     language = "c#"
     home_rules = "hundred"
+    plays = "GetMove"
+    has_details = True
 
     def likeness(self, source: Source) -> Likeness:
         defined = source.has(r"\b[cC]har\s+GetMove\s*\([^()]*\)\s*(?:\{|=>)")
@@ -29,6 +32,9 @@ class CSharpFormat(Format):
 
     def missing_runtime(self, main: str) -> str:
         return needs("mcs", "mono-mcs") or needs("mono", "mono-mcs")
+
+    def interpreter(self, main: str) -> str:
+        return program_version("mono")
 
     def prepare(self, entry_files: EntryFiles, class_name: str) -> Launch:
         sources = [source for source in entry_files.sources() if source.language == self.language]

@@ -1,11 +1,15 @@
 """Throwdown's own format: a Python file of `Player` subclasses."""
 
 import re
+from dataclasses import replace
 
-from throwdown.formats.contests.python import PythonFormat, python_sources, run_module
+from throwdown.formats.contests.python import PythonFormat, python_sources
 from throwdown.formats.contests.subclasses import Declaration, player_classes
 from throwdown.formats.entry_files import EntryFiles
-from throwdown.formats.format import Likeness, Unpacked
+from throwdown.formats.format import Launch, Likeness
+from throwdown.formats.hosts.adapter import Unpacked
+from throwdown.formats.hosts.modules import run_module
+from throwdown.formats.interpreters import OtherPython
 from throwdown.formats.source import Source
 from throwdown.game.player import Forfeit, Player
 
@@ -15,6 +19,7 @@ class PlayerFormat(PythonFormat):
     moves = 5
     plays_any_game = True
     hears_results = True
+    has_details = False
 
     def likeness(self, source: Source) -> Likeness:
         declared = _declarations(source)
@@ -31,6 +36,9 @@ class PlayerFormat(PythonFormat):
         imported = [declared for each in sources for declared in _declarations(each)]
         names = player_classes(_declarations(source), imported, set().union(*map(_roots, sources)))
         return [name for name in names if not name.startswith("_")] or names
+
+    def under(self, python: OtherPython, launch: Launch) -> Launch:
+        return replace(super().under(python, launch), adapter="stand_in.StandInAdapter")
 
     def load(self, entry: Unpacked) -> Player:
         found = run_module(entry).get(entry.class_name)

@@ -1,29 +1,37 @@
 """What the Python 3 formats share."""
 
-import contextlib
 import re
-import sys
-from types import CodeType, ModuleType
-from typing import Any
 
 from throwdown.formats.entry_files import EntryFiles
-from throwdown.formats.format import Format, Launch, Unpacked
+from throwdown.formats.format import Format, Launch
+from throwdown.formats.hosts import stand_in
+from throwdown.formats.interpreters import OWN_PYTHON
 from throwdown.formats.referenced_paths import python_imports
 from throwdown.formats.source import Source
 
-# Entries load as modules of this package, so that relative imports work and no library is displaced.
-PACKAGE = "throwdown_entry"
-
 # Slow to import, and safe to fork once imported (TensorFlow and JAX are not).
 _SLOW_LIBRARIES = {"lightgbm", "matplotlib", "numba", "pandas", "scipy", "sklearn", "torch", "xgboost"}
+_STOOD_IN_FOR = {*stand_in.PACKAGES, *(f"{package}.{name}" for package in stand_in.PACKAGES for name in stand_in.NAMES)}
 
 
 class PythonFormat(Format):
     language = "python"
+    has_details = True
+
+    def interpreter(self, main: str) -> str:
+        return OWN_PYTHON
 
     def prepare(self, entry_files: EntryFiles, class_name: str) -> Launch:
-        modules = {module for source in python_sources(entry_files) for module in python_imports(source)}
-        return Launch(libraries=tuple(sorted(name for name in modules if _is_slow(name))))
+        return Launch(adapter=self.adapter, libraries=tuple(sorted(filter(_is_slow, _imports(entry_files)))))
+
+
+def needs_throwdown(entry_files: EntryFiles) -> bool:
+    """Whether it imports more of Throwdown than another Python can be given a stand-in for."""
+    return any(name.startswith("throwdown.") for name in _imports(entry_files) - _STOOD_IN_FOR)
+
+
+def _imports(entry_files: EntryFiles) -> set[str]:
+    return {module for source in python_sources(entry_files) for module in python_imports(source)}
 
 
 def python_sources(entry_files: EntryFiles) -> list[Source]:
@@ -45,25 +53,3 @@ def top_level_functions(source: Source) -> list[tuple[str, list[str]]]:
 
 def _parameter_names(parameters: str) -> list[str]:
     return re.findall(r"(?:^|,)\s*\**(\w+)", re.sub(r"\[[^][]*\]", "", parameters))
-
-
-def run_module(entry: Unpacked) -> dict[str, Any]:
-    """Run a file as an import would, and return its globals."""
-    path, package = entry.path, ModuleType(PACKAGE)
-    package.__path__ = [str(path.parent)]
-    module = ModuleType(f"{PACKAGE}.{path.name.partition('.')[0]}")
-    module.__file__, module.__package__ = str(path), PACKAGE
-    sys.modules.update({PACKAGE: package, module.__name__: module})
-    # A script that ends with `sys.exit()` or `unittest.main()` has defined its bot by then.
-    with contextlib.suppress(SystemExit):
-        exec(compile_entry(path.read_text("utf-8"), entry.traced_as), vars(module))
-    return vars(module)
-
-
-def compile_entry(text: str, filename: str) -> CodeType:
-    try:
-        return compile(text, filename, "exec", dont_inherit=True)
-    except SyntaxError:
-        # Saved from a notebook: `%%writefile agent.py`, `!pip install`.
-        plain = re.sub(r"^(?:%%?|!)[a-zA-Z].*", "", text, flags=re.MULTILINE)
-        return compile(plain, filename, "exec", dont_inherit=True)

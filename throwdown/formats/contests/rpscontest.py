@@ -10,6 +10,7 @@ from pathlib import Path
 
 from throwdown.formats.entry_files import EntryFiles
 from throwdown.formats.format import HOSTS, Format, Launch, Likeness
+from throwdown.formats.interpreters import OWN_PYTHON
 from throwdown.formats.source import Source
 
 _FUNCTION = re.compile(r"^([ \t]*)def\b.*(?:\n(?:\1[ \t)\]}].*|[ \t]*)$)*+", re.MULTILINE)
@@ -21,6 +22,8 @@ _READS_INPUT = re.compile(r"""(?<![.\w"'])input\b(?!\s*\(|\s*=[^=])""")
 class RpsContestFormat(Format):
     name = "rpscontest"
     language = "python"
+    plays = "the whole script"
+    has_details = True
 
     def likeness(self, source: Source) -> Likeness:
         script = _FUNCTION.sub("", source.code)
@@ -39,6 +42,9 @@ class RpsContestFormat(Format):
             "there is no working python2 on PATH, so rpscontest entries run on Python 3, where some fail and "
             "others play differently; install Python 2.7 (conda-forge has it)"
         )
+
+    def interpreter(self, main: str) -> str:
+        return "Python 2" if find_python2() else OWN_PYTHON
 
     def prepare(self, entry_files: EntryFiles, class_name: str) -> Launch:
         script = ("-B", "-u", str(HOSTS / "rpscontest.py"), Path(entry_files.main).name)

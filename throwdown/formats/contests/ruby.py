@@ -6,6 +6,7 @@ from pathlib import Path
 from throwdown.formats.contests.subclasses import Declaration, player_classes
 from throwdown.formats.entry_files import EntryFiles
 from throwdown.formats.format import HOSTS, Format, Launch, Likeness, needs
+from throwdown.formats.interpreters import program_version
 from throwdown.formats.source import Source
 
 _CLASS = re.compile(r"\bclass\s+(?:\w*::)*([A-Z]\w*)(?:\s*<\s*(?:\w*::)*(\w+))?|\b([A-Z]\w*)\s*=\s*Class\.new\((\w+)")
@@ -29,6 +30,9 @@ class RubyFormat(Format):
 
     def missing_runtime(self, main: str) -> str:
         return needs("ruby", "ruby")
+
+    def interpreter(self, main: str) -> str:
+        return program_version("ruby")
 
     def prepare(self, entry_files: EntryFiles, class_name: str) -> Launch:
         host = str(HOSTS / "quiz.rb")

@@ -64,6 +64,8 @@ class StandInGame < Game
 
   def initialize(player, opponent_name)
     @score1 = @score2 = 0
+    # Our own exports can play other games.
+    @moves = player.const_defined?(:THROWDOWN_MOVES) ? player::THROWDOWN_MOVES : MOVES
     @player1_name = player.name
     @player2_name = define_stand_in(opponent_name)
     @player2 = Object.const_get(@player2_name).new(@player1_name)
@@ -74,13 +76,13 @@ class StandInGame < Game
     to_referee.puts("ready")
     while (line = from_referee.gets)
       unless line == "go\n"
-        you, them = MOVES.values_at(line[0], line[1])
+        you, them = @moves.values_at(line[0], line[1])
         @player1.result(you, them, outcome(you, them))
       end
       next to_referee.puts("") if line[2] == "."
 
       move = @player1.choose
-      to_referee.puts(MOVES.key(move) || "?#{move.inspect[0, 200].tr("\n", " ")}")
+      to_referee.puts(@moves.key(move) || "?#{move.inspect[0, 200].tr("\n", " ")}")
     end
   end
 

@@ -9,6 +9,7 @@ import time
 import traceback
 
 FROM_REFEREE, TO_REFEREE = 3, 4
+cpu_time = getattr(time, "process_time", None) or time.clock
 
 
 def say(line):
@@ -41,8 +42,12 @@ def play(filename):
     seed_generators(seed, source)
     script = compile(source + b"\n", filename, "exec", 0, True)
     namespace = {"__file__": os.path.abspath(filename)}
+    started = cpu_time()
     say("ready")
     for line in iter(lines.readline, b""):
+        if line == b"who\n":
+            say("cpu=" + repr(cpu_time() - started))
+            continue
         namespace["input"] = "" if line == b"go\n" else str(line[1:2].decode())
         try:
             exec(script, namespace)

@@ -80,16 +80,42 @@ function findBot(candidates) {
   throw new TypeError("it exports nothing with a makeMove method");
 }
 
+function seedGenerators(seed) {
+  const random = (Math.random = seededRandom(seed));
+  if (!globalThis.crypto) return;
+  crypto.getRandomValues = (array) => {
+    const bytes = new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
+    bytes.forEach((_, index) => (bytes[index] = random() * 256));
+    return array;
+  };
+}
+
+// Softwire's two referees name a round's moves differently. A bot can read both, and finds only its own referee's among the keys.
+function roundMaker(source) {
+  const forDynamiteJs = /\b(myMove|opponentMove)\b/.test(source) && !/\bp[12]\b/.test(source);
+  const field = (value, enumerable) => ({ value, enumerable, writable: true, configurable: true });
+  return ([mine, theirs]) =>
+    Object.defineProperties({}, {
+      p1: field(mine, !forDynamiteJs),
+      p2: field(theirs, !forDynamiteJs),
+      myMove: field(mine, forDynamiteJs),
+      opponentMove: field(theirs, forDynamiteJs),
+    });
+}
+
 async function play(file) {
   const lines = readLines();
-  Math.random = seededRandom(BigInt(lines.next().value.split("\t")[0]));
+  seedGenerators(BigInt(lines.next().value.split("\t")[0]));
+  const round = roundMaker(fs.readFileSync(file, "utf8"));
   const bot = findBot(await runEntry(file));
-  const rounds = [];
-  say("ready");
+  // One game state lasts the match, and entries keep it or write in it.
+  const gamestate = { rounds: [] };
+  const kind = bot.constructor?.name;
+  say(`ready\t${kind && kind !== "Object" ? `${kind}.` : ""}makeMove`);
   for (const line of lines) {
-    if (line !== "go") rounds.push({ p1: line[0], p2: line[1] });
-    const move = await bot.makeMove({ rounds: rounds.slice() });
-    say(typeof move === "string" && /^[RPSDW]$/.test(move) ? move : `?${inspect(move)}`);
+    if (line !== "go") gamestate.rounds.push(round(line));
+    const move = await bot.makeMove(gamestate);
+    say(typeof move === "string" && /^[A-Z]$/i.test(move) ? move.toUpperCase() : `?${inspect(move)}`);
   }
   process.exit(0);
 }

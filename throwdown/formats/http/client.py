@@ -1,14 +1,17 @@
 """Playing a kata bot at a URL, in whichever dialect it speaks."""
 
 import contextlib
+import errno
 import reprlib
 import socket
-import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Any
 
 import httpx
 
+from throwdown.engine.seat import RefereeError
+from throwdown.formats.clock import Clock, OutOfTime
 from throwdown.formats.format import require_allowed
 from throwdown.formats.http import MATCH_HEADER, MOVE_FIELDS, RULES_HEADER, move_named
 from throwdown.formats.options import LoadOptions
@@ -16,23 +19,31 @@ from throwdown.game.entrant import Entrant
 from throwdown.game.moves import Move, Outcome
 from throwdown.game.player import Forfeit, InvalidMove, Player
 from throwdown.game.rules import Rules
-from throwdown.support.errors import InputError
+from throwdown.support.errors import InputError, unknown
 from throwdown.support.seeds import derive_seed
 
+DOTNET = "dotnet"
+"""After a `#` in the URL, the dialect of the kata's .NET sample. That bot accepts anything, so it must be named."""
 MAX_ANSWER_BYTES = 1 << 16
 
 # Tried in order. Both spellings go first, since a bot that wants the other one may not complain.
 _DIALECTS = [
     (encoding, fields) for fields in (MOVE_FIELDS, MOVE_FIELDS[:1], MOVE_FIELDS[1:]) for encoding in ("json", "data")
 ]
+_OUR_SHORTAGES = (errno.EMFILE, errno.ENFILE, errno.ENOBUFS, errno.ENOMEM)
 _busy_urls: set[str] = set()
 
 
 class HttpEntrant(Entrant):
     format = "http"
     exclusive = True
+    timed = True
 
     def __init__(self, url: str, options: LoadOptions) -> None:
+        url, _, dialect = url.partition("#")
+        self.dialect = dialect.lower()
+        if self.dialect not in ("", DOTNET):
+            raise unknown("dialect", dialect, [DOTNET], f"after {url}#")
         try:
             parsed = httpx.URL(url)
         except httpx.InvalidURL as error:
@@ -46,18 +57,15 @@ class HttpEntrant(Entrant):
     def player(self) -> Iterator[Player]:
         # Loading certificates takes as long as a hundred moves.
         with httpx.Client(base_url=self.url, verify=self.url.lower().startswith("https"), trust_env=False) as client:
-            player = HttpPlayer(client, self.url, self.options)
-            try:
+            player = HttpPlayer(client, self.url, self.dialect == DOTNET, self.options)
+            with contextlib.closing(player):
                 yield player
-            finally:
-                if player.holds_url:
-                    _busy_urls.discard(self.url)
 
     def check_rules(self, rules: Rules) -> None:
         rules.require_classic_moves("the HTTP protocol")
 
     def fingerprint(self) -> str:
-        return f"http:{self.url}"
+        return f"http:{self.url}" + (f"#{self.dialect}" if self.dialect else "")
 
 
 class _Refused(Forfeit):
@@ -65,11 +73,14 @@ class _Refused(Forfeit):
 
 
 class HttpPlayer(Player):
-    def __init__(self, client: httpx.Client, url: str, options: LoadOptions) -> None:
-        self.client, self.url, self.options = client, url, options
-        self.seconds_left = options.match_seconds
+    """Requests run in a thread, because httpx times each read and a bot can drip its answer a byte at a time."""
+
+    def __init__(self, client: httpx.Client, url: str, dotnet: bool, options: LoadOptions) -> None:
+        self.client, self.url, self.dotnet, self.options = client, url, dotnet, options
         self.dialects = list(_DIALECTS)
-        self.holds_url = False
+        self.holds_url = self._hung_up = False
+        self._clock, self._thread = Clock(options), ThreadPoolExecutor(1)
+        self._socket: socket.socket | None = None
 
     def start(self) -> None:
         if self.url in _busy_urls:
@@ -84,63 +95,104 @@ class HttpPlayer(Player):
             "dynamiteCount": rules.sticks,
         }
         headers = {RULES_HEADER: rules.spec, MATCH_HEADER: str(derive_seed(self.match.seed, "http"))}
-        attempts = [{"json": body, "headers": headers}, {"data": body, "headers": headers}]
-        if self._post("/start", attempts, self.options.load_seconds):
+        attempts = [
+            {encoding: body, "headers": headers} for encoding in (["data"] if self.dotnet else ["json", "data"])
+        ]
+        if self._post("/start", attempts):
             self.dialects.sort(key=lambda dialect: dialect[0] != "data")
 
     def choose(self) -> Move:
-        answer = self._request("GET", "/move", self.options.move_seconds)
+        answer = self._request("GET", "/move")
         move = move_named(answer)
         if move is None:
             raise InvalidMove(reprlib.repr(answer))
         return require_allowed(move, self.match.rules)
 
     def result(self, you: Move, them: Move, outcome: Outcome) -> None:
+        if self.dotnet:
+            self._request("POST", "/move", content=them.name, headers={"Content-Type": "text/plain"})
+            return
         attempts = [{encoding: dict.fromkeys(fields, them.name)} for encoding, fields in self.dialects]
         # Once one has worked, a refusal is a fault, and trying again might count the round twice.
-        self.dialects = [self.dialects[self._post("/move", attempts, self.options.move_seconds)]]
+        self.dialects = [self.dialects[self._post("/move", attempts)]]
 
-    def _post(self, path: str, attempts: list[dict[str, Any]], seconds: float) -> int:
+    def close(self) -> None:
+        if self.holds_url:
+            _busy_urls.discard(self.url)
+        self._hang_up()
+        self._thread.shutdown(wait=False)
+
+    def _post(self, path: str, attempts: list[dict[str, Any]]) -> int:
         """Which attempt the bot accepted."""
         refusals = []
         for index, attempt in enumerate(attempts):
             try:
-                self._request("POST", path, seconds, **attempt)
+                self._request("POST", path, **attempt)
                 return index
             except _Refused as refusal:
                 refusals.append(refusal)
         raise refusals[0]
 
-    def _request(self, method: str, path: str, limit: float, **content: Any) -> str:
-        began, seconds = time.monotonic(), max(min(limit, self.seconds_left), 0.001)
+    def _request(self, method: str, path: str, **content: Any) -> str:
+        exchange = self._thread.submit(self._exchange, method, path, content)
+        await_answer = self._clock.await_loading if path == "/start" else self._clock.await_move
         try:
-            with self.client.stream(method, path, timeout=seconds, **content) as response:
-                text = _read(response, began + seconds)
-        except (httpx.TimeoutException, TimeoutError):
-            broken = f"{limit:g} s limit" if seconds == limit else f"{self.options.match_seconds:g} s limit for a match"
-            raise Forfeit(f"timed out: {method} {path} took more than the {broken}") from None
-        except httpx.ConnectError as error:
+            await_answer(lambda seconds: wait([exchange], seconds).done)
+            response, text = exchange.result()
+        except OutOfTime as limit:
+            self._hang_up()
+            raise Forfeit(f"timed out: {method} {path} took more than {limit}") from None
+        except (httpx.ConnectError, httpx.ConnectTimeout) as error:
+            if _is_our_shortage(error):
+                raise RefereeError(f"this machine cannot open a connection to {self.url}: {error}") from None
             raise Forfeit(f"cannot connect to {self.url}: {error}") from None
         except httpx.HTTPError as error:
             raise _Refused(f"{method} {path} failed: {error}") from None
-        self.seconds_left -= time.monotonic() - began
-        if self.seconds_left < 0:
-            raise Forfeit(f"timed out: it took more than the {self.options.match_seconds:g} s limit for a match")
+        if response.is_redirect:
+            target = response.headers.get("Location", "nowhere")[:200]
+            raise Forfeit(
+                f"{method} {path} answered {response.status_code}, a redirect to {target}; "
+                "redirects are not followed, so give the final URL"
+            )
         if not response.is_success:
             raise _Refused(f"{method} {path} answered {response.status_code}: {text.strip()[:500]}")
         return text
 
+    def _exchange(self, method: str, path: str, content: dict[str, Any]) -> tuple[httpx.Response, str]:
+        # The clock runs out first. This only ends a thread that has no socket yet to be hung up on.
+        timeout = httpx.Timeout(None, connect=self.options.load_seconds + 1)
+        with self.client.stream(
+            method, path, timeout=timeout, extensions={"trace": self._trace}, **content
+        ) as response:
+            return response, self._read(response)
 
-def _read(response: httpx.Response, deadline: float) -> str:
-    # A server that writes its headers and body apart would otherwise wait 40 ms for our acknowledgement.
-    with contextlib.suppress(AttributeError, KeyError, OSError):
-        connection = response.extensions["network_stream"].get_extra_info("socket")
-        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_QUICKACK, 1)
-    body = b""
-    for chunk in response.iter_bytes():
-        body += chunk
-        if len(body) > MAX_ANSWER_BYTES:
-            raise Forfeit(f"it answered with more than {MAX_ANSWER_BYTES:,} bytes")
-        if time.monotonic() > deadline:
-            raise TimeoutError
-    return body.decode("utf-8-sig", errors="replace")
+    def _trace(self, event: str, details: dict[str, Any]) -> None:
+        if event in ("connection.connect_tcp.complete", "connection.start_tls.complete"):
+            self._socket = details["return_value"].get_extra_info("socket")
+            if self._hung_up:
+                self._hang_up()
+
+    def _hang_up(self) -> None:
+        """End any request that is still waiting."""
+        self._hung_up = True
+        if self._socket:
+            with contextlib.suppress(OSError):
+                self._socket.shutdown(socket.SHUT_RDWR)
+
+    def _read(self, response: httpx.Response) -> str:
+        # A server that writes its headers and body apart would otherwise wait 40 ms for our acknowledgement.
+        if self._socket and hasattr(socket, "TCP_QUICKACK"):
+            with contextlib.suppress(OSError):
+                self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_QUICKACK, 1)
+        body = b""
+        for chunk in response.iter_bytes():
+            body += chunk
+            if len(body) > MAX_ANSWER_BYTES:
+                raise Forfeit(f"it answered with more than {MAX_ANSWER_BYTES:,} bytes")
+        return body.decode("utf-8-sig", errors="replace")
+
+
+def _is_our_shortage(error: BaseException | None) -> bool:
+    while error and not isinstance(error, OSError):
+        error = error.__cause__ or error.__context__
+    return error is not None and error.errno in _OUR_SHORTAGES

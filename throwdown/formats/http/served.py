@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import replace
 
-from throwdown.engine.seat import Seat
+from throwdown.engine.seat import RefereeError, Seat
 from throwdown.formats.format import as_classic
 from throwdown.game import referee
 from throwdown.game.entrant import Entrant
@@ -42,6 +42,8 @@ class ServedPlayer:
                 self.start("rehearsal", rules)
                 self.move()
                 self.hear(Move.ROCK)
+            except RefereeError:
+                raise
             except InputError:
                 # Some play only with dynamite; whoever plays only without it is let into those matches too.
                 if rules.has_dynamite:

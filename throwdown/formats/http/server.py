@@ -14,6 +14,7 @@ from fastapi import FastAPI, HTTPException, Request, Response
 from fastapi.responses import JSONResponse, PlainTextResponse
 from starlette.requests import ClientDisconnect
 
+from throwdown.engine.seat import RefereeError
 from throwdown.formats.http import MATCH_HEADER, MOVE_FIELDS, RULES_HEADER, move_named
 from throwdown.formats.http.served import OutOfOrder, PlayerFailed, ServedPlayer
 from throwdown.game.moves import Move
@@ -23,7 +24,7 @@ from throwdown.support.files import decode
 
 MAX_BODY_BYTES = 16_384
 
-_STATUSES = {InputError: 400, OutOfOrder: 409, PlayerFailed: 500}
+_STATUSES = {InputError: 400, OutOfOrder: 409, PlayerFailed: 500, RefereeError: 500}
 
 
 def kata_app(player: ServedPlayer, bare: bool = False) -> FastAPI:
@@ -80,7 +81,7 @@ def kata_server(player: ServedPlayer, bare: bool = False) -> uvicorn.Server:
 
 
 async def _fields(request: Request) -> dict[str, Any]:
-    """A JSON object or a form, whatever its Content-Type claims."""
+    """A JSON object, a form or a bare move, whatever its Content-Type claims."""
     body = b""
     try:
         async for chunk in request.stream():
@@ -90,10 +91,12 @@ async def _fields(request: Request) -> dict[str, Any]:
     except ClientDisconnect:
         raise InputError("the body is incomplete") from None
     text = decode(body).strip() or request.url.query
+    if move_named(text) is not None:
+        return {MOVE_FIELDS[0]: text}
     try:
         return json.loads(text) if text.startswith("{") else dict(parse_qsl(text, True, strict_parsing=True))
     except (ValueError, RecursionError):
-        raise InputError("the body is neither a JSON object nor a form") from None
+        raise InputError("the body is neither a JSON object nor a form, nor a move") from None
 
 
 def _rules(fields: dict[str, Any]) -> Rules:

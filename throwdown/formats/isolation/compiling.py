@@ -22,6 +22,7 @@ def compile_first(
             ending = compiler.stop(patience=COMPILE_SECONDS)
             if ending.status == 0:
                 return (compiler.folder / product).read_bytes()
+            compiler.require_sound_machine(ending.explain(""))
             if ending.status is None:
                 raise Forfeit(f"its compiler {ending.trouble or f'took more than {COMPILE_SECONDS} s'}")
             complaints.append(compiler.without_scratch(ending.output.strip()))

@@ -1,5 +1,8 @@
 """The warm process. It only forks, so it never holds anything of the referee's or of any entry's."""
 
+from __future__ import annotations
+
+import array
 import contextlib
 import gc
 import importlib
@@ -11,7 +14,7 @@ import sys
 import traceback
 
 from throwdown.formats.isolation import process_tree
-from throwdown.formats.isolation.supervisor import keep
+from throwdown.formats.isolation.supervisor import supervise
 
 
 def main() -> None:
@@ -29,7 +32,7 @@ def main() -> None:
         gc.freeze()
         signal.signal(signal.SIGCHLD, signal.SIG_IGN)
         requests.sendall(b".")
-        while descriptors := socket.recv_fds(requests, 1, 3)[1]:
+        for descriptors in iter(lambda: _receive_descriptors(requests), []):
             _fork_supervisor(requests, *descriptors)
     finally:
         process_tree.end_descendants()
@@ -37,12 +40,20 @@ def main() -> None:
         os._exit(0)
 
 
+def _receive_descriptors(requests: socket.socket) -> list[int]:
+    """A seat's lifeline and two pipes, or none once the referee has gone."""
+    descriptors = array.array("i")
+    for _, _, data in requests.recvmsg(1, socket.CMSG_LEN(3 * descriptors.itemsize))[1]:
+        descriptors.frombytes(data)
+    return list(descriptors)
+
+
 def _fork_supervisor(requests: socket.socket, lifeline: int, *entry_pipes: int) -> None:
     if os.fork() == 0:
         try:
             requests.close()
             signal.signal(signal.SIGTERM, signal.SIG_DFL)
-            keep(socket.socket(fileno=lifeline), entry_pipes)
+            supervise(socket.socket(fileno=lifeline), entry_pipes)
         except BaseException:
             traceback.print_exc()
         finally:

@@ -14,10 +14,12 @@ import weakref
 from pathlib import Path
 
 import throwdown
+from throwdown.formats.format import Launch
 
 MAX_IDLE_LAUNCHERS = 3
 _START_SECONDS = 300
 _STOP_SECONDS = 10
+_DYING_SECONDS = 1
 
 _ENVIRONMENT = {
     "PYTHONHASHSEED": "0",
@@ -28,28 +30,60 @@ _ENVIRONMENT = {
     # One thread each: a fork inherits no thread pool, and entries share the cores.
     **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"), "1"),
 }
-_PROGRAM = (
-    f"import sys; sys.path.append({str(Path(throwdown.__file__).parents[1])!r}); "
-    "from throwdown.formats.isolation.launcher import main; main()"
-)
+_PACKAGE = str(Path(throwdown.__file__).parent)
+_OWN_START = f"""
+sys.path.append({str(Path(_PACKAGE).parent)!r})
+import throwdown.formats.hosts.seated
+"""
+# Empty packages, since the real ones import NumPy and more. The folder above them may hold other packages too.
+_OTHER_START = f"""
+import os, types
+for name in ("throwdown", "throwdown.formats", "throwdown.game"):
+    sys.modules[name] = types.ModuleType(name)
+    sys.modules[name].__path__ = [os.path.join({_PACKAGE!r}, *name.split(".")[1:])]
+sys.modules["throwdown"].game = sys.modules["throwdown.game"]
+from throwdown.formats.hosts import stand_in
+stand_in.install()
+"""
+_PROGRAM = """
+import sys
+sys.path[:] = filter(None, sys.path)
+{}
+from throwdown.formats.hosts import fcc, kaggle, softwire
+from throwdown.formats.isolation.launcher import main
+main()
+"""
 
 
 class Launcher:
-    def __init__(self, libraries: tuple[str, ...]) -> None:
-        self.scratch_root = Path(tempfile.mkdtemp(prefix="throwdown-")).resolve()
+    def __init__(self, python: str | None, libraries: tuple[str, ...]) -> None:
         self.lifelines: weakref.WeakSet[socket.socket] = weakref.WeakSet()
-        self.requests, theirs = socket.socketpair()
-        with theirs:
-            # A new program, not a fork, so it knows no seed. In its own session it outlasts a kill of ours.
-            self.process = subprocess.Popen(
-                [sys.executable, "-P", "-c", _PROGRAM, str(self.scratch_root), *libraries],
-                stdin=theirs.fileno(),
-                stdout=subprocess.DEVNULL,
-                env=os.environ | _ENVIRONMENT,
-                start_new_session=True,
-            )
-        self.requests.settimeout(_START_SECONDS)
-        self.requests.recv(1)
+        program = _PROGRAM.format(_OTHER_START if python else _OWN_START)
+        with contextlib.ExitStack() as on_failure:
+            self.scratch_root = Path(tempfile.mkdtemp(prefix="throwdown-")).resolve()
+            on_failure.callback(shutil.rmtree, self.scratch_root, ignore_errors=True)
+            self.requests, theirs = socket.socketpair()
+            on_failure.enter_context(self.requests)
+            with theirs:
+                # A new program, not a fork, so it knows no seed. In its own session it outlasts a kill of ours.
+                self.process = subprocess.Popen(
+                    [python or sys.executable, "-c", program, str(self.scratch_root), *libraries],
+                    stdin=theirs.fileno(),
+                    stdout=subprocess.DEVNULL,
+                    env=os.environ | _ENVIRONMENT,
+                    start_new_session=True,
+                )
+            on_failure.callback(self.close)
+            self.requests.settimeout(_START_SECONDS)
+            if not self.requests.recv(1):
+                raise OSError(f"{python or sys.executable} ended as it started")
+            on_failure.pop_all()
+
+    def has_ended(self) -> bool:
+        """It ends its supervisors first, so this waits a little."""
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self.process.wait(_DYING_SECONDS)
+        return self.process.returncode is not None
 
     @property
     def busy(self) -> bool:
@@ -73,23 +107,24 @@ class Launcher:
 
 
 # The most recently used comes last.
-_launchers: dict[tuple[str, ...], Launcher] = {}
+_launchers: dict[tuple[str | None, tuple[str, ...]], Launcher] = {}
 _lock = threading.Lock()
 
 
-def open_seat(libraries: tuple[str, ...], entry_pipes: tuple[int, int]) -> tuple[socket.socket, Path]:
-    """The lifeline to a new supervisor, and an empty scratch folder."""
+def open_seat(launch: Launch, entry_pipes: tuple[int, int]) -> tuple[Launcher, socket.socket, Path]:
+    """The launcher, the lifeline to a new supervisor of its making, and an empty scratch folder."""
+    kind = launch.python, launch.libraries
     with _lock:
-        launcher = _launchers.pop(libraries, None)
+        launcher = _launchers.pop(kind, None)
         if launcher is None or launcher.process.poll() is not None:
             _allow_many_open_files()
-            launcher = Launcher(libraries)
-        _launchers[libraries] = launcher
+            launcher = Launcher(*kind)
+        _launchers[kind] = launcher
         lifeline = launcher.fork_supervisor(entry_pipes)
         idle = [key for key, each in _launchers.items() if not each.busy]
         for key in idle[:-MAX_IDLE_LAUNCHERS]:
             _launchers.pop(key).close()
-        return lifeline, Path(tempfile.mkdtemp(dir=launcher.scratch_root))
+        return launcher, lifeline, Path(tempfile.mkdtemp(dir=launcher.scratch_root))
 
 
 @atexit.register

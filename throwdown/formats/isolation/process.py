@@ -1,18 +1,19 @@
-"""The referee's handle on one kept process."""
+"""The referee's handle on one supervised process."""
 
 import contextlib
 import json
 import os
 import select
 import shutil
+import signal
 import socket
-import time
 from dataclasses import dataclass
 from typing import Any
 
+from throwdown.engine.seat import RefereeError
+from throwdown.formats.clock import wait_for
 from throwdown.formats.entry_files import EntryFiles
-from throwdown.formats.format import Launch
-from throwdown.formats.isolation.launchers import open_seat
+from throwdown.formats.format import Launch, cannot_run
 
 _LONGEST_LINE = 1 << 16
 _STOP_SECONDS = 10
@@ -21,10 +22,20 @@ _KEPT_LINES = 12
 
 @dataclass(frozen=True)
 class Ending:
-    trouble: str = "its supervising process was killed"
-    """Empty if it was still running properly when it was stopped."""
+    excess: str = ""
+    """The limit that it went over, if it did."""
     status: int | None = None
+    """Negative for a signal, and None if it had to be stopped."""
     output: str = ""
+    failure: str = ""
+    """Why it could not be started, which is no fault of its own."""
+
+    @property
+    def trouble(self) -> str:
+        """Empty if it was still running properly when it was stopped."""
+        if self.excess or self.status is None:
+            return self.excess
+        return f"crashed: {signal.strsignal(-self.status)}" if self.status < 0 else f"exited with status {self.status}"
 
     def explain(self, otherwise: str) -> str:
         """Why it stopped, and the last that it printed."""
@@ -32,80 +43,65 @@ class Ending:
         return (self.trouble or otherwise) + (f"\nIts last output:\n{lines}" if lines else "")
 
 
+_UNSUPERVISED = Ending("its supervising process was killed")
+
+
 class SupervisedProcess:
     """A program, or a Python entry, at work in a fresh copy of its files."""
 
     def __init__(self, entry_files: EntryFiles, launch: Launch, memory_mb: int, **entry: Any) -> None:
-        # Pipes, because a socket also wakes its idle end whenever the other one reads.
-        (entry_reads, self._outgoing), (self._incoming, entry_writes) = os.pipe(), os.pipe()
-        self._resources = contextlib.ExitStack()
-        self._resources.callback(os.close, self._outgoing)
-        self._resources.callback(os.close, self._incoming)
-        os.set_blocking(self._outgoing, False)
+        self._entry_files, self._memory_mb = entry_files, memory_mb
         self._unread = b""
         self._ending: Ending | None = None
-        self._poller = select.poll()
-        self._poller.register(self._incoming, select.POLLIN)
-        try:
-            self.lifeline, self.scratch = open_seat(launch.libraries, (entry_reads, entry_writes))
-            self._resources.callback(shutil.rmtree, self.scratch, ignore_errors=True)
-            self._resources.enter_context(self.lifeline)
-            self._resources.callback(self.stop)
-            main = entry_files.unpack(self.scratch)
-            self.folder = main.parent
-            for name, content in launch.built.items():
-                (self.folder / name).parent.mkdir(exist_ok=True)
-                (self.folder / name).write_bytes(content)
-            job = {
-                "folder": str(self.folder),
-                "command": launch.command,
-                "environment": launch.environment | {"TMPDIR": str(self.scratch), "PWD": str(self.folder)},
-                "memory_mb": memory_mb,
-                "entry": entry | {"main": str(main)},
-            }
-            self.lifeline.sendall(json.dumps(job).encode() + b"\n")
-        except BaseException:
-            self.close()
-            raise
-        finally:
-            os.close(entry_reads)
-            os.close(entry_writes)
+        with contextlib.ExitStack() as self._resources:
+            self._start(launch, entry)
+            self._resources = self._resources.pop_all()
 
-    def send(self, line: bytes) -> None:
+    def send(self, line: str) -> None:
         try:
-            os.write(self._outgoing, line)
+            os.write(self._outgoing, f"{line}\n".encode(errors="replace"))
         except OSError:
-            # It has died or stopped listening, which the next `receive` finds out.
+            # It has died or stopped listening, which `has_line` finds out.
             return
 
-    def receive(self, seconds: float) -> bytes:
-        """The next line. Raises `TimeoutError`, or `EOFError` if no more can come."""
-        deadline = time.monotonic() + seconds
-        while b"\n" not in self._unread:
-            if not self._poller.poll(max(deadline - time.monotonic(), 0) * 1000):
-                raise TimeoutError
+    def has_line(self, seconds: float) -> bool:
+        """Wait for more of its answer, and say whether that is now whole. Raises `EOFError` if no more can come."""
+        if b"\n" not in self._unread and self._poller.poll(seconds * 1000):
             chunk = os.read(self._incoming, 4096)
             if not chunk or len(self._unread) > _LONGEST_LINE:
                 raise EOFError
             self._unread += chunk
+        return b"\n" in self._unread
+
+    def take_line(self) -> str:
         line, _, self._unread = self._unread.partition(b"\n")
-        return line
+        return line.decode(errors="replace")
 
     def stop(self, patience: float = 0) -> Ending:
         """End it and its children, unless it ends by itself within `patience` seconds."""
         if self._ending is None:
-            self._ending = Ending()
+            self._ending = _UNSUPERVISED
+            poller = select.poll()
+            poller.register(self._lifeline, select.POLLIN)
             with contextlib.suppress(OSError, ValueError):
-                if patience:
-                    poller = select.poll()
-                    poller.register(self.lifeline, select.POLLIN)
-                    poller.poll(patience * 1000)
-                self.lifeline.settimeout(_STOP_SECONDS)
+                wait_for(lambda seconds: poller.poll(seconds * 1000), patience)
                 with contextlib.suppress(OSError):
-                    self.lifeline.shutdown(socket.SHUT_WR)
-                with self.lifeline.makefile("rb") as answer:
-                    self._ending = Ending(**json.loads(answer.readline()))
+                    self._lifeline.shutdown(socket.SHUT_WR)
+                if wait_for(lambda seconds: poller.poll(seconds * 1000), _STOP_SECONDS) is not None:
+                    self._lifeline.settimeout(_STOP_SECONDS)
+                    with self._lifeline.makefile("rb") as answer:
+                        self._ending = Ending(**json.loads(answer.readline()))
         return self._ending
+
+    def require_sound_machine(self, reason: str) -> None:
+        """Raise `RefereeError` if what the entry is about to forfeit for was not its own doing."""
+        from throwdown.formats.isolation.machine import machine_trouble
+
+        trouble = self.stop().failure
+        if self._ending is _UNSUPERVISED and self._launcher.has_ended():
+            trouble = "the process that starts entries was killed, or could start no more"
+        if trouble := trouble or machine_trouble(reason, self.scratch, self._memory_mb):
+            raise RefereeError(cannot_run(self._entry_files, trouble))
 
     def without_scratch(self, text: str) -> str:
         """Text that reads the same in every run, though the scratch folder's name is random."""
@@ -113,3 +109,35 @@ class SupervisedProcess:
 
     def close(self) -> None:
         self._resources.close()
+
+    def _start(self, launch: Launch, entry: dict[str, Any]) -> None:
+        from throwdown.formats.isolation.launchers import open_seat
+
+        with contextlib.ExitStack() as entrys_ends:
+            # Pipes, because a socket also wakes its idle end whenever the other one reads.
+            entry_reads, self._outgoing = os.pipe()
+            entrys_ends.callback(os.close, entry_reads)
+            self._resources.callback(os.close, self._outgoing)
+            self._incoming, entry_writes = os.pipe()
+            entrys_ends.callback(os.close, entry_writes)
+            self._resources.callback(os.close, self._incoming)
+            self._launcher, self._lifeline, self.scratch = open_seat(launch, (entry_reads, entry_writes))
+        self._resources.callback(shutil.rmtree, self.scratch, ignore_errors=True)
+        self._resources.enter_context(self._lifeline)
+        self._resources.callback(self.stop)
+        os.set_blocking(self._outgoing, False)
+        self._poller = select.poll()
+        self._poller.register(self._incoming, select.POLLIN)
+        main = self._entry_files.unpack(self.scratch)
+        self.folder = main.parent
+        for name, content in launch.built.items():
+            (self.folder / name).parent.mkdir(exist_ok=True)
+            (self.folder / name).write_bytes(content)
+        job = {
+            "folder": str(self.folder),
+            "command": launch.command,
+            "environment": launch.environment | {"TMPDIR": str(self.scratch), "PWD": str(self.folder)},
+            "memory_mb": self._memory_mb,
+            "entry": entry | {"adapter": launch.adapter, "main": str(main)},
+        }
+        self._lifeline.sendall(json.dumps(job).encode() + b"\n")

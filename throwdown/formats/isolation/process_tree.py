@@ -1,4 +1,6 @@
-"""A process's descendants: finding, weighing and ending them. Only Linux shows those that left its group."""
+"""A process's descendants: finding, measuring and ending them. Only Linux shows those that left its group."""
+
+from __future__ import annotations
 
 import contextlib
 import ctypes
@@ -73,7 +75,10 @@ def resident_mb(pids: list[int]) -> float:
 
 def end_descendants() -> None:
     # Having adopted the orphans, a process without children has no descendants at all.
-    while _reap() and (pids := ProcessTree().members()):
+    while _reap():
+        pids = ProcessTree().members()
+        if not pids:
+            return
         for pid in pids:
             with contextlib.suppress(OSError):
                 os.kill(pid, signal.SIGKILL)

@@ -4,6 +4,7 @@ import atexit
 import logging
 import pickle
 import socket
+import threading
 import uuid
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -20,7 +21,7 @@ _functions: dict[str, Any] = {}
 
 
 class RayPool:
-    """Tasks, not actors, so that Ray moves the work of a lost node to the others."""
+    """Tasks, not actors, so that the work of a lost node can move to the others."""
 
     def __init__(self, function: Callable[[Any], Any], address: str) -> None:
         try:
@@ -34,32 +35,55 @@ class RayPool:
             _connect(ray, address)
         self.size = max(1, int(ray.cluster_resources().get("CPU", 0)))
         self._key, self._function = uuid.uuid4().hex, ray.put(packed)
-        self._run = ray.remote(num_cpus=1, max_retries=ATTEMPTS - 1)(_run)
+        # With any retries allowed, Ray retries without end a task that its memory monitor kills. So we count them.
+        self._run = ray.remote(num_cpus=1, max_retries=0)(_run)
+        errors = ray.exceptions
+        self._losses = (
+            errors.WorkerCrashedError,
+            errors.OutOfMemoryError,
+            errors.NodeDiedError,
+            errors.LocalRayletDiedError,
+            errors.ObjectLostError,
+        )
+        self._closed, self._lock = False, threading.Lock()
         self._unfinished: set[Any] = set()
 
     def submit(self, task: Any) -> Future[Any]:
-        # In a list, the function is fetched only by a process that lacks it.
-        reference = self._run.remote(self._key, [self._function], pack(task))
-        self._unfinished.add(reference)
         future: Future[Any] = Future()
-
-        def relay(finished: Future[Any]) -> None:
-            self._unfinished.discard(reference)
-            if (error := finished.exception()) is None:
-                future.set_result(finished.result())
-            elif isinstance(error, self._ray.exceptions.WorkerCrashedError):
-                future.set_exception(workers_keep_dying())
-            else:
-                future.set_exception(getattr(error, "cause", error))
-
-        reference.future().add_done_callback(relay)
+        self._attempt(pack(task), future, ATTEMPTS)
         return future
 
     def close(self) -> None:
+        with self._lock:
+            self._closed = True
         for reference in list(self._unfinished):
             self._ray.cancel(reference)
         if self._connected_here:
             self._ray.shutdown()
+
+    def _attempt(self, task: bytes, future: Future[Any], attempts_left: int) -> None:
+        def relay(finished: Future[Any]) -> None:
+            self._unfinished.discard(reference)
+            if (error := finished.exception()) is None:
+                future.set_result(finished.result())
+            elif not isinstance(error, self._losses):
+                future.set_exception(getattr(error, "cause", error))
+            elif attempts_left == 1:
+                future.set_exception(workers_keep_dying())
+            else:
+                # Not from Ray's own thread, which submitting may have to wait for.
+                threading.Thread(target=self._attempt, args=(task, future, attempts_left - 1), daemon=True).start()
+
+        try:
+            with self._lock:
+                if self._closed:
+                    return
+                # In a list, the function is fetched only by a process that lacks it.
+                reference = self._run.remote(self._key, [self._function], task)
+                self._unfinished.add(reference)
+            reference.future().add_done_callback(relay)
+        except Exception as error:
+            future.set_exception(error)
 
 
 def _connect(ray: Any, address: str) -> None:

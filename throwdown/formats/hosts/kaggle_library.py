@@ -1,12 +1,14 @@
 """A stand-in for the parts of `kaggle_environments` that entries import. The real one pulls in JAX."""
 
+from __future__ import annotations
+
+import math
 import random
+import re
 import sys
 from collections import Counter
 from types import ModuleType, SimpleNamespace
 from typing import Any
-
-from throwdown.game.referee import outcome_of
 
 
 class Struct(dict):
@@ -18,7 +20,26 @@ class Struct(dict):
 
 
 def get_score(left_move: int, right_move: int) -> int:
-    return outcome_of(left_move, right_move)
+    """1 if the left sign wins, -1 if it loses. Of two signs the higher wins, unless they differ by an even number."""
+    if left_move == right_move:
+        return 0
+    return 1 if (left_move > right_move) == ((left_move - right_move) % 2 == 1) else -1
+
+
+def structify(value: Any) -> Any:
+    if isinstance(value, dict):
+        return Struct({key: structify(each) for key, each in value.items()})
+    return list(map(structify, value)) if isinstance(value, list) else value
+
+
+class _Helper(dict):
+    """`Observation` and `Configuration`, which read `episodeSteps` as `.episode_steps`."""
+
+    def __getattr__(self, name: str) -> Any:
+        key = re.sub(r"_([a-z])", lambda found: found[1].upper(), name)
+        if key not in self:
+            raise AttributeError(name)
+        return self[key]
 
 
 def _ignore(*arguments: Any, **options: Any) -> None:
@@ -54,10 +75,10 @@ def _sample_agents() -> dict[str, Any]:
             last["counter"] = (observation.lastOpponentAction + 1) % 3
         return last["counter"]
 
-    def statistical(observation: Any, configuration: Any) -> int:
+    def statistical(observation: Any, configuration: Any) -> int | None:
         if not observation.step:
             seen.clear()
-            return random.randrange(3)
+            return None
         seen[observation.lastOpponentAction] += 1
         return (seen.most_common(1)[0][0] + 1) % 3
 
@@ -74,13 +95,17 @@ def install() -> None:
     if hasattr(sys.modules.get("kaggle_environments"), "__file__"):
         return
     agents = _sample_agents()
+    helpers = {"Observation": _Helper, "Configuration": _Helper}
     contents: dict[str, dict[str, Any]] = {
-        "": {"make": _make, "evaluate": _ignore},
-        ".utils": {"Struct": Struct, "structify": Struct},
+        "": {"make": _make, "evaluate": _ignore, "register": _ignore, "__version__": "1.7.11"},
+        ".helpers": helpers,
+        ".utils": {"Struct": Struct, "structify": structify},
         ".envs": {},
         ".envs.rps": {},
-        ".envs.rps.utils": {"get_score": get_score},
+        ".envs.rps.utils": {"get_score": get_score, "math": math},
         ".envs.rps.agents": {"random": random, "get_score": get_score, **agents, "agents": agents},
+        ".envs.rps.helpers": helpers,
+        ".envs.rps.rps": {"get_score": get_score, "all_agents": agents, "agents": agents},
     }
     for suffix, names in contents.items():
         module = ModuleType(f"kaggle_environments{suffix}")
