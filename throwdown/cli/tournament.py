@@ -104,7 +104,8 @@ def _print_footnotes(tournament: Tournament) -> None:
     say()
     for standing in tournament.standings:
         if standing.forfeits:
-            reason = (standing.forfeit_reason or "").partition("\n")[0]
+            reason, *rest = (standing.forfeit_reason or "").split("\n")
+            reason += "".join(f". {line}" for line in rest[-2:] if line.startswith("Note: "))
             say(safe(f"{standing.player} forfeited {standing.forfeits} of its matches: {reason}"))
         for line in describe_rulings(standing.player, standing.invalid_moves, standing.sticks_as_water):
             say(safe(line))

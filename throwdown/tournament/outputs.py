@@ -28,7 +28,7 @@ _MATCH_COLUMNS = (
 def write_tournament(tournament: Tournament, store: Store) -> None:
     folder, standings = store.folder, tournament.standings
     write_whole(folder / RESULTS_FILE, tournament.json_chunks())
-    _write_records(folder / "standings.csv", [standing.to_json() for standing in standings])
+    write_records(folder / "standings.csv", [standing.to_json() for standing in standings])
     names = [standing.player for standing in standings]
     cross_table = (
         [standing.player, *(standing.nets[name].value if name in standing.nets else None for name in names)]
@@ -45,13 +45,13 @@ def write_evaluations(evaluations: Sequence[Evaluation], all_series: Sequence[Se
         folder / RESULTS_FILE,
         json.JSONEncoder(indent=2).iterencode([evaluation.to_json() for evaluation in evaluations]),
     )
-    _write_records(folder / "summary.csv", [evaluation.summary() for evaluation in evaluations])
+    write_records(folder / "summary.csv", [evaluation.summary() for evaluation in evaluations])
     scores = [
         {"player": evaluation.player, "opponent": opponent, **score.to_json()}
         for evaluation in evaluations
         for opponent, score in evaluation.opponents.items()
     ]
-    _write_records(folder / "opponents.csv", scores)
+    write_records(folder / "opponents.csv", scores)
     write_whole(folder / REPORT_FILE, evaluation_report(evaluations, all_series, store))
 
 
@@ -62,7 +62,7 @@ def _match_row(match: MatchResult) -> list[Any]:
     return [*match.players, match.rounds, *score, *match.wins, match.draws, winner, *mishaps, match.seed]
 
 
-def _write_records(path: Path, records: Sequence[dict[str, Any]]) -> None:
+def write_records(path: Path, records: Sequence[dict[str, Any]]) -> None:
     _write_csv(path, records[0], (record.values() for record in records))
 
 

@@ -21,7 +21,7 @@ FORMAT, VERSION = "throwdown-results", 2
 SETTINGS_FILE, LOG_FILE, LOCK_FILE = "settings.json", "matches.jsonl", ".lock"
 
 _RULED_ROUNDS = ("invalid_rounds", "water_rounds")
-_DAMAGE = (ValueError, KeyError, TypeError, IndexError, AttributeError, OverflowError, RecursionError)
+DAMAGE = (ValueError, KeyError, TypeError, IndexError, AttributeError, OverflowError, RecursionError)
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ def read_settings(folder: Path) -> Settings | None:
             raise ValueError(stored["format"])
         if stored["version"] <= VERSION:
             return Settings(stored["kind"], stored_rules(stored["rules"]), int(stored["seed"]), int(stored["matches"]))
-    except _DAMAGE as error:
+    except DAMAGE as error:
         raise InputError(f"{path} is damaged, or is not Throwdown's; choose another --out") from error
     raise InputError(f"{path} has format version {stored['version']}, newer than {VERSION}; upgrade Throwdown")
 
@@ -101,7 +101,7 @@ class Store:
                         series.add(stored["number"], stored_result(stored, self.settings.rules.game), offset)
                     if "interpreters" not in stored:
                         doubtful.update(each.name for each in series.entrants if each.format == "rpscontest")
-            except _DAMAGE:
+            except DAMAGE:
                 logging.getLogger("throwdown").info(f"Ignoring damaged line {place} of {self._log.name}.")
             offset += len(line)
         if doubtful:
@@ -147,9 +147,13 @@ class Store:
 
     def _fingerprint(self, entrant: Entrant) -> str:
         if id(entrant) not in self._fingerprints:
-            digest = hashlib.blake2b(entrant.fingerprint().encode(errors="replace"), digest_size=8)
-            self._fingerprints[id(entrant)] = digest.hexdigest()
+            self._fingerprints[id(entrant)] = entry_fingerprint(entrant)
         return self._fingerprints[id(entrant)]
+
+
+def entry_fingerprint(entrant: Entrant) -> str:
+    """An entrant's fingerprint, as short as the log keeps it."""
+    return hashlib.blake2b(entrant.fingerprint().encode(errors="replace"), digest_size=8).hexdigest()
 
 
 def _interpreters(series: Series) -> list[str]:

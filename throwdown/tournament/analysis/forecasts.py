@@ -1,7 +1,6 @@
 """How well an agent foresaw each opponent's moves. It is shown the stored matches again, from its own seat."""
 
 import contextlib
-import hashlib
 import logging
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -18,6 +17,7 @@ from throwdown.roster.lookup import agent_named
 from throwdown.support.errors import InputError
 from throwdown.tournament.analysis.results import Moves, Pairing, Results, ResultsLike, load_results
 from throwdown.tournament.intervals import Estimate, average, mean_interval
+from throwdown.tournament.store import entry_fingerprint
 
 LEAST_CHANCE = 1e-6
 """A move that was ruled out counts as this likely, so that one surprise cannot make the log loss infinite."""
@@ -97,10 +97,6 @@ def _matched(results: Results, players: Players) -> dict[str, Entrant]:
 def _fingerprint_in(results: Results, name: str) -> str | None:
     fingerprints = results.rows[name][0].fingerprints
     return fingerprints[0] if fingerprints else None
-
-
-def entry_fingerprint(entrant: Entrant) -> str:
-    return hashlib.blake2b(entrant.fingerprint().encode(errors="replace"), digest_size=8).hexdigest()
 
 
 def _pairing_score(entrant: Entrant, rules: Rules, pairing: Pairing) -> ForecastScore | None:

@@ -16,7 +16,7 @@ from throwdown.support.errors import InputError
 from throwdown.support.files import decode, read_text
 from throwdown.tournament.analysis.results import Moves, Pairing, Results
 from throwdown.tournament.outputs import RESULTS_FILE
-from throwdown.tournament.store import _DAMAGE, LOG_FILE, SETTINGS_FILE, Settings, _result, read_settings
+from throwdown.tournament.store import DAMAGE, LOG_FILE, SETTINGS_FILE, Settings, read_settings, stored_result
 
 MAX_EVALUATION_BYTES = 500_000_000
 _CROSS_TABLE = b'"cross_table":'
@@ -68,7 +68,7 @@ def _read_log(path: Path, settings: Settings) -> tuple[dict[Names, dict[Names, d
         for line in log:
             try:
                 stored = json.loads(decode(line))
-                match = _result(stored, settings.rules.game)
+                match = stored_result(stored, settings.rules.game)
                 (first, second), (one, other) = map(str, match.players), map(str, stored["entries"])
                 net = float(match.score[0] - match.score[1])
                 outcome = {None: 0.5, 0: 1.0, 1: 0.0}[match.winner]
@@ -76,7 +76,7 @@ def _read_log(path: Path, settings: Settings) -> tuple[dict[Names, dict[Names, d
                 if 0 <= stored["number"] < settings.matches and math.isfinite(net):
                     versions[first, second][one, other][stored["number"]] = _Line(net, outcome, match.seed, offset)
                     latest |= {first: one, second: other}
-            except _DAMAGE:
+            except DAMAGE:
                 damaged += bool(line.strip())
             offset += len(line)
     if damaged:
@@ -101,7 +101,7 @@ def _cross_table(path: Path) -> dict[Names, float]:
             line = next(line for line in map(bytes.strip, file) if line.startswith(_CROSS_TABLE))
         rows = json.loads(line.removeprefix(_CROSS_TABLE).rstrip(b","))
         return {(player, opponent): float(net) for player, row in rows.items() for opponent, net in row.items()}
-    except (FileNotFoundError, StopIteration, *_DAMAGE):
+    except (FileNotFoundError, StopIteration, *DAMAGE):
         return {}
 
 
@@ -114,7 +114,7 @@ def _weights(path: Path) -> dict[Names, float]:
             for evaluation in evaluations
             for opponent, score in evaluation["opponents"].items()
         }
-    except _DAMAGE:
+    except DAMAGE:
         return {}
 
 
@@ -122,4 +122,4 @@ def _read_moves(path: Path, game: Game, offsets: tuple[int, ...]) -> Iterator[Mo
     with path.open("rb") as log:
         for offset in offsets:
             log.seek(offset)
-            yield _result(json.loads(decode(log.readline())), game).moves
+            yield stored_result(json.loads(decode(log.readline())), game).moves

@@ -11,7 +11,7 @@ from throwdown.support.files import write_whole
 from throwdown.tournament import Estimate, Evaluation, mean_interval
 from throwdown.tournament.analysis import paired_difference
 from throwdown.tournament.analysis.plot import estimates_plot
-from throwdown.tournament.outputs import _write_records
+from throwdown.tournament.outputs import write_records
 
 TABLE_FILE, PLOT_FILE = "sweep.csv", "sweep.svg"
 FIGURES = ("population_return", "exploitability", "aggregate")
@@ -72,7 +72,7 @@ class SweepResults:
     def write(self) -> None:
         if not self.rows:
             return
-        _write_records(self.folder / TABLE_FILE, [row.values | row.figures() for row in self.rows])
+        write_records(self.folder / TABLE_FILE, [row.values | row.figures() for row in self.rows])
         rows = {", ".join(f"{key}={text}" for key, text in row.values.items()): row for row in self.rows}
         means = {name: row.figure("population_return") for name, row in rows.items()}
         runs = {name: [each.population_return.value for each in row.evaluations] for name, row in rows.items()}
