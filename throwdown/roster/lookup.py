@@ -17,7 +17,7 @@ from throwdown.support.specs import split_spec
 if TYPE_CHECKING:
     from throwdown.formats import LoadOptions
 
-GROUPS = (*zoo.GROUPS, "roshambo", "generated")
+GROUPS = (*zoo.GROUPS, "roshambo", "generated", "strong")
 _RUN_AT_STEPS = re.compile(r"(?P<run>.+)@(?P<steps>[0-9][0-9,_]{0,20})(?P<suffix>:[^@]*=[^@]*)?")
 
 
@@ -115,6 +115,10 @@ def _built_in(spec: str, rules: Rules) -> list[Entrant]:
         from throwdown.opponents.generated import GeneratedEntrant, family_shares
 
         return [GeneratedEntrant(family) for family in ([rest] if rest else family_shares(rules))]
+    if name == "strong" and is_group(spec):
+        from throwdown.opponents.generated import STRONG_FAMILIES, GeneratedEntrant
+
+        return [GeneratedEntrant(family) for family in STRONG_FAMILIES]
     if name == "champion":
         from throwdown.agents.entrant import champion_entrant
 

@@ -108,5 +108,6 @@ def _text(x: float, y: float, text: str, anchor: str = "middle") -> str:
 
 def _svg(width: float, height: float, parts: Sequence[str]) -> str:
     size = f'width="{width:.0f}" height="{height:.0f}"'
-    opening = f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="sans-serif" font-size="13">'
+    view = f'viewBox="0 0 {width:.0f} {height:.0f}"'
+    opening = f'<svg xmlns="http://www.w3.org/2000/svg" {size} {view} font-family="sans-serif" font-size="13">'
     return "\n".join([opening, f'<rect {size} fill="white"/>', *parts, "</svg>\n"])
