@@ -163,3 +163,101 @@ def test_an_opponent_that_never_plays_is_refused_and_one_that_crashes_later_is_r
     later.reset()
     assert [later.step(np.array([0]))[2][0] for _ in range(4)] == [False, True, False, True]
     assert caplog.text.count("IndexError") == 1
+
+
+def last_infos(rules, mine, theirs):
+    """The reward and the info of the last of these rounds, from each environment."""
+    parallel, batched = parallel_env(rules), make_vec_env(1, scripted(theirs), rules)
+    single = gymnasium.make("throwdown/Match-v0", opponents=scripted(theirs), rules=rules)
+    for each in (parallel, single, batched):
+        each.reset()
+    for move, their_move in zip(mine, theirs, strict=True):
+        both = parallel.step({"player_0": their_move, "player_1": move})
+        one, many = single.step(move), batched.step(np.array([move]))
+    return [(both[1]["player_1"], both[4]["player_1"]), (one[1], one[4]), (many[1][0], many[3][0])]
+
+
+@pytest.mark.parametrize(
+    ("rules", "mine", "theirs", "payoffs"),
+    [
+        ("classic:rounds=1", [0], [1], [-1, 0, 1]),
+        ({"moves": ["a", "b", "c"], "beats": {"a": {"b": 2.5}, "b": {"c": 4}}}, [2], [1], [2.5, 0, -4]),
+        ("dynamite:sticks=1", [0, 0, 3], [0, 0, 2], [3, -3, 0, 3, -3]),
+        ("dynamite:sticks=1", [3, 3], [0, 3], [-1, -1, -1, 1, 1]),
+    ],
+    ids=["the last round", "stakes", "a pot and the last stick", "no stick"],
+)
+def test_infos_give_the_opponents_move_and_what_each_move_would_have_paid(rules, mine, theirs, payoffs):
+    for reward, info in last_infos(rules, mine, theirs):
+        assert (info["opponent_move"], info["payoffs"].tolist(), reward) == (theirs[-1], payoffs, payoffs[mine[-1]])
+
+
+def test_a_forfeited_round_has_no_move_and_no_payoffs():
+    for _, info in last_infos("dynamite-strict:sticks=1", [0, 0], [3, 3]):
+        assert (info["opponent_move"], info["payoffs"].any()) == (-1, False)
+
+
+def test_under_noise_the_infos_give_what_was_really_thrown_and_the_seed_decides_it():
+    def thrown(seed):
+        match = parallel_env("weighted:noise=0.6,rounds=500")
+        match.reset(seed=seed)
+        steps = [match.step({"player_0": 0, "player_1": 0}) for _ in range(500)]
+        for _, rewards, _, _, infos in steps:
+            assert infos["player_0"]["payoffs"][infos["player_1"]["opponent_move"]] == rewards["player_0"]
+        return [step[4]["player_0"]["opponent_move"] for step in steps]
+
+    assert thrown(1) == thrown(1) != thrown(2)
+    assert np.bincount(thrown(1)) / 500 == pytest.approx([0.6, 0.2, 0.2], abs=0.06)
+
+
+def test_opponents_are_drawn_by_weight_and_each_step_names_the_one_that_played_it():
+    batched = make_vec_env(500, {"rock": 0.9, "paper": 0.1, "scissors": 0}, "classic:rounds=2", seed=1, stagger=True)
+    batched.reset()
+    infos = [info for _ in range(3) for info in batched.step(np.zeros(500, int))[3]]
+    assert {(info["opponent"], info["opponent_move"]) for info in infos} == {("rock", 0), ("paper", 1)}
+    assert np.mean([info["opponent"] == "paper" for info in infos]) == pytest.approx(0.1, abs=0.03)
+
+
+def test_a_dict_observation_holds_the_mask_even_at_the_end_of_a_match():
+    rules = "dynamite:sticks=1,rounds=1"
+    flat, batched = make_vec_env(1, "rock", rules), make_vec_env(1, "rock", rules, dict_observation=True)
+    assert (batched.reset()["observation"] == flat.reset()).all()
+    observations, _, _, (info,) = batched.step(np.array([3]))
+    assert (info["terminal_observation"]["action_mask"][3], observations["action_mask"][0, 3]) == (0, 1)
+    aec = env("dynamite:sticks=1", dict_observation=True)
+    aec.reset()
+    aec.step(3)
+    aec.step(0)
+    assert [aec.observe(agent)["action_mask"][3] for agent in aec.agents] == [0, 1]
+
+
+def test_the_state_is_both_observations_and_hides_a_move_that_is_held_back():
+    aec = env()
+    aec.reset()
+    opening = aec.state()
+    aec.step(1)
+    assert (aec.state() == opening).all()
+    aec.step(2)
+    assert aec.state().tolist() == [*aec.observe("player_0"), *aec.observe("player_1")] != opening.tolist()
+
+
+def test_set_attr_changes_only_the_matches_that_it_is_given():
+    batched = make_vec_env(3, "rock")
+    batched.set_attr("level", 1, indices=[0, 2])
+    assert (batched.get_attr("level", [2, 0]), batched.has_attr("level")) == ([1, 1], False)
+    batched.set_attr("level", 2)
+    batched.set_attr("level", 3, indices=-1)
+    assert batched.get_attr("level") == [2, 2, 3]
+    with pytest.raises(InputError, match="rules are fixed"):
+        batched.set_attr("rules", "dynamite")
+
+
+def test_each_move_has_its_own_picture_and_a_batch_tiles_them():
+    batched = make_vec_env(4, "copycat", "well", render_mode="rgb_array")
+    batched.reset()
+    batched.step(np.arange(4))
+    assert len({picture[60, 40].tobytes() for picture in batched.get_images()}) == 4
+    assert batched.render().shape == (2 * 208, 2 * 384, 3)
+    assert make_vec_env(2, "rock", render_mode="ansi").render() == "\n".join(
+        ["round 0: no moves yet, score 0 to 0"] * 2
+    )

@@ -29,6 +29,11 @@ class ObserverState(Record):
     bank: Bank
 
 
+def with_mask(features: Any, mask: Any) -> dict[str, Any]:
+    """A dict observation, with the keys of PettingZoo's own games."""
+    return {"observation": features, "action_mask": mask}
+
+
 class Observer:
     """Watches an array of match states, and keeps a row of `features` for each."""
 
@@ -37,10 +42,12 @@ class Observer:
         self.features = np.zeros((len(matches), self.layout.length), np.float32)
         self.uses_bank = observation.bank is not None
         self.memories = np.zeros(len(matches), (ObserverState if self.uses_bank else Recent).dtype)
-        self._settings: Any = self.layout
+        self._memory_bytes = self.memories.view(np.uint8).reshape(len(matches), -1)
+        settings: Any = self.layout
         if observation.bank:
-            self._settings = ObserverSettings.new(layout=self.layout, solution=solution_of(rules))
-            plan_bank(observation.bank, self._settings.plan)
+            settings = ObserverSettings.new(layout=self.layout, solution=solution_of(rules))
+            plan_bank(observation.bank, settings.plan)
+        self._settings = settings.base  # An array of one is quicker to pass than a lone record.
 
     def look(self, start: int, stop: int) -> None:
         """Update these rows. Call it once a round for each match, and once before the first."""
@@ -49,27 +56,28 @@ class Observer:
 
     def start_over(self, index: int) -> None:
         """Forget a match, and look at the new one in its place."""
-        self.memories[index : index + 1].view(np.uint8)[:] = 0
+        self._memory_bytes[index] = 0
         self.look(index, index + 1)
 
 
 @kernel
 def _look_at_moves(
-    layout: Layout, memories: list[Recent], matches: list[MatchState], features: Floats, start: int, stop: int
+    layouts: list[Layout], memories: list[Recent], matches: list[MatchState], features: Floats, start: int, stop: int
 ) -> None:
     for index in range(start, stop):
-        observe_moves(layout, memories[index], matches[index], 0, features[index])
+        observe_moves(layouts[0], memories[index], matches[index], 0, features[index])
 
 
 @kernel
 def _look_with_bank(
-    settings: ObserverSettings,
+    all_settings: list[ObserverSettings],
     memories: list[ObserverState],
     matches: list[MatchState],
     features: Floats,
     start: int,
     stop: int,
 ) -> None:
+    settings = all_settings[0]
     for index in range(start, stop):
         memory, match = memories[index], matches[index]
         fill_stage_game(settings.solution, match, memory.stage_game)

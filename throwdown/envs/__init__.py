@@ -8,7 +8,7 @@ import pettingzoo
 from throwdown.agents.shapes import parse_observation
 from throwdown.envs.batch import MatchBatch
 from throwdown.envs.batched_matches import BatchedMatches
-from throwdown.envs.matchmaker import EvenDraw
+from throwdown.envs.matchmaker import WeightedDraw
 from throwdown.envs.multi_agent import env, parallel_env
 from throwdown.game.rules import RulesLike, parse_rules
 from throwdown.roster import Players
@@ -21,6 +21,8 @@ __all__ = ["env", "make_vec_env", "parallel_env"]
 pettingzoo.register("parallel", "throwdown/match-v0", "throwdown.envs:parallel_env")
 pettingzoo.register("aec", "throwdown/match-v0", "throwdown.envs:env")
 gymnasium.register("throwdown/Match-v0", "throwdown.envs.single_agent:MatchEnv")
+# A trainer that is given only an id cannot pass `rules`.
+gymnasium.register("throwdown/Dynamite-v0", "throwdown.envs.single_agent:MatchEnv", kwargs={"rules": "dynamite"})
 
 
 def make_vec_env(
@@ -32,13 +34,16 @@ def make_vec_env(
     seed: int | None = None,
     stagger: bool = False,
     workers: int = 1,
+    dict_observation: bool = False,
+    render_mode: str | None = None,
 ) -> "MatchVecEnv":
     """`n` matches at once, for Stable-Baselines3. With `stagger`, the first ones are cut short at even intervals."""
     from throwdown.envs.vec_env import MatchVecEnv  # Only this environment needs torch.
 
     rules = parse_rules(rules)
-    matches = BatchedMatches(n, rules, EvenDraw(opponents, rules), match_bonus, stagger)
-    vec_env = MatchVecEnv(MatchBatch(matches, parse_observation(observation, rules), workers))
+    matches = BatchedMatches(n, rules, WeightedDraw(opponents, rules), match_bonus, stagger)
+    batch = MatchBatch(matches, parse_observation(observation, rules), workers)
+    vec_env = MatchVecEnv(batch, dict_observation, render_mode)
     if seed is not None:
         vec_env.seed(seed)
     return vec_env

@@ -1,4 +1,4 @@
-"""What every environment shares: spaces, masks, checks and the text picture of a match."""
+"""What every environment shares: spaces, masks and checks."""
 
 from typing import Any
 
@@ -6,17 +6,21 @@ import numpy as np
 from gymnasium import spaces
 
 from throwdown.agents.observation import FEATURE_LIMIT
-from throwdown.agents.observer import Observer
+from throwdown.agents.observer import Observer, with_mask
 from throwdown.game.referee import DYNAMITE
 from throwdown.game.rules import Rules
-from throwdown.support.errors import InputError, require_range, unknown
+from throwdown.support.errors import InputError, require_range
 
-RENDER_MODES = ["ansi", "human"]
 MAX_BONUS = 1_000_000
 
 
-def observation_box(observer: Observer) -> spaces.Box:
-    return spaces.Box(-FEATURE_LIMIT, FEATURE_LIMIT, observer.features.shape[1:], np.float32)
+def feature_box(length: int) -> spaces.Box:
+    return spaces.Box(-FEATURE_LIMIT, FEATURE_LIMIT, (length,), np.float32)
+
+
+def observation_space(observer: Observer, rules: Rules, as_dict: bool) -> spaces.Space:
+    features, mask = feature_box(observer.features.shape[1]), spaces.Box(0, 1, (rules.moves,), np.int8)
+    return spaces.Dict(with_mask(features, mask)) if as_dict else features
 
 
 def action_mask(rules: Rules, sticks_left: int) -> np.ndarray:
@@ -27,7 +31,9 @@ def action_mask(rules: Rules, sticks_left: int) -> np.ndarray:
 
 
 def checked_action(action: Any, rules: Rules) -> int:
-    """Dynamite without a stick is in range: the rules say what becomes of it."""
+    """The action as an int. Dynamite without a stick is in range: the rules say what becomes of it."""
+    if type(action) is int and 0 <= action < rules.moves:
+        return action
     whole = isinstance(action, int | np.integer) or (
         isinstance(action, np.ndarray) and action.shape == () and action.dtype.kind in "iu"
     )
@@ -39,20 +45,3 @@ def checked_action(action: Any, rules: Rules) -> int:
 def checked_bonus(match_bonus: float) -> float:
     require_range("match_bonus", match_bonus, -MAX_BONUS, MAX_BONUS)
     return float(match_bonus)
-
-
-def checked_render_mode(mode: str | None) -> str | None:
-    if mode is not None and mode not in RENDER_MODES:
-        raise unknown("render mode", mode, RENDER_MODES)
-    return mode
-
-
-def render_match(rules: Rules, state: Any, mode: str | None) -> str | None:
-    names = rules.game.names
-    moves = f"{names[state.my_last]} v {names[state.their_last]}" if state.played else "no moves yet"
-    text = f"round {state.played}: {moves}, score {state.my_score:g} to {state.their_score:g}"
-    if rules.has_dynamite:
-        text += f", pot {state.pot}, sticks {state.my_sticks} and {state.their_sticks}"
-    if mode == "human":
-        print(text)
-    return text if mode == "ansi" else None

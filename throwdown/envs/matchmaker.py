@@ -1,11 +1,12 @@
 """Who each new match is against."""
 
+from itertools import accumulate
 from random import Random
 from typing import Protocol
 
 from throwdown.game.entrant import Entrant
 from throwdown.game.rules import Rules
-from throwdown.roster import Players, resolve
+from throwdown.roster import Players, resolve_weighted
 from throwdown.support.errors import InputError
 
 
@@ -20,16 +21,18 @@ class Matchmaker(Protocol):
         """Release whatever the opponents keep warm."""
 
 
-class EvenDraw:
-    """Every listed opponent is as likely as any other."""
+class WeightedDraw:
+    """Draws each opponent in proportion to its weight. In a plain list, all are as likely."""
 
     def __init__(self, opponents: Players, rules: Rules) -> None:
-        self.entrants = resolve(opponents, rules)
-        if not self.entrants:
+        weighted = resolve_weighted(opponents, rules)
+        if not weighted:
             raise InputError("an environment needs at least one opponent")
+        self.entrants = [entrant for entrant, _ in weighted]
+        self._running_totals = list(accumulate(weight for _, weight in weighted))
 
     def draw(self, rng: Random) -> Entrant:
-        return self.entrants[int(rng.random() * len(self.entrants))]
+        return rng.choices(self.entrants, cum_weights=self._running_totals)[0]
 
     def report(self, opponent: Entrant, net: float) -> None:
         pass

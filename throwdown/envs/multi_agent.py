@@ -1,5 +1,6 @@
 """The PettingZoo environments, in which both seats are the caller's."""
 
+import copy
 from typing import Any, ClassVar
 
 import numpy as np
@@ -8,24 +9,18 @@ from pettingzoo import AECEnv, ParallelEnv
 from pettingzoo.utils.conversions import parallel_to_aec_wrapper
 from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
-from throwdown.agents.observer import Observer
+from throwdown.agents.observer import Observer, with_mask
 from throwdown.agents.shapes import parse_observation
 from throwdown.compiled.jit import kernel
+from throwdown.compiled.records import Floats
 from throwdown.engine.match import Match
 from throwdown.engine.program import opening_states
-from throwdown.envs.common import (
-    RENDER_MODES,
-    action_mask,
-    checked_action,
-    checked_bonus,
-    checked_render_mode,
-    observation_box,
-    render_match,
-)
-from throwdown.envs.reward import round_reward
+from throwdown.envs.common import action_mask, checked_action, checked_bonus, feature_box, observation_space
+from throwdown.envs.rendering import FRAMES_A_SECOND, RENDER_MODES, checked_render_mode, render_match
+from throwdown.envs.reward import move_payoff, round_reward
 from throwdown.game import referee
-from throwdown.game.referee import MatchState
-from throwdown.game.rules import RulesLike, parse_rules
+from throwdown.game.referee import NO_MOVE, MatchState
+from throwdown.game.rules import Rules, RulesLike, parse_rules
 from throwdown.support.errors import InputError
 from throwdown.support.seeds import derive_seed, seed_or_random
 
@@ -33,7 +28,12 @@ FIRST, SECOND = AGENTS = "player_0", "player_1"
 
 
 class ParallelMatch(ParallelEnv):
-    metadata: ClassVar = {"name": "throwdown/match-v0", "render_modes": RENDER_MODES, "is_parallelizable": True}
+    metadata: ClassVar = {
+        "name": "throwdown/match-v0",
+        "render_modes": RENDER_MODES,
+        "render_fps": FRAMES_A_SECOND,
+        "is_parallelizable": True,
+    }
 
     def __init__(
         self,
@@ -41,84 +41,107 @@ class ParallelMatch(ParallelEnv):
         observation: str = "moves",
         match_bonus: float = 0.0,
         render_mode: str | None = None,
+        dict_observation: bool = False,
     ) -> None:
-        self.rules, self.match_bonus = parse_rules(rules), checked_bonus(match_bonus)
+        rules, self.match_bonus = parse_rules(rules), checked_bonus(match_bonus)
         self.observation, self.render_mode = observation, checked_render_mode(render_mode)
         self.possible_agents = list(AGENTS)
         self.agents: list[str] = []
-        self._match = Match(self.rules, seed_or_random(None))
-        self._states = opening_states(self.rules, [0, 0])
+        self._match, self._as_dict = Match(rules, seed_or_random(None)), dict_observation
+        self._states = opening_states(rules, [0, 0])
         """Each seat's view, as records for the observer."""
-        self._observer = Observer(parse_observation(observation, self.rules), self.rules, self._states)
-        self._masks = action_mask(self.rules, 0), action_mask(self.rules, 1)
-        self.observation_spaces = {agent: observation_box(self._observer) for agent in AGENTS}
-        self.action_spaces = {agent: spaces.Discrete(self.rules.moves) for agent in AGENTS}
+        self._observer = Observer(parse_observation(observation, rules), rules, self._states)
+        self._masks = action_mask(rules, 0), action_mask(rules, 1)
+        self.observation_spaces = {
+            agent: observation_space(self._observer, rules, dict_observation) for agent in AGENTS
+        }
+        self.action_spaces = {agent: spaces.Discrete(rules.moves) for agent in AGENTS}
+        self.state_space = feature_box(self._observer.features.size)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Copying would part the arrays from their views, so a copy is made anew, then filled in."""
-        settings = self.rules, self.observation, self.match_bonus, self.render_mode
+        settings = self.rules, self.observation, self.match_bonus, self.render_mode, self._as_dict
         return type(self), settings, (self.agents, self.action_spaces, self._match, self._arrays())
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        self.agents, self.action_spaces, self._match, arrays = state
-        for own, given in zip(self._arrays(), arrays, strict=True):
+        # Even a shallow copy needs a match of its own, or stepping one would put the other's arrays out of step.
+        self.agents, self.action_spaces, self._match = copy.deepcopy(state[:3])
+        for own, given in zip(self._arrays(), state[3], strict=True):
             own[:] = given
 
-    def observation_space(self, agent: str) -> spaces.Box:
+    @property
+    def rules(self) -> Rules:
+        """They cannot be set: the observer's arrays are sized for them."""
+        return self._match.rules
+
+    def observation_space(self, agent: str) -> spaces.Space:
         return self.observation_spaces[agent]
 
     def action_space(self, agent: str) -> spaces.Discrete:
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict | None = None) -> tuple[dict, dict]:
-        """The seed matters only to rules with noise."""
+        """Start a match. The seed matters only to rules with noise."""
         self.agents = list(AGENTS)
         self._match = Match(self.rules, derive_seed(self._match.seed, "next") if seed is None else seed)
         self._states[:] = opening_states(self.rules, [0, 0])
         self._observer.start_over(0)
         self._observer.start_over(1)
-        return self._observations(), self._infos()
+        return self._observations(), self._infos(NO_MOVE, NO_MOVE, np.zeros((2, self.rules.moves), np.float32))
 
     def step(self, actions: dict[str, Any]) -> tuple[dict, dict, dict, dict, dict]:
-        if not self.agents:
+        rules, state = self._match.rules, self._match.state
+        if state.over or not self.agents:
             raise InputError("the match is over, or has not begun; call reset()")
-        first, second = checked_action(actions.get(FIRST), self.rules), checked_action(actions.get(SECOND), self.rules)
-        state = self._match.state
-        lead = state.my_score - state.their_score
+        first, second = checked_action(actions.get(FIRST), rules), checked_action(actions.get(SECOND), rules)
+        lead, payoffs = state.my_score - state.their_score, np.zeros((2, rules.moves), np.float32)
         if self._match.step(first, second):
-            _settle_both(self._states, state.my_last, state.their_last)
+            first, second = state.my_last, state.their_last
+            _settle_both(self._states, first, second, payoffs)
             self._observer.look(0, 2)
+        else:
+            first = second = NO_MOVE
         reward, over = round_reward(state, lead, self.match_bonus), state.over
         if over:
             self.agents = []
         if self.render_mode == "human":
             self.render()
         rewards, terminations = {FIRST: reward, SECOND: 0.0 - reward}, {FIRST: over, SECOND: over}
-        return self._observations(), rewards, terminations, {FIRST: False, SECOND: False}, self._infos()
+        infos = self._infos(first, second, payoffs)
+        return self._observations(), rewards, terminations, {FIRST: False, SECOND: False}, infos
+
+    def state(self) -> np.ndarray:
+        """Both seats' observations, end to end, for a critic that sees the whole match."""
+        return self._observer.features.flatten()
 
     def action_masks(self) -> dict[str, np.ndarray]:
-        return {agent: info["action_mask"] for agent, info in self._infos().items()}
+        state = self._match.state
+        return {FIRST: self._masks[state.my_sticks > 0].copy(), SECOND: self._masks[state.their_sticks > 0].copy()}
 
-    def render(self) -> str | None:
+    def render(self) -> Any:
         return render_match(self.rules, self._match.state, self.render_mode)
 
     def _arrays(self) -> list[np.ndarray]:
         return [self._states, self._observer.memories, self._observer.features]
 
-    def _observations(self) -> dict[str, np.ndarray]:
+    def _observations(self) -> dict[str, Any]:
         features = self._observer.features.copy()
+        if self._as_dict:
+            masks = self.action_masks()
+            return {FIRST: with_mask(features[0], masks[FIRST]), SECOND: with_mask(features[1], masks[SECOND])}
         return {FIRST: features[0], SECOND: features[1]}
 
-    def _infos(self) -> dict[str, dict[str, np.ndarray]]:
-        state = self._match.state
+    def _infos(self, first: int, second: int, payoffs: np.ndarray) -> dict[str, dict[str, Any]]:
+        """Numbers only, and the same keys after a reset as after a step: TorchRL makes tensors of them."""
+        masks = self.action_masks()
         return {
-            FIRST: {"action_mask": self._masks[state.my_sticks > 0].copy()},
-            SECOND: {"action_mask": self._masks[state.their_sticks > 0].copy()},
+            FIRST: {"action_mask": masks[FIRST], "opponent_move": second, "payoffs": payoffs[0]},
+            SECOND: {"action_mask": masks[SECOND], "opponent_move": first, "payoffs": payoffs[1]},
         }
 
 
 class TurnTakingMatch(parallel_to_aec_wrapper):
-    """The first move is held back until the second is in, so the second player cannot see it."""
+    """The AEC environment. The first move is held back until the second is in, so the second player cannot see it."""
 
     def step(self, action: Any) -> None:
         if not self.terminations[self.agent_selection]:
@@ -130,18 +153,30 @@ class TurnTakingMatch(parallel_to_aec_wrapper):
 
 
 def parallel_env(
-    rules: RulesLike = "classic", observation: str = "moves", match_bonus: float = 0.0, render_mode: str | None = None
+    rules: RulesLike = "classic",
+    observation: str = "moves",
+    match_bonus: float = 0.0,
+    render_mode: str | None = None,
+    dict_observation: bool = False,
 ) -> ParallelMatch:
-    return ParallelMatch(rules, observation, match_bonus, render_mode)
+    return ParallelMatch(rules, observation, match_bonus, render_mode, dict_observation)
 
 
 def env(
-    rules: RulesLike = "classic", observation: str = "moves", match_bonus: float = 0.0, render_mode: str | None = None
+    rules: RulesLike = "classic",
+    observation: str = "moves",
+    match_bonus: float = 0.0,
+    render_mode: str | None = None,
+    dict_observation: bool = False,
 ) -> AECEnv:
-    return OrderEnforcingWrapper(TurnTakingMatch(ParallelMatch(rules, observation, match_bonus, render_mode)))
+    parallel = ParallelMatch(rules, observation, match_bonus, render_mode, dict_observation)
+    return OrderEnforcingWrapper(TurnTakingMatch(parallel))
 
 
 @kernel
-def _settle_both(states: list[MatchState], first: int, second: int) -> None:
-    referee.settle(states[0], first, second)
-    referee.settle(states[1], second, first)
+def _settle_both(states: list[MatchState], first: int, second: int, payoffs: Floats) -> None:
+    for seat, (mine, theirs) in enumerate(((first, second), (second, first))):
+        state = states[seat]
+        for move in range(state.moves):
+            payoffs[seat, move] = move_payoff(state, move, theirs, state.pot, state.my_sticks)
+        referee.settle(state, mine, theirs)

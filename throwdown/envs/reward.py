@@ -3,7 +3,7 @@
 from numba.extending import register_jitable
 
 from throwdown.game import referee
-from throwdown.game.referee import MatchState
+from throwdown.game.referee import DYNAMITE, NO_MOVE, WATERBOMB, MatchState
 
 
 @register_jitable
@@ -13,3 +13,10 @@ def round_reward(state: MatchState, lead_before: float, match_bonus: float) -> f
     if state.over and not (state.i_forfeited and state.they_forfeited):
         reward += match_bonus * referee.match_outcome(state)
     return reward
+
+
+@register_jitable
+def move_payoff(state: MatchState, mine: int, theirs: int, pot: int, sticks: int) -> float:
+    """What my move would have scored against theirs, with the pot and the sticks that the round began with."""
+    counted = WATERBOMB if mine == DYNAMITE and sticks == 0 and state.has_dynamite else mine
+    return 0.0 if theirs == NO_MOVE else pot * state.payoffs[counted, theirs]

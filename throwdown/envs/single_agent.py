@@ -6,17 +6,20 @@ import gymnasium
 import numpy as np
 from gymnasium import spaces
 
+from throwdown.agents.observer import with_mask
 from throwdown.agents.shapes import parse_observation
 from throwdown.envs.batch import MatchBatch
 from throwdown.envs.batched_matches import BatchedMatches
-from throwdown.envs.common import RENDER_MODES, checked_action, checked_render_mode, observation_box, render_match
-from throwdown.envs.matchmaker import EvenDraw
-from throwdown.game.rules import RulesLike, parse_rules
+from throwdown.envs.common import checked_action, observation_space
+from throwdown.envs.matchmaker import WeightedDraw
+from throwdown.envs.rendering import FRAMES_A_SECOND, RENDER_MODES, checked_render_mode, render_match
+from throwdown.game.referee import NO_MOVE
+from throwdown.game.rules import Rules, RulesLike, parse_rules
 from throwdown.roster import Players
 
 
-class MatchEnv(gymnasium.Env[np.ndarray, Any]):
-    metadata = {"render_modes": RENDER_MODES, "render_fps": 4}  # noqa: RUF012
+class MatchEnv(gymnasium.Env[Any, Any]):
+    metadata = {"render_modes": RENDER_MODES, "render_fps": FRAMES_A_SECOND}  # noqa: RUF012
 
     def __init__(
         self,
@@ -25,30 +28,31 @@ class MatchEnv(gymnasium.Env[np.ndarray, Any]):
         observation: str = "moves",
         match_bonus: float = 0.0,
         render_mode: str | None = None,
+        dict_observation: bool = False,
     ) -> None:
-        self.rules, self.render_mode = parse_rules(rules), checked_render_mode(render_mode)
-        matches = BatchedMatches(1, self.rules, EvenDraw(opponents, self.rules), match_bonus)
-        self._batch = MatchBatch(matches, parse_observation(observation, self.rules))
-        self.observation_space = observation_box(self._batch.observer)
-        self.action_space = spaces.Discrete(self.rules.moves)
+        rules, self.render_mode = parse_rules(rules), checked_render_mode(render_mode)
+        matches = BatchedMatches(1, rules, WeightedDraw(opponents, rules), match_bonus)
+        self._batch, self._as_dict = MatchBatch(matches, parse_observation(observation, rules)), dict_observation
+        self.observation_space = observation_space(self._batch.observer, rules, dict_observation)
+        self.action_space = spaces.Discrete(rules.moves)
 
-    def reset(self, *, seed: int | None = None, options: dict | None = None) -> tuple[np.ndarray, dict]:
+    @property
+    def rules(self) -> Rules:
+        return self._batch.rules
+
+    def reset(self, *, seed: int | None = None, options: dict | None = None) -> tuple[Any, dict]:
         super().reset(seed=seed)
         self._batch.reset(int(self.np_random.integers(2**63)))
-        self._opponent = self._batch.matches.opponents[0].entrant.name
-        return self._batch.observer.features[0].copy(), self._info()
+        return self._view(self._batch.opponent_names()[0], NO_MOVE, np.zeros(self.rules.moves, np.float32))
 
-    def step(self, action: Any) -> tuple[np.ndarray, float, bool, bool, dict]:
-        endings = self._batch.step([checked_action(action, self.rules)], restart=False)
+    def step(self, action: Any) -> tuple[Any, float, bool, bool, dict]:
+        batch = self._batch
+        (opponent,) = batch.opponent_names()
+        endings = batch.step([checked_action(action, batch.rules)], restart=False)
         if self.render_mode == "human":
             self.render()
-        return (
-            self._batch.observer.features[0].copy(),
-            float(self._batch.rewards[0]),
-            bool(endings),
-            False,
-            self._info(),
-        )
+        observation, info = self._view(opponent, int(batch.their_moves[0]), batch.payoffs[0].copy())
+        return observation, float(batch.rewards[0]), bool(endings), False, info
 
     def action_masks(self) -> np.ndarray:
         return self._batch.action_masks()[0]
@@ -59,5 +63,8 @@ class MatchEnv(gymnasium.Env[np.ndarray, Any]):
     def close(self) -> None:
         self._batch.close()
 
-    def _info(self) -> dict[str, Any]:
-        return {"action_mask": self.action_masks().astype(np.int8), "opponent": self._opponent}
+    def _view(self, opponent: str, their_move: int, payoffs: np.ndarray) -> tuple[Any, dict[str, Any]]:
+        """The observation and the info."""
+        features, mask = self._batch.observer.features[0].copy(), self.action_masks().view(np.int8)
+        info = {"action_mask": mask, "opponent": opponent, "opponent_move": their_move, "payoffs": payoffs}
+        return with_mask(features, mask.copy()) if self._as_dict else features, info
