@@ -8,6 +8,7 @@ import pytest
 from tests.agents.random_agents import save_untrained_agent
 from tests.tournament.players import scripted
 from throwdown import InputError, Move, Player
+from throwdown.agents import PolicyPlayer
 from throwdown.agents.run_folder import AGENT_FILE, CONFIG_FILE, checkpoint_folder
 from throwdown.roster import checkpoints_of, resolve, resolve_one, resolve_weighted
 
@@ -128,6 +129,10 @@ def test_whatever_training_writes_or_prints_is_a_player():
     printed = [entrant.name for entrant in checkpoints_of("several:max_loss=2")]
     assert len(printed) == 4
     assert names(printed) == printed
+
+
+def test_a_policy_keeps_its_name_through_a_lambda():
+    assert names([lambda: PolicyPlayer(max, name="ppo"), lambda: PolicyPlayer(max)]) == ["ppo", "<lambda>"]
 
 
 def test_a_dict_gives_names_to_players():
