@@ -1,3 +1,5 @@
+import pytest
+
 from tests.cli.running import throwdown
 from tests.formats.bots import EXAMPLES, PAPER, needs, write
 
@@ -36,3 +38,51 @@ def test_an_entry_is_tried_under_its_own_contests_rules_unless_others_are_named(
 def test_built_in_players_can_be_checked_and_unknown_ones_are_bad_input():
     assert throwdown("check", "rock", "--json").json[0]["format"] == "zoo"
     assert throwdown("check", "no/such/bot.py").code == 2
+
+
+@pytest.mark.parametrize("flags", [[], ["--in-process"]])
+def test_it_says_what_it_plays_and_finds_a_fault_late_in_the_match(tmp_path, flags):
+    files = {
+        "a.py": "def agent(obs, conf): return 1\ndef fallback(): return 2",
+        "b.py": "def agent(obs, conf): return 1\ndef helper(a, b, c): pass\nagent.x = 'lastOpponentAction'",
+        "c.py": "def late(obs, conf): return 1 // (obs.step < 900)",
+    }
+    write(tmp_path, files)
+    checkups = throwdown("check", tmp_path, "--json", *flags).json
+    assert [(each["plays"], each["rounds"], each["ok"]) for each in checkups] == [
+        ("fallback", 999, True),
+        ("helper", 0, False),
+        ("late", 900, False),
+    ]
+    assert " fallback " in throwdown("check", tmp_path / "a.py", *flags).out
+
+
+def test_a_slow_entry_is_let_off_the_rest_of_its_match(tmp_path, monkeypatch):
+    monkeypatch.setattr("throwdown.formats.checking.CHECK_SECONDS", 0)
+    assert "20 ok so far" in " ".join(throwdown("check", write(tmp_path, {"bot.py": PAPER})).out.split())
+
+
+@needs("gcc")
+@pytest.mark.parametrize(
+    ("name", "source", "warning"),
+    [
+        ("a.py", "import numpy\ndef agent(obs, conf): return numpy.int64(1) if obs.step == 5 else 1", "NumPy integers"),
+        ("a.py", "def agent(*obs): return obs[0].step % 3", "Kaggle would give it 0 arguments"),
+        (
+            "a.py",
+            "output = input or 'R'\nfrom os import times\nt = times()[0]\nwhile times()[0] == t: 0",
+            "5 CPU",
+        ),
+        ("a.py", "def player(prev): return prev or None", "no move in 1 of 10 rounds"),
+        ("a.py", "from abc import ABC\nclass Bot(ABC):\n def make_move(self, state): return 'R'", "the class ABC"),
+        (
+            "a.c",
+            'char GetMove(char *m) { return 82; }\nchar *GetBotName() { return "' + "x" * 21 + '"; }',
+            "up to 20",
+        ),
+    ],
+)
+def test_it_warns_of_what_the_entrys_own_contest_would_refuse(tmp_path, name, source, warning):
+    ran = throwdown("check", write(tmp_path, {name: source}), "-m", 10)
+    assert warning in ran.out.partition("Warning: ")[2]
+    assert ran.out.endswith("1 of 1 can play.\n")

@@ -25,3 +25,14 @@ def test_a_forfeit_is_a_result(tmp_path):
     assert "bad forfeits in round 1" in ran.out
     assert "oops" in ran.out
     assert "\x1b" not in ran.out
+
+
+def test_invalid_moves_and_sticks_counted_as_water_are_shown(tmp_path):
+    (bot := tmp_path / "odd.py").write_text("def player(previous): return 'lizard'")
+    shown = throwdown("match", bot, "rock", "--rules", "hundred", "--verbose").out
+    assert "odd gave no valid move in 100 rounds" in shown
+    assert shown.splitlines()[1].split()[:4] == ["1", "invalid", "<", "rock"]
+    (spender := tmp_path / "spender.py").write_text("def make_move(rounds): return 'D'")
+    arguments = "match", "rock", spender, "--rules", "dynamite:sticks=3", "-m", 10
+    assert throwdown(*arguments, "--json").json["sticks_as_water"] == [0, 7]
+    assert "counted as a waterbomb, in 7 rounds" in throwdown(*arguments).out

@@ -35,3 +35,20 @@ def test_names_stay_text_in_the_terminal_and_the_csv_and_namesakes_are_kept(tmp_
             cells = {cell for row in csv.reader(file) for cell in row}
         assert {"'=1+1", "[red]x", HOSTILE_NAMES[0], "rock", "rock (rock.py)"} <= cells
         assert "=1+1" not in cells
+
+
+def test_the_tables_count_invalid_moves_and_hold_no_control_characters(tmp_path):
+    (tmp_path / "odd.py").write_text("def player(previous): return 'lizard'")
+    (tmp_path / "\x1b[2J.py").write_text("def player(previous): raise ValueError('\\x1b]0;x\\x07\\x9b\\u202e')")
+    arguments = "tournament", "rock", tmp_path, "--rules", "hundred", "--matches", 2, "--out", tmp_path / "out"
+    for flags in ([], ["--resume"]):
+        assert "odd gave no valid move in 200 rounds" in throwdown(*arguments, *flags).out
+    tables = {path.stem: path.read_text() for path in (tmp_path / "out").glob("*.csv")}
+    assert all(line.isprintable() for table in tables.values() for line in table.split("\n"))
+    assert "ValueError: \\x1b]0;x\\x07" in tables["matches"]
+    counts = {row["player"]: row["invalid_moves"] for row in csv.DictReader(tables["standings"].splitlines())}
+    assert counts == {"rock": "0", "odd": "200", "\\x1b[2J": "0"}
+
+
+def test_forfeits_are_replayed_only_when_resuming():
+    assert "needs --resume" in throwdown("tournament", "rock", "paper", "--replay-forfeits").err

@@ -7,7 +7,9 @@ import pytest
 from tests.letters import spell_moves
 from tests.tournament.players import scripted
 from throwdown import InputError, Move, Player
-from throwdown.engine.program import CompiledPlayer
+from throwdown.compiled.jit import kernel
+from throwdown.compiled.records import Nothing
+from throwdown.engine.program import CompiledEntrant, CompiledPlayer, Program
 from throwdown.engine.seat import Seat
 from throwdown.game import parse_rules
 from throwdown.game.entrant import Entrant, FactoryEntrant
@@ -38,6 +40,24 @@ def test_compiled_bots_play_alike_in_a_kernel_and_from_python(rules):
     wrapped = [FactoryEntrant(lambda bot=bot: CompiledPlayer(bot), bot.name) for bot in bots]
     seatings = itertools.product(*zip(bots, wrapped, strict=True))
     assert len({run_match(*seating, parse_rules(rules), 3) for seating in seatings}) == 1
+
+
+@kernel
+def _spend(match: MatchState, settings: Nothing, memory: Nothing) -> int:
+    return 9 if match.played == 1 else 3
+
+
+class Spender(CompiledEntrant):
+    name, format = "spender", "test"
+
+    def program(self, rules, seed):
+        return Program(_spend, Nothing.new())
+
+
+@pytest.mark.parametrize("opponent", [zoo_entrant("rock"), scripted("rock", "R")], ids=["compiled", "from Python"])
+def test_rulings_are_recorded_by_round(opponent):
+    result = run_match(opponent, Spender(), parse_rules("dynamite:sticks=2,rounds=5,invalid=lose-round"), 0)
+    assert (result.invalid_rounds, result.water_rounds) == (((), (1,)), ((), (3, 4)))
 
 
 def test_the_reported_seed_plays_the_match_again():

@@ -34,6 +34,25 @@ def test_version_1_is_read_and_nothing_is_played_again(tmp_path, saved):
     assert results["matches"][1]["forfeit"] == {"player": 0, "round": 2, "reason": "invalid move: None"}
 
 
+def test_version_1_of_bot_files_names_no_interpreter_and_still_counts(tmp_path, caplog):
+    out = shutil.copytree(FIXTURE.with_name("version-1-files"), tmp_path / "out")
+    (tmp_path / "ann.py").write_text("def player(prev): return 'P'\n")
+    (tmp_path / "bob.py").write_text("output = input or 'S'\n")
+    with caplog.at_level("INFO", "throwdown"):
+        play(out, [tmp_path], "classic:rounds=3", resume=True)
+    assert [match["moves"] for match in stored(out)] == [["PPP", "SPP"]]
+    assert "do not say which Python ran bob" in caplog.text
+
+
+def test_version_2_is_read_with_its_game_and_its_rulings(tmp_path):
+    out = shutil.copytree(FIXTURE.with_name("version-2"), tmp_path / "out")
+    rules = read_settings(out).rules
+    assert (rules.game.names, rules.game.payoffs[0]) == (("sword", "axe", "spear"), (0, 2, -1))
+    players = [scripted(name, [AssertionError("played again")]) for name in ("ann", "bob")]
+    (match,) = json.loads(play(out, players, rules, resume=True))["matches"]
+    assert (match["score"], match["invalid_moves"]) == ([2, 2], [1, 0])
+
+
 def test_each_match_is_on_disk_before_the_next_pairing_starts(tmp_path):
     seen = []
     play(tmp_path, matches=1, progress=lambda played, due: seen.append((played, len(stored(tmp_path)))))

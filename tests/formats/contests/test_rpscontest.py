@@ -2,6 +2,7 @@ import pytest
 
 from tests.formats.bots import assert_seeded, fault_of, load, moves_of, needs, write
 from throwdown.formats import loading
+from throwdown.tournament import play_tournament
 
 PYTHON_2 = """
     # caf\xe9
@@ -55,3 +56,18 @@ def test_without_a_working_python2_it_says_that_python_3_is_used(tmp_path, monke
     assert "run on Python 3" in caplog.text
     fault = fault_of(load(write(tmp_path, {"old.py": PYTHON_2})))
     assert "install Python 2.7" in fault
+
+
+@needs("python2")
+def test_matches_played_on_python_3_are_played_again_once_there_is_a_python2(tmp_path, monkeypatch):
+    entry = write(tmp_path, {"bot.py": "output = 'P' if 1 / 2 == 0 else 'S'"})
+
+    def winner():
+        tournament = play_tournament([entry, "rock"], "hundred", matches=1, out=tmp_path / "out", resume=True)
+        return tournament.standings[0].player
+
+    with monkeypatch.context() as patch:
+        patch.setenv("PATH", str(tmp_path))
+        assert winner() == "rock"
+    assert [winner(), winner()] == ["bot", "bot"]
+    assert (tmp_path / "out" / "matches.jsonl").read_text().count("\n") == 2

@@ -1,10 +1,15 @@
+import contextlib
+import errno
 import socket
 import time
+from urllib.parse import parse_qsl
 
 import pytest
 
-from tests.formats.bots import fault_of, load, moves_of
+from tests.formats.bots import fault_of, load, meet, moves_of
 from tests.formats.http.serving import kata_bot
+from throwdown import InputError, Move
+from throwdown.engine.seat import RefereeError
 from throwdown.game import Rules
 from throwdown.tournament.match import run_match
 
@@ -62,3 +67,49 @@ def test_a_bot_is_never_in_two_matches_at_once():
         entrant = load(bot.url)
         assert "one at a time" in run_match(entrant, entrant, Rules(), 0).faults[1]
         assert moves_of(entrant) == "PRPS"
+
+
+def test_the_dotnet_sample_is_played_in_its_dialect_when_that_is_named():
+    def post(self):
+        """As the sample does: a form, then the whole body as the move, and 200 whatever comes."""
+        body = self.rfile.read(int(self.headers["Content-Length"])).decode()
+        if self.path == "/start":
+            self.server.started, self.server.last = dict(parse_qsl(body)), "PAPER"
+        else:
+            self.server.last = body if body in Move.__members__ else "ROCK"
+        self.answer(200)
+
+    with kata_bot(do_POST=post) as bot:
+        assert moves_of(load(bot.url), "DWSRR", "dynamite") == "PRRRR"
+        assert moves_of(load(f"{bot.url}#DotNet"), "DWSRR", "dynamite") == "PDWSR"
+    assert bot.started["dynamiteCount"] == "100"
+    with pytest.raises(InputError, match='did you mean "dotnet"'):
+        load(f"{bot.url}#dot-net")
+
+
+def test_a_redirect_is_not_followed_and_the_reason_says_so():
+    with kata_bot(post_status=307) as bot:
+        assert "redirects are not followed" in fault_of(load(bot.url))
+
+
+def test_a_bot_that_drips_its_headers_is_cut_off_at_the_limit():
+    dripped = []
+
+    def drip(self):
+        with contextlib.suppress(ConnectionError):
+            for byte in b"HTTP/1.0 200 OK\r\nX-Slow: " + b"x" * 100:
+                dripped.append(self.wfile.write(bytes([byte])))
+                time.sleep(0.05)
+
+    with kata_bot(do_GET=drip) as bot:
+        assert "GET /move took more than the 0.3 s limit" in fault_of(load(bot.url, move_seconds=0.3))
+    assert len(dripped) < 60
+
+
+def test_running_out_of_sockets_here_is_not_the_bots_forfeit(monkeypatch):
+    def refuse(*arguments, **options):
+        raise OSError(errno.EMFILE, "Too many open files")
+
+    with kata_bot() as bot, pytest.raises(RefereeError, match="Too many open files"):
+        monkeypatch.setattr(socket, "create_connection", refuse)
+        meet(load(bot.url))

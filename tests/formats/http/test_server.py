@@ -121,3 +121,7 @@ def test_a_player_that_fails_loses_with_its_reason_and_the_server_goes_on():
     with served(Fragile) as url:
         assert "ZeroDivisionError" in fault_of(load(url))
         assert moves_of(load(url), "RR") == "PP"
+
+
+def test_the_dotnet_dialect_is_accepted(copycat):
+    assert moves_of(load(f"{copycat.base_url}#dotnet"), "RSDW", "dynamite") == "PRSD"
