@@ -5,8 +5,7 @@ INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt --editable
 .PHONY: demo test lint install
 
 demo: .venv/roshambo.stamp
-	$(BIN)/throwdown train quick
-	$(BIN)/throwdown evaluate "$$(ls -dt runs/quick-* | head -n 1)" --against roshambo --matches 4
+	$(BIN)/throwdown train quick --against roshambo --brief
 
 test: .venv/dev.stamp
 	$(BIN)/pytest --numprocesses 2 --dist loadfile -q

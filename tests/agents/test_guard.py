@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -14,7 +16,7 @@ from throwdown.game.rules import parse_rules
 from throwdown.roster import resolve_one
 from throwdown.search.equilibrium import solve
 from throwdown.search.stage import points_left, state_value
-from throwdown.tournament import run_match
+from throwdown.tournament import play_match, run_match
 
 # My move by theirs.
 PAYOFFS = np.array([[0, -1, 1], [1, 0, -1], [-1, 1, 0]])
@@ -91,3 +93,38 @@ def test_an_agent_never_overspends(max_loss, seed):
     result = run_match(AgentEntrant(agent, max_loss=max_loss), resolve_one("random", rules), rules, seed)
     assert result.faults == (None, None)
     assert result.moves[0].count(3) in ((3,) if max_loss is None else (1, 2, 3))
+
+
+WELL = np.array([[0, -1, 1, -1], [1, 0, -1, 1], [-1, 1, 0, -1], [1, -1, 1, 0]])
+
+
+@settings(max_examples=8)
+@given(
+    st.sampled_from([0, 0.1, 0.5]),
+    st.sampled_from([0, 0.2, 1]),
+    st.lists(st.floats(0, 1), min_size=4, max_size=4).filter(lambda weights: sum(weights) > 0.01),
+)
+def test_under_well_an_exact_best_response_takes_at_most_max_loss(noise, max_loss, weights):
+    """Over every line of a four-round match, in real points. The guard reads only the opponent's thrown moves."""
+    rules, slips = parse_rules(f"well:rounds=4,noise={noise}"), (1 - noise) * np.eye(4) + noise / 4
+
+    def against_the_best_reply(state, budget):
+        if state.over:
+            return 0.0
+        budget, by_thrown = budget.base.copy()[0], []
+        gains = guarded(rules, state, budget, max_loss, weights) @ slips @ WELL
+        for theirs in range(4):
+            settle(following := MatchState(**vars(state)), 0, theirs)
+            by_thrown.append(gains[theirs] + against_the_best_reply(following, budget))
+        return (slips @ by_thrown).min()
+
+    assert against_the_best_reply(rules.new_state(), RiskBudget.new()) >= -max_loss - 1e-9
+
+
+@pytest.mark.parametrize("max_loss", [None, 10])
+@pytest.mark.parametrize("rules", ["classic", "dynamite"])
+def test_weights_that_overflow_play_the_equilibrium(rules, max_loss):
+    agent = resolve_one("champion", rules).agent
+    huge = replace(agent, weights={name: array * np.float32(1e20) for name, array in agent.weights.items()})
+    result = play_match(AgentEntrant(huge, max_loss=max_loss), "paper", rules, seed=1)
+    assert result.score[0] > 0.8 * result.score[1]

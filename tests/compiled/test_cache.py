@@ -4,6 +4,9 @@ import subprocess
 import sys
 import tempfile
 
+import pytest
+
+from throwdown.compiled import jit
 from throwdown.compiled.cache import PACKAGE, cache_root
 
 USER = """
@@ -40,3 +43,39 @@ def test_without_a_writable_cache_folder_one_private_temporary_one_is_kept(tmp_p
     assert lasting == cache_root.__wrapped__() == tmp_path / f"throwdown-cache-{os.getuid()}"
     lasting.chmod(0o777)
     assert cache_root.__wrapped__() != lasting
+
+
+def flip_a_byte(data):
+    return data[: len(data) // 2] + bytes([data[len(data) // 2] ^ 255]) + data[len(data) // 2 + 1 :]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "damage"),
+    [
+        ("*.nbc", lambda data: data[:100]),
+        ("*.nbc", flip_a_byte),
+        ("*.nbi", lambda data: b""),
+        ("*.nbi", lambda data: data[:-20]),
+        ("*.nb?", None),
+    ],
+    ids=["truncated code", "altered code", "empty index", "truncated index", "unwritable"],
+)
+def test_a_damaged_cache_costs_one_compilation(tmp_path, monkeypatch, pattern, damage):
+    monkeypatch.setattr(jit, "cache_root", lambda: tmp_path)
+
+    def double(number):
+        return 2 * number
+
+    def compiles():
+        compiled = jit.kernel(double)
+        assert compiled(21) == 42
+        return not compiled.stats.cache_hits
+
+    assert [compiles(), compiles()] == [True, False]
+    for file in list(tmp_path.rglob(pattern)):
+        if damage:
+            file.write_bytes(damage(file.read_bytes()))
+        else:
+            file.unlink()
+            file.mkdir()
+    assert [compiles(), compiles()] == [True, not damage]

@@ -1,10 +1,14 @@
 from collections import Counter
 from random import Random
 
+import numpy as np
 import pytest
 
-from tests.training.tiny import tiny
-from throwdown import InputError
+from tests.training.tiny import ONLY_PLAYERS, tiny
+from throwdown import InputError, Move, Player
+from throwdown.agents import load_agent
+from throwdown.training.config import Config
+from throwdown.training.run import train
 from throwdown.training.run.trainer import Trainer
 
 
@@ -56,3 +60,31 @@ def test_snapshots_are_the_policy_with_noise_and_the_current_one_is_exact(noise)
 def test_a_league_of_nobody_is_refused():
     with pytest.raises(InputError, match="no opponents"):
         league("league.shares={generated: 0, zoo: 0, players: 0, current: 0, snapshots: 0}")
+
+
+def test_snapshot_noise_follows_the_seed():
+    def noise(seed):
+        trainer = Trainer(tiny("ppo.matches=1", "league.snapshot_noise=0.2", f"seed={seed}"))
+        return (
+            trainer.league.named("snapshot 0").weights["encoder.weight"] - trainer.weights()["encoder.weight"]
+        ).ravel()
+
+    assert abs(np.corrcoef(noise(1), noise(2))[0, 1]) < 0.15
+    assert (noise(1) == noise(1)).all()
+
+
+def test_players_are_drawn_by_their_weights():
+    met = draws(league(ONLY_PLAYERS, "league.players={rock: 9, paper: 1}"))
+    assert {name: count / 5000 for name, count in met.items()} == pytest.approx({"rock": 0.9, "paper": 0.1}, abs=0.02)
+
+
+def test_a_python_class_is_an_opponent_and_the_run_resumes_with_it(tmp_path):
+    class Paper(Player):
+        def choose(self):
+            return Move.PAPER
+
+    values = tiny(ONLY_PLAYERS, "steps=256").model_dump()
+    values["league"]["players"] = [Paper]
+    train(Config(**values), tmp_path / "run")
+    train(Config(**values), tmp_path / "run", overrides=["steps=512"], resume=True)
+    assert load_agent(tmp_path / "run" / "agent.safetensors").trained_against == ("Paper",)

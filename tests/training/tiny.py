@@ -1,6 +1,11 @@
 """Configs small enough to train in a moment."""
 
+from pathlib import Path
+
 from throwdown.training.config_file import load_config
+
+EXAMPLES = Path(__file__).parents[2] / "examples" / "networks"
+LSTM, TRANSFORMER = f"{EXAMPLES / 'lstm.py'}:Lstm", f"{EXAMPLES / 'transformer.py'}:Transformer"
 
 TINY = [
     "rules=classic:rounds=30",

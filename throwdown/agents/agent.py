@@ -10,6 +10,7 @@ import numpy as np
 import safetensors
 import safetensors.numpy
 
+from throwdown.agents.graph import GraphNetwork
 from throwdown.agents.shapes import NetworkShape, Observation
 from throwdown.compiled.records import Floats
 from throwdown.game.rules import Rules, stored_rules
@@ -20,10 +21,11 @@ from throwdown.support.files import read_bytes, write_whole
 
 FORMAT_VERSION = 2
 METADATA_KEY = "throwdown"
-MAX_FILE_BYTES = 16_000_000
+MAX_FILE_BYTES = 256_000_000
+_MODEL, _INITIAL_STATE = "onnx/model", "onnx/initial_state"
 
 Weights = dict[str, Floats]
-"""`<layer>.weight` and `<layer>.bias` for each of `NetworkShape.layers`, laid out as in torch."""
+"""By name, laid out as in torch. The built-in network has a `.weight` and a `.bias` for each of its layers."""
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,7 @@ class Agent:
     rules: Rules
     """The rules that it trained under. It plays any that have the same moves."""
     observation: Observation
-    network: NetworkShape
+    network: NetworkShape | GraphNetwork
     weights: Weights
     steps: int = 0
     seed: int | None = None
@@ -39,20 +41,25 @@ class Agent:
     config: dict[str, Any] = field(default_factory=dict)
 
     def to_bytes(self) -> bytes:
+        arrays: dict[str, Any] = {name: np.asarray(array, order="C") for name, array in self.weights.items()}
+        if isinstance(self.network, GraphNetwork):
+            network = {"factory": self.network.factory, "options": self.network.options}
+            arrays |= {_MODEL: np.frombuffer(self.network.model, np.uint8), _INITIAL_STATE: self.network.initial_state}
+        else:
+            network = asdict(self.network)
         # Stored results know an agent by its digest, so what version 1 can hold is still written as version 1.
-        fits_version_1 = self.rules.game.has_classic_moves and not self.rules.noise
+        fits_version_1 = self.rules.game.has_classic_moves and not self.rules.noise and _MODEL not in arrays
         description = {
             "version": 1 if fits_version_1 else FORMAT_VERSION,
             "rules": self.rules.to_json(),
             "observation": asdict(self.observation),
-            "network": asdict(self.network),
+            "network": network,
             "steps": self.steps,
             "seed": self.seed,
             "trained_against": self.trained_against,
             "config": self.config,
         }
-        weights = {name: np.ascontiguousarray(array) for name, array in self.weights.items()}
-        return safetensors.numpy.save(weights, {METADATA_KEY: json.dumps(description)})
+        return safetensors.numpy.save(arrays, {METADATA_KEY: json.dumps(description)})
 
     def save(self, path: Path | str) -> None:
         write_whole(Path(path), self.to_bytes())
@@ -88,14 +95,17 @@ def _checked_agent(description: dict[str, Any], weights: Weights) -> Agent:
     observation = Observation(int(description["observation"]["last_moves"]), bank and BankSpec.from_json(bank))
     if observation.bank:
         plan_bank(observation.bank, BankPlan.new())
-    network = NetworkShape(**description["network"])
-    expected: dict[str, tuple[int, ...]] = {}
-    for name, shape in network.layers(observation.layout(rules)).items():
-        expected |= {f"{name}.weight": shape, f"{name}.bias": shape[:1]}
-    if {name: array.shape for name, array in weights.items()} != expected:
-        raise InputError("its weights do not fit its network")
-    if not all(np.isfinite(array).all() for array in weights.values()):
-        raise InputError("some of its weights are not finite")
+    layout = observation.layout(rules)
+    network: NetworkShape | GraphNetwork
+    if _MODEL in weights:
+        model, state = weights.pop(_MODEL).tobytes(), weights.pop(_INITIAL_STATE)
+        network = GraphNetwork(**description["network"], model=model, initial_state=state)
+    else:
+        network = NetworkShape(**description["network"])
+        if {name: array.shape for name, array in weights.items()} != network.weight_shapes(layout):
+            raise InputError("its weights do not fit its network")
+        if not all(np.isfinite(array).all() for array in weights.values()):
+            raise InputError("some of its weights are not finite")
     trained_against = tuple(map(str, description["trained_against"]))
     steps, seed, config = int(description["steps"]), description["seed"], description["config"]
     return Agent(rules, observation, network, weights, steps, seed, trained_against, config)

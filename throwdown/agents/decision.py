@@ -45,6 +45,7 @@ def decide(settings: AgentSettings, memory: AgentState, match: MatchState) -> No
         observe_moves(settings.layout, memory.recent, match, 0, features)
     forward(settings.network, settings.layout, match, memory.activations)
     mix = memory.activations.mix[: match.moves]
-    repair(memory.stage_game, mix, memory.activations.forecast[: match.moves])
+    repair(mix, memory.stage_game.safe_mix[:])
+    repair(memory.activations.forecast[: match.moves], memory.stage_game.their_safe_mix[:])
     if settings.guarded:
         guard(memory.budget, settings.max_loss, memory.stage_game, match, mix)

@@ -47,16 +47,14 @@ def guard(budget: RiskBudget, max_loss: float, stage_game: StageGame, match: Mat
 
 
 @kernel
-def repair(stage_game: StageGame, mix: Doubles, forecast: Doubles) -> None:
+def repair(mix: Doubles, safe_mix: Doubles) -> None:
     """Fall back on the equilibrium where a network has overflowed. NaN would pass every test in `guard`."""
-    mix_total = forecast_total = 0.0
-    for move in range(len(mix)):
-        mix_total, forecast_total = mix_total + mix[move], forecast_total + forecast[move]
-    for move in range(len(mix)):
-        if not abs(mix_total - 1) < 1e-3:
-            mix[move] = stage_game.safe_mix[move]
-        if not abs(forecast_total - 1) < 1e-3:
-            forecast[move] = stage_game.their_safe_mix[move]
+    total = 0.0
+    for chance in mix:
+        total += chance
+    if not abs(total - 1) < 1e-3:
+        for move in range(len(mix)):
+            mix[move] = safe_mix[move]
 
 
 @kernel

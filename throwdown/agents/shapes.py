@@ -92,3 +92,9 @@ class NetworkShape:
             "the number of weights", sum(rows * (columns + 1) for rows, columns in layers.values()), 1, MAX_WEIGHTS
         )
         return {name: shape for name, shape in layers.items() if shape[0]}
+
+    def weight_shapes(self, layout: Layout) -> dict[str, tuple[int, ...]]:
+        layers = self.layers(layout).items()
+        return {
+            f"{name}.{part}": size for name, shape in layers for part, size in (("weight", shape), ("bias", shape[:1]))
+        }

@@ -68,17 +68,19 @@ def _choose(solutions: list[Solution], memories: list[StrategyState], states: li
     mix, forecast = memory.mix[: match.moves], memory.forecast[: match.moves]
     if match.has_dynamite and match.my_sticks == 0:
         mix[DYNAMITE] = -math.inf if logits else 0.0
-    _normalise(mix, logits)
-    _normalise(forecast, logits)
+    normalise(mix, logits)
+    normalise(forecast, logits)
     fill_stage_game(solutions[0], match, memory.stage_game)
-    repair(memory.stage_game, mix, forecast)
+    repair(mix, memory.stage_game.safe_mix[:])
+    repair(forecast, memory.stage_game.their_safe_mix[:])
     if memory.guarded:
         guard(memory.budget, memory.max_loss, memory.stage_game, match, mix)
     return weighted(match, mix)
 
 
 @kernel
-def _normalise(values: Doubles, logits: bool) -> None:
+def normalise(values: Doubles, logits: bool) -> None:
+    """Turn logits or weights into chances, or into NaN if there are none to be had."""
     highest, total = -math.inf, 0.0
     for value in values:
         highest = max(highest, value)

@@ -4,7 +4,7 @@ import logging
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 
@@ -32,13 +32,20 @@ class MatchSlot(Record):
     """The opponent's side of one match, and what the learner has had from it."""
 
     opponent: Handle
-    """All zero for a Python player, whose move is put in `their_move` beforehand."""
+    """All zero for an opponent that is not compiled, whose move is put in `their_move` beforehand."""
     their_move: int
     cut_at: int
     """The round at which a staggered first match stops; 0 for a whole match."""
     reward: float
     total_reward: float
     mirror: MatchState
+
+
+class BatchedOpponent(Entrant):
+    """An opponent that the trainer steps itself, many matches at once, by writing `their_move`."""
+
+    def player(self) -> NoReturn:
+        raise InputError(f'"{self.name}" plays only inside the trainer')
 
 
 @dataclass
@@ -119,7 +126,7 @@ class BatchedMatches:
         if COMPILING and isinstance(entrant, CompiledEntrant):
             opponent.program = entrant.program(self.rules, seed)
             addresses = opponent.program.addresses()
-        else:
+        elif not isinstance(entrant, BatchedOpponent):
             player = opponent.cleanup.enter_context(entrant.player())
             opponent.seat = self.seats[index] = Seat(player, self.rules, LEARNER_NAME, seed)
         _open_slot(self.slots, self.states, self._opening, index, addresses, seed)

@@ -1,5 +1,6 @@
 """The game file: move names, who beats whom, and any other rules. docs/bring-a-game.md describes it."""
 
+import difflib
 import re
 from collections.abc import Mapping
 from pathlib import Path
@@ -7,7 +8,7 @@ from typing import Any
 
 from throwdown.game.payoffs import Game
 from throwdown.game.referee import MAX_MOVES
-from throwdown.support.errors import InputError, require_range, unknown
+from throwdown.support.errors import CLOSE_ENOUGH, InputError, require_range, unknown
 from throwdown.support.files import read_text
 from throwdown.support.specs import plain_key, typed_value
 
@@ -19,7 +20,8 @@ MIN_POINTS, MAX_POINTS = 0.001, 1000
 BUNDLED_GAMES = {path.stem: path for path in sorted(Path(__file__).with_name("games").glob("*.yaml"))}
 
 _NAME = re.compile(r"\w+(?:[ -]\w+)*")
-_NOTHING = ("", "~", "null", "None", None)
+_KEYS = "moves", "beats"
+_NOTHING = ("", "~", "null", None)
 
 
 def read_game_file(path: Path) -> Any:
@@ -37,6 +39,9 @@ def parse_game(description: Any) -> tuple[Game, dict[str, str]]:
     version = typed_value('"version"', str(fields.pop("version", FORMAT_VERSION)), int)
     if version > FORMAT_VERSION:
         raise InputError(f"it has game format {version}, and this Throwdown reads up to {FORMAT_VERSION}; upgrade it")
+    for key in fields if "moves" not in fields or "beats" not in fields else ():
+        if key not in _KEYS and (meant := difflib.get_close_matches(key, _KEYS, n=1, cutoff=CLOSE_ENOUGH)):
+            raise unknown("key", key, meant)
     names = _move_names(fields.pop("moves", None))
     game = Game(names, _payoff_table(names, fields.pop("beats", None)))
     return game, {key: str(value) for key, value in fields.items()}
@@ -90,7 +95,7 @@ def _payoff_table(names: tuple[str, ...], beats: Any) -> tuple[tuple[float, ...]
 def _wins(losers: Any) -> list[tuple[Any, Any]]:
     """Each beaten move and its points, from a name, a mapping to points, or a list of either."""
     if isinstance(losers, list | tuple):
-        return [win for item in losers for win in _wins(item)]
+        return [win for item in losers for win in (item.items() if isinstance(item, Mapping) else [(item, 1)])]
     if isinstance(losers, Mapping):
         return list(losers.items())
     return [] if losers in _NOTHING else [(losers, 1)]

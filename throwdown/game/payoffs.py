@@ -44,11 +44,12 @@ class Game:
     @functools.cached_property
     def letters(self) -> str:
         """One for each move: the first in its name that is still free. Q is kept for quitting."""
-        letters = ""
-        for name in self.names:
-            free = [letter for letter in string.ascii_uppercase if letter not in f"{letters}Q"]
-            letters += next(letter for letter in (*name.upper(), *free) if letter in free)
-        return letters
+        free, letters = list(string.ascii_uppercase.replace("Q", "")), {}
+        # A name that is a single letter goes first, so that it never means another move.
+        for name in sorted(self.names, key=lambda name: name.upper() not in free):
+            letters[name] = next(letter for letter in (*name.upper(), *free) if letter in free)
+            free.remove(letters[name])
+        return "".join(map(letters.__getitem__, self.names))
 
     @functools.cached_property
     def moves(self) -> tuple[Move, ...]:

@@ -1,5 +1,7 @@
 """The training config. Every key is documented here, and docs/configs.md is checked against it."""
 
+import re
+from collections.abc import Mapping
 from os import PathLike
 from typing import Annotated, Any, Literal, Self
 
@@ -9,8 +11,12 @@ from throwdown.agents.forward import MAX_WIDTH
 from throwdown.agents.shapes import NetworkShape, Observation, parse_observation
 from throwdown.game.rules import RULE_NAMES, Rules, parse_rules
 from throwdown.support.specs import split_spec
+from throwdown.training.networks.factory import NetworkFactory
+from throwdown.training.python_object import PythonObject, object_or_text
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+MAX_ROLLOUT = 2**19
+MAX_WEIGHT = 1e6
 
 
 def _number(value: Any) -> Any:
@@ -31,9 +37,44 @@ def _listed(value: Any) -> Any:
     return [] if value is None else [value] if isinstance(value, str) else value
 
 
+def _text_or_class(value: Any) -> Any:
+    if not isinstance(value := PythonObject.of(value), str):
+        raise ValueError(f"should be a name, not {str(value)[:60]!r}")
+    return value
+
+
+def _players(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return {_text_or_class(player): _weight(weight) for player, weight in value.items()}
+    listed = value if isinstance(value, list | tuple) else [] if value is None else [value]
+    return [_text_or_class(player) for player in listed]
+
+
+def _weight(value: Any) -> float:
+    if not isinstance(value := _number(value), int | float | str) or (
+        isinstance(value, str) and not value.strip().isdigit()
+    ):
+        raise ValueError(f"should give each player a weight, not {str(value)[:60]!r}")
+    return float(value)
+
+
+def _option(value: Any) -> Any:
+    """`1e-3` is a number here too, and whatever is kept must fit in an agent file's JSON."""
+    if isinstance(value, list | tuple):
+        return [_option(item) for item in value]
+    if isinstance(value, Mapping):
+        return {str(key): _option(item) for key, item in value.items()}
+    if isinstance(value, str):
+        return float(value) if re.fullmatch(r"[-+]?[\d.]*\d\.?[eE][-+]?\d+", value) else value
+    if not isinstance(value, int | float | None):
+        raise ValueError(f"should hold numbers, text and lists, not {str(value)[:60]!r}")
+    return value
+
+
 Whole = Annotated[int, BeforeValidator(_number)]
 Real = Annotated[float, BeforeValidator(_number), Field(allow_inf_nan=False)]
 Names = Annotated[list[str], BeforeValidator(_listed)]
+Weight = Annotated[Real, Field(ge=0, le=MAX_WEIGHT)]
 ANY_CASE = BeforeValidator(_lower)
 
 
@@ -48,17 +89,23 @@ class NetworkConfig(Section):
     """`gru`, `lstm`, or `none` for a layer without memory."""
     hidden: Whole = Field(default=32, ge=1, le=MAX_WIDTH)
     """The width of the core."""
+    factory: Annotated[Any, BeforeValidator(lambda value: None if value is None else _text_or_class(value))] = None
+    """A network in place of the built-in one: `memory`, or your own as `file.py:Class` or `package.module:Class`."""
+    options: Annotated[dict[str, Any], BeforeValidator(_option)] = Field(default_factory=dict)
+    """Keyword arguments for that class."""
 
-    def shape(self, has_votes: bool) -> NetworkShape:
+    def shape(self, has_votes: bool) -> NetworkShape | NetworkFactory:
+        if self.factory:
+            return NetworkFactory(self.factory, self.options)
         return NetworkShape(self.encoder, self.core, self.hidden, "response" if has_votes else "linear")
 
 
 class PpoConfig(Section):
     matches: Whole = Field(default=256, ge=1, le=4096)
     """Matches played at once."""
-    sequence: Whole = Field(default=16, ge=1, le=1024)
-    """Rounds of each match between updates; gradients flow back this far."""
-    minibatches: Whole = Field(default=1, ge=1, le=64)
+    sequence: Whole = Field(default=16, ge=1, le=MAX_ROLLOUT)
+    """Rounds of each match between updates; gradients flow back this far. It may be a whole match."""
+    minibatches: Whole = Field(default=1, ge=1, le=4096)
     """Gradient steps in each pass over a rollout. Each takes whole sequences."""
     epochs: Whole = Field(default=1, ge=1, le=64)
     """Passes over each rollout."""
@@ -70,17 +117,17 @@ class PpoConfig(Section):
     """The discount a round."""
     gae_lambda: Real = Field(default=0.8, ge=0, le=1)
     """How far advantages look before they trust the value."""
-    clip: Real = Field(default=0.2, gt=0)
+    clip: Real = Field(default=0.2, gt=0, le=MAX_WEIGHT)
     """PPO's limit on the probability ratio."""
-    entropy: Real = Field(default=0.02, ge=0)
+    entropy: Weight = 0.02
     """The weight of the pull toward the equilibrium mix, in points a round."""
-    value_weight: Real = Field(default=1.0, ge=0)
+    value_weight: Weight = 1.0
     """The weight of the value loss."""
-    prediction_weight: Real = Field(default=1.0, ge=0)
+    prediction_weight: Weight = 1.0
     """The weight of the loss for forecasting the opponent's move."""
     all_action: bool = True
     """Learn from what every move would have paid this round, not only from the one played."""
-    future_weight: Real = Field(default=0.5, ge=0)
+    future_weight: Weight = 0.5
     """With `all_action`, the weight of what a move does to later rounds."""
     max_grad_norm: Real = Field(default=1.0, gt=0)
     """Longer gradients are scaled down to this."""
@@ -91,22 +138,22 @@ class PpoConfig(Section):
 
 
 class Shares(Section):
-    generated: Real = Field(default=0.7, ge=0)
+    generated: Weight = 0.7
     """The share of matches against generated bots. Shares are scaled to add up to 1."""
-    zoo: Real = Field(default=0.15, ge=0)
+    zoo: Weight = 0.15
     """Against the zoo."""
-    players: Real = Field(default=0.25, ge=0)
+    players: Weight = 0.25
     """Against `league.players`, if there are any."""
-    current: Real = Field(default=0.05, ge=0)
+    current: Weight = 0.05
     """Against the policy as it stands."""
-    snapshots: Real = Field(default=0.1, ge=0)
+    snapshots: Weight = 0.1
     """Against frozen earlier policies."""
 
 
 class LeagueConfig(Section):
     shares: Shares = Shares()
-    players: Names = Field(default_factory=list)
-    """Your own opponents: anything that a command takes as a player."""
+    players: Annotated[Any, BeforeValidator(_players)] = Field(default_factory=list)
+    """Your own opponents, as a list or with a weight each: any that a command takes, or from Python, classes."""
     hold_out: Names = Field(default_factory=list)
     """Bots, groups and generated families (`generated:drift`) that it never trains against."""
     snapshot_every: Whole = Field(default=500_000, ge=1)
@@ -115,8 +162,16 @@ class LeagueConfig(Section):
     """A new snapshot replaces the oldest of this many."""
     snapshot_noise: Real = Field(default=0, ge=0, le=10)
     """The spread of random noise added to a snapshot's weights. It gives pure self-play some habits to learn from."""
+    handicap: Real = Field(default=0, ge=0, le=1)
+    """With `network.factory`, the share of a snapshot's matches that it plays with a random handicap."""
     prioritise: bool = True
     """Meet more often the snapshots that it does worst against."""
+
+    def listed_players(self) -> Any:
+        """`players` as the roster takes them."""
+        if isinstance(self.players, dict):
+            return {object_or_text(player): weight for player, weight in self.players.items()}
+        return [object_or_text(player) for player in self.players]
 
 
 class EvaluationConfig(Section):
@@ -170,8 +225,14 @@ class Config(Section):
         self.parsed_observation()
         if self.ppo.minibatches > self.ppo.matches:
             raise ValueError("ppo.minibatches cannot exceed ppo.matches")
-        if self.ppo.matches * self.ppo.sequence > 2**19:
-            raise ValueError(f"ppo.matches times ppo.sequence must be at most {2**19:,}")
+        if self.ppo.matches * self.ppo.sequence > MAX_ROLLOUT:
+            raise ValueError(f"ppo.matches times ppo.sequence must be at most {MAX_ROLLOUT:,}")
+        if self.network.factory and self.algorithm != "ppo":
+            raise ValueError("network.factory needs algorithm: ppo")
+        if not self.network.factory and (self.network.options or self.league.handicap):
+            raise ValueError(
+                f"{'network.options' if self.network.options else 'league.handicap'} needs network.factory"
+            )
         return self
 
     def parsed_rules(self) -> Rules:
@@ -180,7 +241,7 @@ class Config(Section):
     def parsed_observation(self) -> Observation:
         return parse_observation(self.observation, self.parsed_rules())
 
-    def network_shape(self) -> NetworkShape:
+    def network_shape(self) -> NetworkShape | NetworkFactory:
         if self.algorithm == "sb3-recurrent":
             return NetworkShape(0, "lstm", self.network.hidden, "linear")
         return self.network.shape(self.parsed_observation().bank is not None)

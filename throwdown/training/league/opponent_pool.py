@@ -1,12 +1,14 @@
-"""The players that a config names, looked up."""
+"""The players and files that a config names, looked up."""
 
 from dataclasses import dataclass, replace
 
 from throwdown.agents import Agent, AgentEntrant
+from throwdown.agents.graph import GraphNetwork
 from throwdown.game.entrant import Entrant
-from throwdown.roster import resolve, resolve_one
+from throwdown.roster import resolve, resolve_one, resolve_weighted
 from throwdown.support.errors import InputError
 from throwdown.training.config import Config
+from throwdown.training.networks.factory import NetworkFactory
 
 
 @dataclass(frozen=True)
@@ -15,6 +17,10 @@ class OpponentPool:
     players: list[Entrant]
     held_out: frozenset[str]
     evaluation_opponents: list[Entrant]
+    weights: list[float] | None = None
+    """One for each of `players`; by default, equal."""
+    factory: NetworkFactory | None = None
+    """The config's, with its file read."""
 
     @classmethod
     def of(cls, config: Config, start: Agent | None = None) -> "OpponentPool":
@@ -26,14 +32,20 @@ class OpponentPool:
                 raise InputError(f'start_from must be a trained agent, and "{config.start_from}" is not one')
             start = entrant.agent
         held_out = frozenset(entrant.name for entrant in resolve(config.league.hold_out, rules))
-        players, evaluation_opponents = resolve(config.league.players, rules), resolve(config.evaluation.against, rules)
+        weighted = resolve_weighted(config.league.listed_players(), rules)
+        players, evaluation_opponents = [entrant for entrant, _ in weighted], resolve(config.evaluation.against, rules)
         busy = {entrant.name for entrant in players if entrant.exclusive} - held_out
         if config.evaluation.every and (both := busy & {entrant.name for entrant in evaluation_opponents}):
             raise InputError(
                 f'"{min(both)}" plays one match at a time, so it cannot be in both league.players and '
                 "evaluation.against; set evaluation.every to 0"
             )
-        return cls(start, players, held_out, evaluation_opponents)
+        factory = shape.with_source() if isinstance(shape := config.network_shape(), NetworkFactory) else None
+        if start and isinstance(start.network, GraphNetwork) != bool(factory):
+            advice = "leave network.factory out" if factory else "name that class in network.factory"
+            kind = start.network.factory if isinstance(start.network, GraphNetwork) else "the built-in network"
+            raise InputError(f"the agent to start from has {kind}; {advice}")
+        return cls(start, players, held_out, evaluation_opponents, [weight for _, weight in weighted], factory)
 
     def portable(self) -> "OpponentPool":
         """Its equal, for a machine that has none of this one's files."""

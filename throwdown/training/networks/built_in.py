@@ -1,7 +1,5 @@
 """The policy network in torch. agents/forward.py is the same network at play time."""
 
-from typing import NamedTuple
-
 import numpy as np
 import torch
 from torch import Tensor, nn
@@ -12,9 +10,8 @@ from throwdown.agents.observation import GAIN_SCALE, PRIOR_SCALE, Layout
 from throwdown.agents.shapes import NetworkShape
 from throwdown.game.referee import outcome_of
 from throwdown.predictors.guesses import MOVE_X, MOVE_Y
+from throwdown.training.networks.interface import MASKED, Distributions
 
-# Stands in for minus infinity, which would make 0 * log(0) undefined.
-MASKED = -1e4
 # Where torch keeps the tensors that an agent file names.
 RECURRENT_NAMES = {
     "core_input.weight": "weight_ih_l0",
@@ -22,15 +19,6 @@ RECURRENT_NAMES = {
     "core_hidden.weight": "weight_hh_l0",
     "core_hidden.bias": "bias_hh_l0",
 }
-
-
-class Outputs(NamedTuple):
-    log_mix: Tensor
-    log_forecast: Tensor
-    log_prior: Tensor | None
-    """The equilibrium mix, where it is not uniform."""
-    value: Tensor
-    """The discounted reward to come, times one less the discount."""
 
 
 class BuiltInNetwork(nn.Module):
@@ -57,7 +45,7 @@ class BuiltInNetwork(nn.Module):
 
     def forward(
         self, features: Tensor, state: Tensor, starts: np.ndarray, masks: Tensor | None
-    ) -> tuple[Outputs, Tensor]:
+    ) -> tuple[Distributions, Tensor]:
         """`starts` marks the rounds that begin a match. The state returned holds only if none but the first does."""
         encoded = self.encoder(features).relu() if self.encoder else features
         if starts[0].any():
@@ -77,7 +65,7 @@ class BuiltInNetwork(nn.Module):
             logits, forecast, log_prior = self.response(features, logits, forecast, own[play.SHARPNESS], gates)
         if masks is not None:
             logits = logits.masked_fill(~masks.movedim(-1, 0), MASKED)
-        return Outputs(logits.log_softmax(0), forecast.log_softmax(0), log_prior, own[2 * self.logits]), state
+        return Distributions(logits.log_softmax(0), forecast.log_softmax(0), log_prior, own[2 * self.logits]), state
 
     def _run_core(self, inputs: Tensor, state: Tensor) -> tuple[Tensor, Tensor]:
         if self.shape.core == "lstm":

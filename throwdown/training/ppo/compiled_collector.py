@@ -10,17 +10,16 @@ import numpy as np
 
 from throwdown.agents.agent import Agent
 from throwdown.agents.decision import AgentSettings, AgentState, decide
-from throwdown.agents.entrant import AgentEntrant
+from throwdown.agents.entrant import CompiledAgent
 from throwdown.agents.forward import MAX_WIDTH, logit_count
 from throwdown.compiled.jit import kernel
 from throwdown.compiled.records import Floats, Record
-from throwdown.engine.chance import weighted
-from throwdown.envs.batched_matches import BatchedMatches, MatchSlot, play_slot, thrown_move
-from throwdown.game.referee import DYNAMITE, MatchState
-from throwdown.support.seeds import derive_seed
+from throwdown.envs.batched_matches import BatchedMatches, MatchSlot
+from throwdown.game.referee import MatchState
 from throwdown.support.threads import ThreadPool, split
 from throwdown.training.networks.built_in import BuiltInNetwork
-from throwdown.training.ppo.rollout import UNKNOWN, Rollout
+from throwdown.training.ppo.recording import play_and_record, seed_learner
+from throwdown.training.ppo.rollout import Rollout
 
 PARTS_A_WORKER = 16
 """Opponents differ in cost, so equal halves would leave one worker waiting."""
@@ -40,7 +39,7 @@ class Learner(Record):
 class CompiledCollector:
     def __init__(self, matches: BatchedMatches, blank: Agent, all_action: bool, threads: ThreadPool) -> None:
         self.matches, self.all_action, self.threads = matches, all_action, threads
-        self.entrant = AgentEntrant(blank, max_loss=None)
+        self.entrant = CompiledAgent(blank, max_loss=None)
         settings: Any = self.entrant.settings(matches.rules)
         self._settings = settings.base  # An array is quicker to pass than a lone record.
         self.learners: Any = np.zeros(len(matches), Learner.dtype)
@@ -81,14 +80,14 @@ class CompiledCollector:
     def _forget(self, index: int, step: int) -> None:
         self._bytes[index] = 0
         self.learners["step"][index] = step
-        self.matches.states["random_state"][index] = derive_seed(self.matches.opponents[index].seed, "learner")
+        seed_learner(self.matches, index)
 
 
 @kernel
 def _advance(
     settings: list[AgentSettings],
     learners: list[Learner],
-    matches: list[MatchSlot],
+    slots: list[MatchSlot],
     states: list[MatchState],
     rollout: Rollout,
     match_bonus: float,
@@ -99,16 +98,29 @@ def _advance(
 ) -> None:
     """Play on in each slot until its sequence or its match ends, or a Python opponent must be asked for a move."""
     for index in range(start, stop):
-        learner, slot, state = learners[index], matches[index], states[index]
+        learner, slot, state = learners[index], slots[index], states[index]
         while not learner.ended:
             if not learner.decided:
                 _decide(settings[0], learner, state)
-            rollout.values[index, learner.step] = learner.memory.activations.outputs[2 * logit_count(state.moves)]
+            rollout.values[index, learner.step] = _value(learner, state)
             rollout.starts[index, learner.step] = state.played == 0
             if learner.step == rollout.actions.shape[1] or not (slot.opponent.step or asked):
                 break
-            _play(learner, slot, state, rollout, index, match_bonus, all_action)
-            asked = False
+            step, activations = learner.step, learner.memory.activations
+            features = rollout.features[index, step]
+            for feature in range(len(features)):
+                features[feature] = activations.features[feature]
+            mix, game = activations.mix[: state.moves], learner.memory.stage_game
+            learner.ended = play_and_record(mix, game, slot, state, rollout, (index, step), match_bonus, all_action)
+            learner.step, learner.decided, asked = step + 1, False, False
+            if learner.ended and not state.over:
+                _decide(settings[0], learner, state)
+                rollout.cut_values[index, step] = _value(learner, state)
+
+
+@kernel
+def _value(learner: Learner, state: MatchState) -> float:
+    return learner.memory.activations.outputs[2 * logit_count(state.moves)]
 
 
 @kernel
@@ -121,37 +133,3 @@ def _decide(settings: AgentSettings, learner: Learner, state: MatchState) -> Non
         )
     decide(settings, learner.memory, state)
     learner.decided = True
-
-
-@kernel
-def _play(
-    learner: Learner,
-    slot: MatchSlot,
-    state: MatchState,
-    rollout: Rollout,
-    index: int,
-    match_bonus: float,
-    all_action: bool,
-) -> None:
-    step, activations = learner.step, learner.memory.activations
-    features, mix = rollout.features[index, step], activations.mix[: state.moves]
-    for feature in range(len(features)):
-        features[feature] = activations.features[feature]
-    if state.has_dynamite:
-        rollout.masks[index, step, DYNAMITE] = state.my_sticks > 0
-    action = weighted(state, mix)
-    rollout.actions[index, step], rollout.chances[index, step] = action, mix[action]
-
-    lead = state.my_score - state.their_score
-    learner.ended = play_slot(slot, state, action, match_bonus)
-    learner.step, learner.decided = step + 1, False
-
-    theirs = thrown_move(slot, state)
-    expected_payoff = 0.0
-    for move in range(state.moves):
-        payoff = 0.0 if theirs == UNKNOWN else learner.memory.stage_game.gain[move, theirs]
-        rollout.payoffs[index, step, move] = payoff
-        expected_payoff += mix[move] * payoff
-    bonus = slot.reward - (state.my_score - state.their_score - lead)
-    rollout.their_moves[index, step] = theirs
-    rollout.rewards[index, step] = expected_payoff + bonus if all_action else slot.reward

@@ -8,9 +8,8 @@ from gymnasium import spaces
 from stable_baselines3.common.policies import BasePolicy
 from stable_baselines3.common.type_aliases import Schedule
 
-from throwdown.agents.observation import Layout
-from throwdown.agents.shapes import NetworkShape
 from throwdown.training.networks.built_in import BuiltInNetwork
+from throwdown.training.networks.user_network import UserNetwork
 
 
 class SequencePolicy(BasePolicy):
@@ -19,13 +18,10 @@ class SequencePolicy(BasePolicy):
         observation_space: spaces.Box,
         action_space: spaces.Discrete,
         lr_schedule: Schedule,
-        shape: NetworkShape,
-        layout: Layout | None = None,
+        network: BuiltInNetwork | UserNetwork,
     ) -> None:
-        """`layout` is that of our observations; without one, the observation may be any vector."""
         super().__init__(observation_space, action_space)
-        layout = Layout(moves=int(action_space.n), length=observation_space.shape[0]) if layout is None else layout
-        self.network = BuiltInNetwork(shape, layout, int(action_space.n))
+        self.network = network
         self.optimizer = torch.optim.Adam(self.parameters(), lr_schedule(1), betas=(0.9, 0.99), eps=1e-8, fused=True)
 
     def predict(  # type: ignore[override]

@@ -13,7 +13,7 @@ class Rollout(NamedTuple):
     """Arrays are (match, round, ...)."""
 
     opening_states: Floats
-    """(part, match, hidden): the core's state before the first round."""
+    """(part, match, ...): the network's state before the first round."""
     features: Floats
     masks: np.ndarray
     actions: Longs
@@ -27,13 +27,15 @@ class Rollout(NamedTuple):
     starts: np.ndarray
     """Whether a round is its match's first. Like `values`, it runs on into the round after the last."""
     values: Floats
+    cut_values: Floats
+    """Where a match was cut short, the value of the round that would have come next; elsewhere zero."""
     advantages: Floats
 
     @classmethod
-    def blank(cls, state_shape: tuple[int, ...], length: int, n_features: int, moves: int) -> "Rollout":
-        rounds, with_next = (state_shape[1], length), (state_shape[1], length + 1)
+    def blank(cls, states: np.ndarray, length: int, n_features: int, moves: int) -> "Rollout":
+        rounds, with_next = (states.shape[1], length), (states.shape[1], length + 1)
         return cls(
-            opening_states=np.zeros(state_shape, np.float32),
+            opening_states=np.zeros(states.shape, states.dtype),
             features=np.zeros((*rounds, n_features), np.float32),
             masks=np.ones((*rounds, moves), bool),
             actions=np.zeros(rounds, np.int64),
@@ -43,6 +45,7 @@ class Rollout(NamedTuple):
             payoffs=np.zeros((*rounds, moves), np.float32),
             starts=np.zeros(with_next, bool),
             values=np.zeros(with_next, np.float32),
+            cut_values=np.zeros(rounds, np.float32),
             advantages=np.zeros(rounds, np.float32),
         )
 
@@ -53,7 +56,8 @@ class Rollout(NamedTuple):
     def estimate_advantages(self, gamma: float, gae_lambda: float) -> None:
         """Generalised advantage estimation (Schulman et al., 2016), in points."""
         values, going_on = self.values / (1 - gamma), ~self.starts[:, 1:]
-        surprises = self.rewards + gamma * going_on * values[:, 1:] - values[:, :-1]
+        following = np.where(going_on, values[:, 1:], self.cut_values / (1 - gamma))
+        surprises = self.rewards + gamma * following - values[:, :-1]
         later = 0.0
         for step in reversed(range(surprises.shape[1])):
             later = self.advantages[:, step] = surprises[:, step] + gamma * gae_lambda * going_on[:, step] * later

@@ -10,12 +10,17 @@ from torch import Tensor
 
 from throwdown.agents import forward as play
 from throwdown.agents.agent import Weights
+from throwdown.agents.graph import GraphNetwork
 from throwdown.agents.shapes import NetworkShape
 from throwdown.envs.vec_env import MatchVecEnv
 from throwdown.support.errors import InputError
 from throwdown.training.config import Config
 from throwdown.training.networks.built_in import RECURRENT_NAMES
+from throwdown.training.networks.factory import NetworkFactory
 from throwdown.training.ppo import SequencePPO
+from throwdown.training.ppo.batched_collector import BatchedCollector
+
+Shape = NetworkShape | NetworkFactory
 
 
 class Algorithm(ABC):
@@ -28,12 +33,19 @@ class Algorithm(ABC):
     def import_weights(self, weights: Weights) -> None: ...
 
     @abstractmethod
+    def stored_network(self) -> NetworkShape | GraphNetwork:
+        """The network as an agent file describes it."""
+
+    @abstractmethod
     def reset(self) -> None:
         """Start every match."""
 
     @abstractmethod
     def memories(self) -> dict[str, np.ndarray]:
         """What it remembers of the matches in play: arrays to read for a checkpoint, or to write from one."""
+
+    def matches_seated(self) -> None:  # noqa: B027
+        """Follow a checkpoint's choice of opponents, before its memories are written."""
 
     def memories_written(self) -> None:  # noqa: B027
         """Take up what was written to those arrays."""
@@ -42,7 +54,7 @@ class Algorithm(ABC):
 class OwnAlgorithm(Algorithm):
     model: SequencePPO
 
-    def __init__(self, env: MatchVecEnv, shape: NetworkShape, config: Config, seed: int, workers: int) -> None:
+    def __init__(self, env: MatchVecEnv, shape: Shape, config: Config, seed: int, workers: int) -> None:
         self.env = env
         self.model = SequencePPO(env, shape, config.ppo, None, seed, config.device, workers)
 
@@ -52,13 +64,32 @@ class OwnAlgorithm(Algorithm):
     def import_weights(self, weights: Weights) -> None:
         self.model.policy.network.import_weights(weights)
 
+    def stored_network(self) -> NetworkShape | GraphNetwork:
+        return self.model.agent().network
+
     def reset(self) -> None:
         self.model._last_obs = self.env.reset()
         self.model.start_collecting()
 
     def memories(self) -> dict[str, np.ndarray]:
-        collector: Any = self.model.collector
-        return {"learners": collector.learners}
+        collector = self.model.collector
+        if not isinstance(collector, BatchedCollector):
+            return {"learners": collector.learners}
+        self._states = collector.state.cpu(), collector.copies.state.cpu()
+        return {
+            "observer": collector.observer.memories,
+            "features": collector.observer.features,
+            "network": self._states[0].numpy(),
+            "copies' observer": collector.copies.observer.memories,
+            "copies": self._states[1].numpy(),
+        }
+
+    def matches_seated(self) -> None:
+        self.model.start_collecting()
+
+    def memories_written(self) -> None:
+        if isinstance(collector := self.model.collector, BatchedCollector):
+            collector.state, collector.copies.state = (state.to(self.model.device) for state in self._states)
 
 
 class StockAlgorithm(Algorithm):
@@ -66,11 +97,12 @@ class StockAlgorithm(Algorithm):
 
     model: Any
 
-    def __init__(self, env: MatchVecEnv, shape: NetworkShape, config: Config, seed: int, workers: int) -> None:
+    def __init__(self, env: MatchVecEnv, shape: Shape, config: Config, seed: int, workers: int) -> None:
         from sb3_contrib import RecurrentPPO
 
-        if shape != NetworkShape(0, "lstm", shape.hidden, "linear"):
+        if not isinstance(shape, NetworkShape) or shape != NetworkShape(0, "lstm", shape.hidden, "linear"):
             raise InputError("sb3-recurrent can start only from an agent that it trained")
+        self.shape = shape
         ppo, self.env, self._value_row = config.ppo, env, 2 * play.logit_count(env.rules.moves)
         self.model = RecurrentPPO(
             "MlpLstmPolicy",
@@ -112,6 +144,9 @@ class StockAlgorithm(Algorithm):
                 getattr(self.model.policy.lstm_actor, key).copy_(torch.tensor(weights[name]))
             for name, rows, tensor in self._head_parts():
                 tensor.copy_(torch.tensor(weights[name][rows]))
+
+    def stored_network(self) -> NetworkShape:
+        return self.shape
 
     def reset(self) -> None:
         self.model._last_obs, self.model._last_episode_starts = self.env.reset(), np.ones(self.env.num_envs, bool)

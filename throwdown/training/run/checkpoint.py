@@ -1,5 +1,6 @@
 """Checkpoints. Each holds an agent file; the latest also holds all that training needs to go on exactly."""
 
+import hashlib
 import json
 import logging
 import zlib
@@ -14,7 +15,7 @@ import torch
 from stable_baselines3.common.callbacks import BaseCallback
 
 from throwdown.agents.run_folder import AGENT_FILE, CHECKPOINTS, checkpoint_agents, checkpoint_folder
-from throwdown.compiled.cache import source_hash
+from throwdown.compiled.cache import PACKAGE, source_hash
 from throwdown.envs.batched_matches import Opponent
 from throwdown.support.errors import InputError
 from throwdown.support.files import remove_partial_files, write_whole
@@ -23,7 +24,7 @@ from throwdown.training.league.matchmaker import SNAPSHOTS
 from throwdown.training.run.interruption import Interrupted
 from throwdown.training.run.trainer import Trainer
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 STATE_FILE = "state.safetensors"
 
 Arrays = dict[str, np.ndarray]
@@ -63,7 +64,7 @@ def save_checkpoint(trainer: Trainer, run: Path) -> None:
         for key, value in optimizer[index].items()
     }
     for snapshot in trainer.league.selves(SNAPSHOTS):
-        arrays |= {f"{snapshot.name}/{key}": value for key, value in snapshot.agent.weights.items()}
+        arrays |= {f"{snapshot.name}/{key}": value for key, value in snapshot.weights.items()}
     matches = _match_arrays(trainer)
     with closing(ThreadPool(trainer.workers)) as threads:
         arrays |= zip(
@@ -72,6 +73,7 @@ def save_checkpoint(trainer: Trainer, run: Path) -> None:
     description = {
         "version": FORMAT_VERSION,
         "code": _code_hash(),
+        "checksum": _checksum(arrays),
         "snapshots_taken": trainer.league.snapshots_taken,
         "snapshot_scores": trainer.league.snapshot_scores,
         "rng": trainer.matches.rng.getstate(),
@@ -113,13 +115,28 @@ def _read_state(path: Path) -> tuple[dict[str, Any], Arrays]:
         with safetensors.safe_open(path, "numpy") as file:
             description = json.loads(file.metadata()["throwdown"])
             arrays = {name: file.get_tensor(name) for name in list(file.keys())}
-    except (OSError, safetensors.SafetensorError, ValueError, KeyError, TypeError) as error:
+        if description["version"] > FORMAT_VERSION:
+            raise InputError(f"{path} has checkpoint format {description['version']}; upgrade Throwdown to resume it")
+        # Version 1 has no checksum, but each of its compressed arrays has its own.
+        if description["version"] == 1:
+            for array in _under("matches", arrays).values():
+                zlib.decompress(array.data)
+        elif description["checksum"] != _checksum(arrays):
+            raise ValueError("wrong checksum")
+    except InputError:
+        raise
+    except (OSError, safetensors.SafetensorError, ValueError, KeyError, TypeError, zlib.error) as error:
         raise InputError(
             f"{path} is missing or damaged; start a new run with --set start_from={path.parent}"
         ) from error
-    if description["version"] > FORMAT_VERSION:
-        raise InputError(f"{path} has checkpoint format {description['version']}; upgrade Throwdown to resume it")
     return description, arrays
+
+
+def _checksum(arrays: Arrays) -> int:
+    checksum = 0
+    for name in sorted(arrays):
+        checksum = zlib.crc32(arrays[name].tobytes(), checksum)
+    return checksum
 
 
 def _match_arrays(trainer: Trainer) -> Arrays:
@@ -150,6 +167,7 @@ def _restore_matches(trainer: Trainer, description: dict[str, Any], packed: Arra
             for mine, theirs in saved["rounds"]:
                 seat.choose()
                 seat.tell(mine, theirs)
+    trainer.algorithm.matches_seated()
     addresses = matches.slots["opponent"].copy()
     for name, array in _match_arrays(trainer).items():
         if name in packed:
@@ -160,8 +178,8 @@ def _restore_matches(trainer: Trainer, description: dict[str, Any], packed: Arra
 
 def _code_hash() -> str:
     """Stored matches are raw records, which only the code that wrote them can be trusted to read."""
-    zoo = Path(__file__).parent.parent / "opponents" / "zoo"
-    return "".join(source_hash(source)[:6] for source in [Path(__file__), *sorted(zoo.glob("*.py"))])
+    sources = [Path(__file__), *sorted((PACKAGE / "opponents").glob("**/*.py"))]
+    return hashlib.blake2b("".join(map(source_hash, sources)).encode(), digest_size=10).hexdigest()
 
 
 def _bytes_of(array: np.ndarray) -> np.ndarray:

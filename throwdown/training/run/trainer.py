@@ -11,6 +11,8 @@ from stable_baselines3.common.logger import Logger
 
 from throwdown.agents import Agent
 from throwdown.agents.agent import Weights
+from throwdown.agents.graph import GraphNetwork
+from throwdown.agents.shapes import NetworkShape
 from throwdown.envs.batch import MatchBatch
 from throwdown.envs.batched_matches import BatchedMatches
 from throwdown.envs.vec_env import MatchVecEnv
@@ -19,6 +21,7 @@ from throwdown.support.seeds import derive_seed, seed_or_random
 from throwdown.training.config import Config
 from throwdown.training.league.matchmaker import League
 from throwdown.training.league.opponent_pool import OpponentPool
+from throwdown.training.networks.factory import NetworkFactory
 from throwdown.training.run.algorithms import ALGORITHMS
 
 
@@ -33,10 +36,14 @@ class Trainer:
         self.pool = pool or OpponentPool.of(config)
         start = self.pool.start
         self._blank = replace(start, rules=self.rules) if start else _blank_agent(config)
-        self.league = League(config.league, self.rules, self._blank, self.pool)
-        self.matches = BatchedMatches(config.ppo.matches, self.rules, self.league, config.match_bonus, stagger=True)
+        self.league = League(config.league, self.rules, self._blank, self.pool, self.seed)
+        # Short sequences should show every part of a match; whole ones are best left whole.
+        stagger = config.ppo.sequence < self.rules.rounds
+        self.matches = BatchedMatches(config.ppo.matches, self.rules, self.league, config.match_bonus, stagger)
         self.env = MatchVecEnv(MatchBatch(self.matches, self._blank.observation))
-        self.algorithm = ALGORITHMS[config.algorithm](self.env, self._blank.network, config, self.seed, workers)
+        built_in = self._blank.network if isinstance(self._blank.network, NetworkShape) else None
+        shape = built_in or self.pool.factory or config.network_shape()
+        self.algorithm = ALGORITHMS[config.algorithm](self.env, shape, config, self.seed, workers)
         self.model = self.algorithm.model
         self.model.set_logger(Logger(None, []))
         if start:
@@ -63,6 +70,7 @@ class Trainer:
         return replace(
             self._blank,
             weights=self.weights(),
+            network=self.algorithm.stored_network(),
             steps=self.steps,
             seed=self.seed,
             trained_against=tuple(met),
@@ -72,6 +80,8 @@ class Trainer:
     def train(self, callbacks: list[BaseCallback] | None = None) -> None:
         """Spend what is left of the budget."""
         with _one_torch_thread():
+            # A network that cannot become an agent should say so before it is trained.
+            self.algorithm.stored_network()
             remaining = self.config.steps - self.steps
             self.model.learn(remaining, [*(callbacks or []), _Upkeep(self)], None, reset_num_timesteps=False)  # type: ignore[arg-type]
 
@@ -119,8 +129,7 @@ def _require_device(name: str) -> None:
 
 def _blank_agent(config: Config) -> Agent:
     rules, observation, shape = config.parsed_rules(), config.parsed_observation(), config.network_shape()
-    weights: Weights = {}
-    for name, (outputs, inputs) in shape.layers(observation.layout(rules)).items():
-        weights[f"{name}.weight"] = np.zeros((outputs, inputs), np.float32)
-        weights[f"{name}.bias"] = np.zeros(outputs, np.float32)
-    return Agent(rules, observation, shape, weights)
+    if isinstance(shape, NetworkFactory):
+        return Agent(rules, observation, GraphNetwork(shape.spec, shape.options), {})
+    sizes = shape.weight_shapes(observation.layout(rules))
+    return Agent(rules, observation, shape, {name: np.zeros(size, np.float32) for name, size in sizes.items()})

@@ -1,0 +1,129 @@
+"""Rollouts of a user's network: one call to torch and one to a kernel play a round of every match."""
+
+import math
+from typing import Annotated, Any
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from throwdown.agents.guard import repair
+from throwdown.agents.solving import solution_of
+from throwdown.agents.stage_game import Solution, StageGame, fill_stage_game
+from throwdown.agents.strategy import normalise
+from throwdown.compiled.jit import kernel
+from throwdown.compiled.records import Doubles, Floats, Longs, Record
+from throwdown.engine.chance import weighted
+from throwdown.envs.batch import MatchBatch
+from throwdown.envs.batched_matches import MatchSlot
+from throwdown.game.referee import DYNAMITE, MAX_MOVES, MatchState
+from throwdown.training.networks.user_network import UserNetwork
+from throwdown.training.ppo.copy_stepper import CopyStepper
+from throwdown.training.ppo.recording import play_and_record, seed_learner
+from throwdown.training.ppo.rollout import Rollout
+
+
+class Scratch(Record):
+    mix: Annotated[Doubles, MAX_MOVES]
+    stage_game: StageGame
+
+
+class BatchedCollector:
+    def __init__(self, batch: MatchBatch, network: UserNetwork, all_action: bool) -> None:
+        self.matches, self.observer, self.all_action = batch.matches, batch.observer, all_action
+        self.state = network.blank_state(len(batch.matches))[0].detach().clone()
+        self.copies = CopyStepper(batch, network)
+        self._solutions, self._scratch = solution_of(batch.rules).base, np.zeros(1, Scratch.dtype)
+        self._ended = np.zeros(len(batch.matches), np.int64)
+        for index in range(len(self.matches)):
+            self._start_match(index)
+
+    @torch.no_grad()
+    def collect(self, network: UserNetwork, rollout: Rollout) -> list[dict[int, dict[str, Any]]]:
+        """Fill the rollout. For each of its steps, gives the info of the matches that ended there."""
+        matches, endings = self.matches, []
+        matches.require_in_play()
+        rollout.opening_states[0] = self.state.cpu().numpy()
+        for step in range(length := rollout.actions.shape[1]):
+            rollout.features[:, step] = self.observer.features
+            logits, self.state = self._evaluate(network, rollout, step)
+            self.copies.step()
+            for index in matches.seats:
+                matches.ask(index)
+            arrays: Any = self._solutions, self._scratch, matches.slots, matches.states, self._ended
+            arrays += logits, self.copies.logits, self.copies.playing
+            count = _play(*arrays, rollout, step, matches.match_bonus, self.all_action)
+            self.observer.look(0, len(matches))
+            for index in matches.seats:
+                matches.tell(index)
+            endings.append(self._end_matches(network, rollout, step, self._ended[:count]))
+        self._evaluate(network, rollout, length)
+        return endings
+
+    def _evaluate(self, network: UserNetwork, rollout: Rollout, step: int) -> tuple[Floats, Tensor]:
+        starts = rollout.starts[:, step] = self.matches.states["played"] == 0
+        if len(fresh := np.flatnonzero(starts)):
+            self.state[fresh] = network.blank_state(len(fresh))[0]
+        features = torch.tensor(self.observer.features[None], device=self.state.device)
+        output, state = network.run(features, self.state)
+        rollout.values[:, step] = output.value[0].cpu().numpy()
+        return np.ascontiguousarray(output.policy[0].cpu().numpy(), np.float32), state.contiguous()
+
+    def _end_matches(
+        self, network: UserNetwork, rollout: Rollout, step: int, ended: Longs
+    ) -> dict[int, dict[str, Any]]:
+        if len(cut := ended[~self.matches.states["over"][ended]]):
+            features = torch.as_tensor(self.observer.features[None, cut], device=self.state.device)
+            rollout.cut_values[cut, step] = network.run(features, self.state[cut])[0].value[0].cpu().numpy()
+        infos = {}
+        for index in ended.tolist():
+            infos[index] = self.matches.end_match(index).info()
+            self.matches.start_match(index)
+            self.observer.start_over(index)
+            self._start_match(index)
+        return infos
+
+    def _start_match(self, index: int) -> None:
+        seed_learner(self.matches, index)
+        self.copies.start_match(index)
+
+
+@kernel
+def _play(
+    solutions: list[Solution],
+    scratch: list[Scratch],
+    slots: list[MatchSlot],
+    states: list[MatchState],
+    ended: Longs,
+    logits: Floats,
+    their_logits: Floats,
+    against_copy: np.ndarray,
+    rollout: Rollout,
+    step: int,
+    match_bonus: float,
+    all_action: bool,
+) -> int:
+    """Play a round of every match. Lists those that ended, and gives their number."""
+    count, game = 0, scratch[0].stage_game
+    for index in range(len(states)):
+        slot, state = slots[index], states[index]
+        mix = scratch[0].mix[: state.moves]
+        fill_stage_game(solutions[0], state, game)
+        if against_copy[index]:
+            _fill_mix(their_logits[index], slot.mirror, game.their_safe_mix[:], mix)
+            slot.their_move = weighted(slot.mirror, mix)
+        _fill_mix(logits[index], state, game.safe_mix[:], mix)
+        if play_and_record(mix, game, slot, state, rollout, (index, step), match_bonus, all_action):
+            ended[count] = index
+            count += 1
+    return count
+
+
+@kernel
+def _fill_mix(logits: Floats, state: MatchState, safe_mix: Doubles, mix: Doubles) -> None:
+    for move in range(len(mix)):
+        mix[move] = logits[move]
+    if state.has_dynamite and state.my_sticks == 0:
+        mix[DYNAMITE] = -math.inf
+    normalise(mix, True)
+    repair(mix, safe_mix)

@@ -1,0 +1,48 @@
+"""Playing one of the learner's rounds, and writing it in the rollout."""
+
+from throwdown.agents.stage_game import StageGame
+from throwdown.compiled.jit import kernel
+from throwdown.compiled.records import Doubles
+from throwdown.engine.chance import weighted
+from throwdown.envs.batched_matches import BatchedMatches, MatchSlot, play_slot, thrown_move
+from throwdown.game.referee import DYNAMITE, MatchState
+from throwdown.support.seeds import derive_seed
+from throwdown.training.ppo.rollout import UNKNOWN, Rollout
+
+
+def seed_learner(matches: BatchedMatches, index: int) -> None:
+    matches.states["random_state"][index] = derive_seed(matches.opponents[index].seed, "learner")
+
+
+@kernel
+def play_and_record(
+    mix: Doubles,
+    stage_game: StageGame,
+    slot: MatchSlot,
+    state: MatchState,
+    rollout: Rollout,
+    place: tuple[int, int],
+    match_bonus: float,
+    all_action: bool,
+) -> bool:
+    """Draw a move from the mix and play it. `place` is the match and the step. Says whether the match has ended."""
+    index, step = place
+    if state.has_dynamite:
+        rollout.masks[index, step, DYNAMITE] = state.my_sticks > 0
+    action = weighted(state, mix)
+    rollout.actions[index, step], rollout.chances[index, step] = action, mix[action]
+
+    lead = state.my_score - state.their_score
+    ended = play_slot(slot, state, action, match_bonus)
+
+    theirs = thrown_move(slot, state)
+    expected_payoff = 0.0
+    for move in range(state.moves):
+        payoff = 0.0 if theirs == UNKNOWN else stage_game.gain[move, theirs]
+        rollout.payoffs[index, step, move] = payoff
+        expected_payoff += mix[move] * payoff
+    bonus = slot.reward - (state.my_score - state.their_score - lead)
+    rollout.their_moves[index, step] = theirs
+    rollout.rewards[index, step] = expected_payoff + bonus if all_action else slot.reward
+    rollout.cut_values[index, step] = 0
+    return ended
