@@ -13,7 +13,10 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from throwdown import InputError, Move, Player
+from throwdown.agents import AgentPlayer, PolicyPlayer
 from throwdown.envs import make_vec_env, parallel_env
+from throwdown.roster import resolve_one
+from throwdown.tournament import play_match
 from throwdown.training.config import NetworkConfig, PpoConfig
 from throwdown.training.ppo import SequencePPO
 
@@ -146,3 +149,45 @@ def test_a_step_that_ctrl_c_cut_short_needs_a_reset():
         batched.step([0])
     with pytest.raises(InputError, match="cut short; call reset"):
         batched.step([0])
+
+
+def wrapping(make_inner, told=None, copier=lambda inner: inner):
+    """A player that leaves its moves to another, as people wrap an agent."""
+
+    class Wrapper(Player):
+        def start(self):
+            self.inner = make_inner()
+            self.inner.match = self.match
+            self.inner.start()
+
+        def choose(self):
+            self.inner = copier(self.inner)
+            return self.inner.choose()
+
+        def result(self, you, them, outcome):
+            self.inner.result(you, them if told is None else told, outcome)
+
+    return Wrapper
+
+
+def champion():
+    return AgentPlayer(resolve_one("champion", "classic"))
+
+
+@pytest.mark.parametrize("told", [3, 10**7, -(10**7)])
+@pytest.mark.parametrize("inner", [champion, lambda: PolicyPlayer(lambda _: 0)])
+def test_a_player_that_is_told_of_a_move_outside_the_game_refuses_it(inner, told):
+    assert "this game does not have" in play_match(wrapping(inner, told), "rock").faults[0]
+
+
+@pytest.mark.parametrize("copier", COPIERS)
+def test_a_copy_of_an_agent_in_play_goes_on_as_the_original_would(copier):
+    players = wrapping(champion), wrapping(champion, copier=copier)
+    original, copied = (play_match(player, "markov", "classic:rounds=8", seed=1) for player in players)
+    assert (copied.moves, copied.faults) == (original.moves, (None, None))
+
+
+def test_an_env_with_an_agent_as_its_opponent_can_be_pickled():
+    batched = make_vec_env(1, "champion")
+    opening = batched.reset()
+    assert (pickle.loads(pickle.dumps(batched)).reset() == opening).all()

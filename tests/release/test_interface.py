@@ -121,7 +121,5 @@ def test_a_bot_declared_as_the_docs_showed(monkeypatch):
     cycle = roster.resolve_one("cycle:moves=RPSSSSSSSS", "classic")
     monkeypatch.setattr(declaring, "_DECLARED", dict(declaring._DECLARED))
     bot("sulker", "Sulks.", parameters={"patience": Parameter(1, "losses", low=1, high=9)})(kernel(sulker))
-    result = tournament.play_match(
-        declaring._DECLARED["sulker"].entrant(), cycle, "classic:rounds=10", 1
-    )
+    result = tournament.play_match(declaring._DECLARED["sulker"].entrant(), cycle, "classic:rounds=10", 1)
     assert result.moves[0][-1] == game.Move.ROCK

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from tests.release import seeded
+from throwdown.training.ppo.rollout import Rollout
 
 RECORD = json.loads((seeded.FIXTURES / "seeded.json").read_text())
 
@@ -26,5 +27,13 @@ def test_trajectories(names, expected):
 
 
 @pytest.mark.parametrize(("names", "expected"), recorded("run"))
-def test_training(names, expected):
+def test_training(names, expected, monkeypatch):
+    estimate = Rollout.estimate_advantages
+
+    def as_released(rollout, *arguments):
+        """The release gave a match that was cut short no value to come, which was a fault."""
+        rollout.cut_values.fill(0)
+        estimate(rollout, *arguments)
+
+    monkeypatch.setattr(Rollout, "estimate_advantages", as_released)
     assert seeded.RUNS[names[0]](names[1]) == pytest.approx(expected, rel=1e-4)

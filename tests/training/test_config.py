@@ -49,7 +49,7 @@ def test_a_config_as_people_write_it_equals_the_clean_one(tmp_path, content):
         ("a: &a [1]\nb: *a", "aliases"),
         ("- steps", "key: value"),
         ("", "empty"),
-        ("version: 2", "config format 2"),
+        ("version: 3", "config format 3"),
         ("#" * 200_000, "larger than the limit"),
     ],
     ids=lambda value: value[:30],

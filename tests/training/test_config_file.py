@@ -13,6 +13,18 @@ def in_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+def test_a_tag_that_fits_its_value_is_read():
+    assert load_config("quick", ["ppo=!!map {learning_rate: !!float 1e-3}"]).ppo.learning_rate == 0.001
+
+
+@pytest.mark.parametrize("tag", ["", "int", "float", "bool", "timestamp", "binary", "map", "set", "omap", "python/str"])
+@pytest.mark.parametrize("value", ["[x]", "{x: 1}", "{[x]: 1}", "''", "2024-13-01"])
+def test_odd_yaml_is_refused_in_one_line(tag, value):
+    Path("my.yaml").write_text(f"steps: {tag and '!!' + tag} {value}")
+    with pytest.raises(InputError, match=r"^my\.yaml.*$"):
+        load_config("my.yaml")
+
+
 def test_options_and_players_keep_their_keys_as_written():
     Path("my.yaml").write_text(
         "Network: {Options: {nHeads: 2, drop-out: 1e-1, bias: null, Rules: {A: 1}}}\nLEAGUE: {players: {My-Bot.py: 3}}"

@@ -1,3 +1,4 @@
+import math
 import shutil
 import signal
 import subprocess
@@ -13,6 +14,7 @@ from throwdown import InputError
 from throwdown.agents import load_agent
 from throwdown.agents.run_folder import checkpoint_agents
 from throwdown.training import run as running
+from throwdown.training.ppo.rollout import Rollout
 from throwdown.training.run import train
 from throwdown.training.run.interruption import Interrupted
 from throwdown.training.run.plan import plan_run
@@ -60,6 +62,26 @@ def test_after_kill_9_a_resumed_run_ends_with_the_same_weights(tmp_path):
     assert weights(resumed) == weights(
         train("quick", tmp_path / "unbroken", overrides=[*overrides, "checkpoint_every=1e6"])
     )
+
+
+@pytest.mark.parametrize("released", [False, True])
+def test_a_state_file_with_a_zeroed_tail_is_refused(tmp_path, released):
+    if released:
+        shutil.copytree(Path(__file__).parent / "fixtures" / "run-v1", tmp_path / "run")
+    else:
+        train(tiny("steps=256"), tmp_path / "run")
+    (state,) = (tmp_path / "run").glob("checkpoints/*/state.safetensors")
+    state.write_bytes(state.read_bytes()[:-200] + bytes(200))
+    with pytest.raises(InputError, match="missing or damaged"):
+        train(tmp_path / "run", overrides=["steps=512"], resume=True)
+
+
+@pytest.mark.parametrize(
+    "override", ["ppo.clip=1e300", "league.shares={zoo: 1e308, generated: 1e308}", "ppo.entropy=1e99"]
+)
+def test_numbers_that_would_overflow_are_refused(override):
+    with pytest.raises(InputError, match="less than or equal"):
+        tiny(override)
 
 
 def test_a_checkpoint_that_was_cut_short_is_passed_over(tmp_path):
@@ -129,9 +151,10 @@ def test_a_run_that_is_stopped_before_it_loads_its_players_can_be_resumed(tmp_pa
     assert load_agent(train(tmp_path, resume=True) / "agent.safetensors").steps == 256
 
 
-def test_a_run_that_diverges_says_so_and_saves_no_broken_agent(tmp_path):
+def test_a_run_that_diverges_says_so_and_saves_no_broken_agent(tmp_path, monkeypatch):
+    monkeypatch.setattr(Rollout, "estimate_advantages", lambda rollout, *_: rollout.advantages.fill(math.inf))
     with pytest.raises(InputError, match="diverged"):
-        train(tiny("ppo.value_weight=1e300"), tmp_path)
+        train(tiny(), tmp_path)
     assert not list(tmp_path.glob("**/*.safetensors"))
 
 

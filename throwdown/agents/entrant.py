@@ -126,11 +126,8 @@ class AgentPlayer(Player):
         if isinstance(network := entrant.agent.network, GraphNetwork):
             entrant.check_rules(rules)
             self._seat = GraphSeat(network, entrant.agent.observation, rules, entrant.max_loss, seed)
-            self._mix, self._forecast = self._seat.mix, self._seat.forecast
         elif isinstance(entrant, CompiledAgent):
             self._seat = ProgramSeat(entrant, rules, seed)
-            activations = self._seat.program.memory.activations
-            self._mix, self._forecast = activations.mix[: rules.moves], activations.forecast[: rules.moves]
 
     def choose(self) -> Move:
         return self.match.rules.game.moves[self._seat.choose()]
@@ -141,12 +138,17 @@ class AgentPlayer(Player):
     @property
     def mix(self) -> Doubles:
         """The mixed strategy that the latest move was drawn from."""
-        return self._mix.copy()
+        return self._latest("mix")
 
     @property
     def expected(self) -> Doubles:
         """Its forecast of the opponent's move in that round."""
-        return self._forecast.copy()
+        return self._latest("forecast")
+
+    def _latest(self, name: str) -> Doubles:
+        if isinstance(self._seat, GraphSeat):
+            return getattr(self._seat.strategy, name).copy()
+        return getattr(self._seat.program.memory.activations, name)[: self.match.rules.moves].copy()
 
 
 def load_entrant(path: Path, name: str, parameters: dict[str, str]) -> AgentEntrant:

@@ -49,14 +49,16 @@ class GraphSeat:
         self, network: GraphNetwork, observation: Observation, rules: Rules, max_loss: float | None, seed: int
     ) -> None:
         self._network, self._state = network, network.initial_state
-        self._strategy = Strategy(rules, max_loss, seed)
-        self._observer = Observer(observation, rules, self._strategy.states)
-        self.mix, self.forecast, self.tell = self._strategy.mix, self._strategy.forecast, self._strategy.tell
+        self.strategy = Strategy(rules, max_loss, seed)
+        self._observer = Observer(observation, rules, self.strategy.states)
 
     def choose(self) -> int:
         self._observer.look(0, 1)
         policy, forecast, self._state = self._network.run(self._observer.features, self._state)
-        return self._strategy.choose_from_logits(policy[0], forecast[0])
+        return self.strategy.choose_from_logits(policy[0], forecast[0])
+
+    def tell(self, mine: int, theirs: int) -> None:
+        self.strategy.tell(mine, theirs)
 
 
 @functools.lru_cache(maxsize=32)

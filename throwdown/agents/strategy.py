@@ -45,8 +45,17 @@ class Strategy:
         self._solutions = solution_of(rules).base
         self._memories: Any = np.zeros(1, StrategyState.dtype)
         self._memories["guarded"], self._memories["max_loss"] = max_loss is not None, max_loss or 0
-        self.mix, self.forecast = (self._memories[name][0, : rules.moves] for name in ("mix", "forecast"))
-        """What the latest move was drawn from, and what the opponent was expected to throw."""
+        self._moves = rules.moves
+
+    @property
+    def mix(self) -> Doubles:
+        """What the latest move was drawn from."""
+        return self._memories["mix"][0, : self._moves]
+
+    @property
+    def forecast(self) -> Doubles:
+        """What the opponent was expected to throw then."""
+        return self._memories["forecast"][0, : self._moves]
 
     def choose(self, weights: ArrayLike) -> int:
         """A move, from a weight for each that is not negative."""

@@ -24,6 +24,7 @@ from throwdown.game.moves import Move, Outcome
 from throwdown.game.player import Player
 from throwdown.game.referee import MatchState
 from throwdown.game.rules import Rules
+from throwdown.support.errors import InputError
 
 # The referee stays free of numba; this lets kernels call it all the same.
 for _function in vars(referee).values():
@@ -49,6 +50,8 @@ def next_move(handle: Handle, match: MatchState) -> int:
 @kernel
 def settle_first(states: list[MatchState], mine: int, theirs: int) -> None:
     """Score a round in an array of one state. From Python, a lone record costs more to pass than most moves do."""
+    if not (0 <= mine < states[0].moves and 0 <= theirs < states[0].moves):
+        raise InputError("a player was told of a move that this game does not have")
     referee.settle(states[0], mine, theirs)
 
 
@@ -85,6 +88,13 @@ class Program:
     def __post_init__(self) -> None:
         self.memory: Any = _memory_record(self.step).new()
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A record that is copied by itself has no address, so the array that holds it is copied."""
+        return {name: value.base if isinstance(value, np.void) else value for name, value in vars(self).items()}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update({name: value[0] if isinstance(value, np.ndarray) else value for name, value in state.items()})
+
     def addresses(self) -> tuple[int, int, int]:
         """The fields of a `Handle`. They are valid while this program is alive."""
         return kernel_address(self.step), record_address(self.settings), record_address(self.memory)
@@ -112,6 +122,12 @@ class ProgramSeat:
             match, settings, memory = argument_records(self.program.step)
             self.program.settings, self.program.memory = settings.twin_of(self.program.settings), memory()
             self._states = [match.twin_of(self._states[0])]
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A copy must not keep the original's addresses, which may be freed."""
+        vars(self).update(state)
+        if COMPILING:
+            self._handles = np.array([self.program.addresses()], Handle.dtype)
 
     @property
     def fault(self) -> str:

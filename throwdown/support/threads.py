@@ -1,7 +1,7 @@
 """A few threads for work that releases the GIL."""
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -32,7 +32,11 @@ class ThreadPool:
 
         self._pool = self._pool or ThreadPoolExecutor(self.workers - 1)
         futures = [self._pool.submit(run) for _ in range(min(self.workers, len(items)) - 1)]
-        results = run()
+        try:
+            results = run()
+        finally:
+            # After Ctrl-C the caller may free what the other threads are working on.
+            wait(futures)
         for future in futures:
             results |= future.result()
         return [results[index] for index in range(len(items))]

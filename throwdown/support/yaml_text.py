@@ -14,9 +14,15 @@ class _Loader(yaml.SafeLoader):
     def compose_node(self, parent: Any, index: Any) -> Any:
         if self.check_event(yaml.AliasEvent):
             raise yaml.MarkedYAMLError(problem="aliases are not supported", problem_mark=self.peek_event().start_mark)
-        if getattr(event := self.peek_event(), "tag", None):
-            raise yaml.MarkedYAMLError(problem="tags such as !!int are not supported", problem_mark=event.start_mark)
         return super().compose_node(parent, index)
+
+    def construct_object(self, node: Any, deep: bool = False) -> Any:
+        """PyYAML's constructors trust a tag or a date's shape, and raise anything for `!!int [1]` or `2024-13-01`."""
+        try:
+            return super().construct_object(node, deep=True)
+        except (ValueError, TypeError, LookupError, AttributeError, OverflowError) as error:
+            problem = f"this is not a valid {node.tag.rpartition(':')[2]}"
+            raise yaml.MarkedYAMLError(problem=problem, problem_mark=node.start_mark) from error
 
     def construct_mapping(self, node: Any, deep: bool = False) -> Any:
         seen = set()

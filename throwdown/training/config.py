@@ -16,7 +16,7 @@ from throwdown.training.python_object import PythonObject, object_or_text
 
 FORMAT_VERSION = 2
 MAX_ROLLOUT = 2**19
-MAX_WEIGHT = 1e6
+MAX_WEIGHT = 1e12
 
 
 def _number(value: Any) -> Any:
