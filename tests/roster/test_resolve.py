@@ -10,7 +10,7 @@ from tests.tournament.players import scripted
 from throwdown import InputError, Move, Player
 from throwdown.agents import PolicyPlayer
 from throwdown.agents.run_folder import AGENT_FILE, CONFIG_FILE, checkpoint_folder
-from throwdown.roster import checkpoints_of, resolve, resolve_one, resolve_weighted
+from throwdown.roster import checkpoints_of, names_of, resolve, resolve_one, resolve_weighted
 
 FCC_BOT = "def player(previous):\n    return 'R'\n"
 TWO_PLAYERS = """
@@ -133,6 +133,12 @@ def test_whatever_training_writes_or_prints_is_a_player():
 
 def test_a_policy_keeps_its_name_through_a_lambda():
     assert names([lambda: PolicyPlayer(max, name="ppo"), lambda: PolicyPlayer(max)]) == ["ppo", "<lambda>"]
+
+
+def test_players_to_leave_out_need_not_fit_the_rules():
+    assert names_of(["fcc", "Lookahead"], "well") == ["lookahead"]
+    with pytest.raises(InputError, match="did you mean"):
+        names_of("lookahed", "well")
 
 
 def test_a_dict_gives_names_to_players():

@@ -1,6 +1,15 @@
 """From a name, path or URL to a player."""
 
-from throwdown.roster.lineup import PlayerLike, Players, resolve, resolve_one, resolve_weighted, told_apart
+from throwdown.roster.lineup import PlayerLike, Players, names_of, resolve, resolve_one, resolve_weighted, told_apart
 from throwdown.roster.lookup import checkpoints_of
 
-__all__ = ["PlayerLike", "Players", "checkpoints_of", "resolve", "resolve_one", "resolve_weighted", "told_apart"]
+__all__ = [
+    "PlayerLike",
+    "Players",
+    "checkpoints_of",
+    "names_of",
+    "resolve",
+    "resolve_one",
+    "resolve_weighted",
+    "told_apart",
+]

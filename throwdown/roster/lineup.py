@@ -67,6 +67,19 @@ def resolve_one(player: PlayerLike, rules: RulesLike, options: "LoadOptions | No
     return entrants[0]
 
 
+def names_of(players: Players, rules: RulesLike) -> list[str]:
+    """The names that these stand for, whether or not they can play the rules: for a list of players to leave out."""
+    rules, names = parse_rules(rules), []
+    for listing in _listings(players):
+        try:
+            names += [entrant.name for entrant in _named(_expand(listing.player, rules, None), listing.name)]
+        except InputError:
+            # A group is refused only when none of its members can play.
+            if not is_group(listing.player):
+                raise
+    return names
+
+
 def told_apart(entrants: list[Entrant]) -> list[Entrant]:
     """The same entrants, with namesakes renamed `name (its_file.py)`, or failing that `name (2)`, `name (3)`..."""
     files: dict[str, set[Path | None]] = defaultdict(set)
