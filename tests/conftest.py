@@ -13,10 +13,14 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="module")
 def browser():
+    """Chromium, or the Firefox whose path is in FIREFOX."""
     from playwright.sync_api import sync_playwright
 
     if not shutil.which("chromium") and os.environ.get("CI") != "true":
         pytest.skip("needs chromium")
     quiet = [f"--disable-{what}" for what in ("gpu", "quic", "background-networking", "component-update", "sync")]
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
+        if firefox := os.environ.get("FIREFOX"):
+            yield playwright.firefox.launch(channel="moz-firefox", executable_path=firefox)
+        else:
+            yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)

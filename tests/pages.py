@@ -1,0 +1,85 @@
+"""Opening pages in a browser, and measuring what they show."""
+
+import contextlib
+import threading
+
+import uvicorn
+from playwright.sync_api import expect
+
+from tests.tournament.players import wait_until
+from throwdown.web.loopback import address_of, listen
+
+PHONE = {"viewport": {"width": 390, "height": 720}, "has_touch": True}
+PROJECTOR = {"viewport": {"width": 1920, "height": 1080}}
+SIXTEEN = [f"move {number}" for number in range(1, 17)]
+SIXTEEN_MOVES = {
+    "name": "sixteen",
+    "moves": SIXTEEN,
+    "beats": {name: {SIXTEEN[place - 1]: 2.5} for place, name in enumerate(SIXTEEN)},
+    "rounds": 50,
+}
+
+# The first match with a player may have to compile it.
+expect.set_options(timeout=120_000)
+
+
+@contextlib.contextmanager
+def open_page(browser, address, screen=PROJECTOR):
+    """It must raise no error and no alert, and load nothing from anywhere else."""
+    home, trouble = address.partition("#")[0], []
+    with browser.new_context(**screen) as context:
+        page = context.new_page()
+        for event in ("dialog", "pageerror"):
+            page.on(event, lambda detail: trouble.append(detail))
+        page.on("request", lambda request: request.url.startswith(home) or trouble.append(request.url))
+        page.goto(address)
+        yield page
+    assert trouble == []
+
+
+@contextlib.contextmanager
+def serving(app, port=0):
+    """Gives the address."""
+    server = uvicorn.Server(uvicorn.Config(app, log_level="warning"))
+    with listen(port) as listener:
+        thread = threading.Thread(target=server.run, args=([listener],))
+        address = address_of(listener)
+        thread.start()
+        try:
+            wait_until(lambda: server.started)
+            yield address
+        finally:
+            server.should_exit = True
+            thread.join()
+
+
+def press(page, selector):
+    """With a finger on a phone, and otherwise from the keyboard."""
+    if page.viewport_size == PHONE["viewport"]:
+        page.tap(selector)
+    else:
+        page.press(selector, "Enter")
+
+
+def in_view(page, selector):
+    """Whether all that it matches is there, and wholly on the screen."""
+    return page.eval_on_selector_all(
+        selector,
+        """found => found.length > 0 && found.map(each => each.getBoundingClientRect()).every(box =>
+            box.height > 0 && box.top > -1 && box.left > -1
+            && box.bottom < innerHeight + 1 && box.right < innerWidth + 1)""",
+    )
+
+
+def scrolls_sideways(page):
+    return page.evaluate("document.documentElement.scrollWidth > innerWidth")
+
+
+def tape(page, side):
+    """What the tape says that a side threw, oldest first."""
+    labels = page.eval_on_selector_all(f"#tape .{side} svg", "icons => icons.map(icon => icon.ariaLabel)")
+    return labels[::-1]
+
+
+def shown_score(page):
+    return tuple(map(float, page.locator(".score").all_inner_texts()))

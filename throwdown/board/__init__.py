@@ -1,0 +1,24 @@
+"""The board that every page draws a match on: its scripts and styles, and what they are told of a match."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from throwdown.game.rules import Rules
+
+STATIC = Path(__file__).with_name("static")
+
+
+def describe_rules(rules: Rules) -> dict[str, Any]:
+    """The rules as the board reads them."""
+    return asdict(rules) | {"spec": rules.spec, "letters": rules.game.letters}
+
+
+def render_page(template: Path, **values: Any) -> Iterator[str]:
+    """Fill in a Jinja template, in pieces. It may include the files beside it, and the board's."""
+    import jinja2
+
+    loader = jinja2.FileSystemLoader([template.parent, STATIC])
+    environment = jinja2.Environment(loader=loader, autoescape=True, undefined=jinja2.StrictUndefined)
+    return environment.get_template(template.name).generate(**values)

@@ -1,0 +1,46 @@
+"""The engine's scoring as a lookup table, so that a page can replay stored moves and score nothing itself."""
+
+import numpy as np
+
+from throwdown.engine.match import replay
+from throwdown.game.rules import Rules
+
+COMMON_POTS = 32
+MAX_ENTRIES = 200_000
+
+
+class RoundTable:
+    """What a round does depends only on its pot and its two moves, so a few entries serve any number of matches."""
+
+    def __init__(self, rules: Rules) -> None:
+        self._rules = rules
+        self._draws = np.array(rules.game.payoffs) == 0
+        self._seen: set[int] = set()
+        self.entries: dict[str, list[float]] = {}
+        """By pot and letters, as in `3RP`: the outcome, the next pot, both sides' points, then their sticks used."""
+
+    def add_common_rounds(self) -> None:
+        """Every pair of moves, for each pot up to `COMMON_POTS`."""
+        for draws in range(COMMON_POTS if self._rules.pot else 1):
+            for first, second in np.ndindex(self._draws.shape):
+                self.add_match((bytes([0] * draws + [first]), bytes([0] * draws + [second])))
+
+    def add_rare_rounds(self, moves: tuple[bytes, bytes]) -> None:
+        """Add a match only if its pot outgrows the common ones."""
+        first, second = (np.frombuffer(side, np.uint8) for side in moves)
+        if b"\1" * COMMON_POTS in self._draws[first, second].tobytes() and hash(moves) not in self._seen:
+            self._seen.add(hash(moves))
+            self.add_match(moves)
+
+    def add_match(self, moves: tuple[bytes, bytes]) -> None:
+        letters, opening = self._rules.game.letters, self._rules.new_state()
+        pot, scores, sticks = opening.pot, (0.0, 0.0), (opening.my_sticks, opening.their_sticks)
+        for state in replay(self._rules, moves):
+            key = f"{pot}{letters[state.my_last]}{letters[state.their_last]}"
+            if key not in self.entries:
+                if len(self.entries) >= MAX_ENTRIES:
+                    return
+                points = state.my_score - scores[0], state.their_score - scores[1]
+                used = sticks[0] - state.my_sticks, sticks[1] - state.their_sticks
+                self.entries[key] = [state.last_outcome, state.pot, *points, *used]
+            pot, scores, sticks = state.pot, (state.my_score, state.their_score), (state.my_sticks, state.their_sticks)

@@ -1,0 +1,102 @@
+// The cross-table, as a heat map.
+//
+// A table is { rows, columns, cells }: two lists of names, and for each pairing null or [net, short text, long text, matches].
+
+const largestNet = (table) => table.cells.flat().reduce((most, cell) => Math.max(most, Math.abs(cell?.[0] ?? 0)), 1);
+
+/** The colour of a net. The root keeps close pairings visible beside routs. */
+function heat(net, largest) {
+  const strength = 52 * Math.sqrt(Math.abs(net) / largest);
+  return `color-mix(in srgb, var(--${SIDES[net < 0 ? 1 : 0]}) ${strength}%, var(--panel))`;
+}
+
+class CrossTable {
+  /** `root` is an empty table. `onChoose` is called with the names of a cell's row and column. */
+  constructor(root, onChoose) {
+    Object.assign(this, { root, onChoose });
+    root.onclick = ({ target }) => this.#choose(target);
+    root.onkeydown = (event) => this.#onKey(event);
+    for (const type of ["mouseover", "focusin"]) root.addEventListener(type, ({ target }) => this.#describe(target));
+  }
+
+  /** Cells are kept from one drawing to the next, and so are the focus and a press that is under way. */
+  draw(table, largest = largestNet(table)) {
+    this.table = table;
+    if (this.root.rows.length !== table.rows.length + 1 || this.root.rows[0].cells.length !== table.columns.length + 1) {
+      this.#build();
+    }
+    const label = (heading, name) => Object.assign(heading.firstChild, { textContent: name, title: name });
+    table.columns.forEach((name, column) => label(this.root.rows[0].cells[column + 1], name));
+    table.rows.forEach((name, row) => {
+      const [heading, ...cells] = this.root.rows[row + 1].cells;
+      label(heading, name);
+      table.cells[row].forEach((cell, column) => {
+        cells[column].textContent = cell?.[1] ?? "";
+        cells[column].style.background = cell ? heat(cell[0], largest) : "";
+      });
+    });
+    if (!find("[tabindex='0']", this.root)) this.#makeTabStop(find("td", this.root));
+  }
+
+  /** Outline a pairing's cell. */
+  mark(player, opponent) {
+    const cell = this.#cell(this.table.rows.indexOf(player), this.table.columns.indexOf(opponent));
+    find(".chosen", this.root)?.classList.remove("chosen");
+    cell.classList.add("chosen");
+    this.#makeTabStop(cell);
+    this.#describe(cell);
+  }
+
+  #build() {
+    const heading = (scope) => Object.assign(element("th", "", Object.assign(element("div"), { dir: "auto" })), { scope });
+    const rows = this.table.rows.map((_, row) => {
+      const cells = this.table.columns.map((_, column) => {
+        const cell = element("td");
+        Object.assign(cell.dataset, { row, column });
+        return cell;
+      });
+      return element("tr", "", heading("row"), ...cells);
+    });
+    const headings = element("tr", "", element("th"), ...this.table.columns.map(() => heading("col")));
+    this.root.style.setProperty("--columns", this.table.columns.length);
+    this.root.replaceChildren(element("thead", "", headings), element("tbody", "", ...rows));
+  }
+
+  #cell(row, column) {
+    return row < 0 || column < 0 ? undefined : this.root.rows[row + 1]?.cells[column + 1];
+  }
+
+  /** Tab stops at one cell, and the arrow keys move between them. */
+  #makeTabStop(cell) {
+    find("[tabindex='0']", this.root)?.setAttribute("tabindex", -1);
+    cell.tabIndex = 0;
+  }
+
+  #onKey(event) {
+    const step = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] }[event.key];
+    if (event.altKey || event.metaKey || !(step || event.key === "Enter" || event.key === " ")) return;
+    event.preventDefault();
+    if (!step) return this.#choose(event.target);
+    const { row, column } = event.target.dataset;
+    const next = this.#cell(Number(row) + step[0], Number(column) + step[1]);
+    if (!next) return;
+    this.#makeTabStop(next);
+    next.focus();
+  }
+
+  #pairing({ dataset: { row, column } }) {
+    const cell = this.table.cells[row]?.[column];
+    return cell && { player: this.table.rows[row], opponent: this.table.columns[column], text: cell[2] };
+  }
+
+  #choose(target) {
+    const pairing = this.#pairing(target);
+    if (pairing) this.onChoose(pairing.player, pairing.opponent);
+  }
+
+  #describe(target) {
+    const pairing = this.#pairing(target);
+    if (!pairing) return;
+    find("#readout").replaceChildren(isolated(pairing.player), " against ", isolated(pairing.opponent), `: ${pairing.text}`);
+  }
+}

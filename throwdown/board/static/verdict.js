@@ -1,0 +1,29 @@
+// How a match ended, in words. `result` is a match as the results store it: the engine has already named the winner.
+
+function forfeitsOf(result) {
+  const forfeits = [];
+  for (let forfeit = result.forfeit; forfeit; forfeit = forfeit.also) forfeits.push(forfeit);
+  return forfeits;
+}
+
+function verdictParts(result, personPlays) {
+  if (result.winner === null) return [result.forfeit ? "Both forfeit." : "The match is drawn."];
+  return personPlays && result.winner === 0 ? ["You win."] : [isolated(result.players[result.winner]), " wins."];
+}
+
+/** The same sentence as `reason` in tournament/verdict.py. */
+function verdictReason(rules, result) {
+  const forfeits = forfeitsOf(result).length;
+  const lead = Math.abs(result.score[0] - result.score[1]);
+  const margin = `A win takes a lead of ${rules.margin}, and the lead was ${points(lead)}.`;
+  const short = `Neither reached ${rules.target} in ${counted(result.rounds, "round")}`;
+  const reached = Math.max(...result.score) >= rules.target;
+  if (forfeits === 2) return "When both forfeit, both lose.";
+  if (forfeits && rules.target) return `A forfeit awards the other side the target of ${rules.target}.`;
+  if (forfeits) return `A forfeit awards the other side the ${counted(rules.rounds - result.rounds, "round")} left.`;
+  if (!reached && rules.timeout === "draw") return `${short}.`;
+  if (lead === 0) return "The scores are level.";
+  if (rules.margin) return margin;
+  if (!reached) return `${short}, so the higher score wins.`;
+  return rules.target ? `The first to ${rules.target} wins.` : "";
+}
