@@ -1,39 +1,52 @@
 """The report: one HTML file that needs nothing else."""
 
-import json
+import contextlib
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from throwdown.game.moves import LETTERS, MOVES
-from throwdown.game.referee import outcome_of
-from throwdown.tournament.evaluation.scorecard import Evaluation
+from throwdown.board import describe_rules, render_page
+from throwdown.support.errors import InputError
+from throwdown.tournament.analysis import Results, elo_ratings, nash_averaging, net_by_round
+from throwdown.tournament.analysis.plot import net_by_round_plot
+from throwdown.tournament.evaluation.scorecard import FCC_PASS_MARK, Evaluation
 from throwdown.tournament.intervals import Estimate
-from throwdown.tournament.result import MatchResult
+from throwdown.tournament.report import replays
+from throwdown.tournament.report.cross_table import cell, cross_table
+from throwdown.tournament.report.forfeits import group_forfeits
 from throwdown.tournament.series import Series
 from throwdown.tournament.standings import RANKINGS, Standing
 from throwdown.tournament.store import LOG_FILE, Store
 
 MAX_EMBEDDED_BYTES = 32_000_000
 """Past this the page holds each pairing's first matches, and reads any other from the log when asked."""
-_BYTES_BESIDE_MOVES = 200
+CURVE_PLAYERS, CURVE_MATCHES = 8, 1000
+"""Net by round is for the best few players, from about this many matches, so that the report stays quick to write."""
 
 
 def tournament_report(
     standings: Sequence[Standing], ranking: str, all_series: Sequence[Series], store: Store
 ) -> Iterator[str]:
     nets = {standing.player: standing.nets for standing in standings}
-    return _render("tournament.html", nets, list(nets), all_series, store, standings=standings, key=RANKINGS[ranking])
+    results, nash = Results.of_series(all_series, store), None
+    # The standings are worth a report even if the solver finds no equilibrium.
+    with contextlib.suppress(InputError):
+        nash = nash_averaging(results)
+    tables = {"standings": standings, "key": RANKINGS[ranking], "elo": elo_ratings(results), "nash": nash}
+    return _render("tournament.html", nets, list(nets), all_series, store, results, **tables)
 
 
 def evaluation_report(evaluations: Sequence[Evaluation], all_series: Sequence[Series], store: Store) -> Iterator[str]:
-    nets = {
-        evaluation.player: {opponent: score.net for opponent, score in evaluation.opponents.items()}
-        for evaluation in evaluations
-    }
-    return _render("evaluation.html", nets, list(evaluations[0].opponents), all_series, store, evaluations=evaluations)
+    ranked = sorted(evaluations, key=_merit, reverse=True)
+    merits = [_merit(evaluation) for evaluation in ranked]
+    nets = {each.player: {opponent: score.net for opponent, score in each.opponents.items()} for each in ranked}
+    tables = {"evaluations": ranked, "ranks": [merits.index(merit) + 1 for merit in merits], "fcc_mark": FCC_PASS_MARK}
+    results = Results.of_series(all_series, store)
+    return _render("evaluation.html", nets, list(ranked[0].opponents), all_series, store, results, **tables)
+
+
+def _merit(evaluation: Evaluation) -> float:
+    return (evaluation.aggregate or evaluation.population_return).value
 
 
 def _render(
@@ -42,56 +55,39 @@ def _render(
     columns: list[str],
     all_series: Sequence[Series],
     store: Store,
+    results: Results,
     **tables: Any,
 ) -> Iterator[str]:
-    import jinja2
-
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader(__name__, ""), autoescape=True, undefined=jinja2.StrictUndefined
-    )
-    data = {
-        "rules": asdict(store.settings.rules),
-        "letters": LETTERS,
-        "outcomes": [[outcome_of(mine, theirs) for theirs in MOVES] for mine in MOVES],
-        "rows": list(nets),
-        "columns": columns,
-        "nets": [[_rounded(row.get(column)) for column in columns] for row in nets.values()],
-        "pairings": [series.names for series in all_series],
+    settings = store.settings
+    counts = {series.names: len(series) for series in all_series}
+    cells = {
+        (player, opponent): cell(net, counts.get((player, opponent)) or counts[opponent, player])
+        for player, row in nets.items()
+        for opponent, net in row.items()
     }
-    embedded = _embedded_matches(all_series)
-    return environment.get_template(template).generate(
-        settings=store.settings,
-        total_matches=sum(map(len, all_series)),
+    data = {
+        "rules": describe_rules(settings.rules),
+        "table": cross_table(list(nets), columns, cells),
+        "pairings": list(counts),
+        "matches": settings.matches,
+        "rounds": replays.round_table(all_series, store),
+    }
+    leaders = list(nets)[:CURVE_PLAYERS]
+    curve_matches = min(settings.matches, max(2, CURVE_MATCHES // (len(leaders) * len(columns))))
+    curves = net_by_round(results, leaders, max_matches=curve_matches)
+    return render_page(
+        Path(__file__).with_name(template),
+        settings=settings,
+        scored_matches=len(all_series) * settings.matches,
+        extra_matches=sum(counts.values()) - len(all_series) * settings.matches,
+        forfeits=group_forfeits(all_series, settings.matches),
+        curves=curves,
+        spans=max(curves.values(), key=len, default=[]),
+        curve_plot=net_by_round_plot(curves),
+        curve_matches=curve_matches,
+        has_more_players=len(nets) > len(leaders),
         log_file=LOG_FILE,
         data=data,
-        pairings=(_pairing(series, embedded, store) for series in all_series),
+        pairings=replays.pairings(all_series, store, MAX_EMBEDDED_BYTES),
         **tables,
     )
-
-
-def _rounded(net: Estimate | None) -> list[float | None] | None:
-    return None if net is None else [round(net.value, 1), net.ci95 and round(net.ci95, 1)]
-
-
-def _embedded_matches(all_series: Sequence[Series]) -> int:
-    """How many matches of each series fit in the page."""
-    sizes = np.zeros(max(map(len, all_series)), np.int64)
-    for series in all_series:
-        sizes[: len(series)] += series.records["rounds"] + _BYTES_BESIDE_MOVES
-    return int(np.searchsorted(sizes.cumsum(), MAX_EMBEDDED_BYTES, side="right"))
-
-
-def _pairing(series: Series, embedded: int, store: Store) -> Iterator[str]:
-    """JSON in pieces, safe inside a script element."""
-    yield f'{{"count": {len(series)}, "entries": {json.dumps(store.entries(series))}, "matches": ['
-    for number, offset in enumerate(series.records["offset"][:embedded].tolist()):
-        match = store.read(offset)
-        text = json.dumps({**match.to_json(), "packed": _packed_moves(match)})
-        yield ("," if number else "") + text.replace("<", "\\u003c")
-    yield "]}"
-
-
-def _packed_moves(match: MatchResult) -> str:
-    """One letter a round, from `a`: five times the first player's move, plus the second's."""
-    first, second = (np.frombuffer(moves, np.uint8) for moves in match.moves)
-    return (first * len(MOVES) + second + ord("a")).tobytes().decode()

@@ -1,99 +1,116 @@
-// The heat map, and choosing a match.
+// The report's cross-table, and finding the match that was chosen.
 
-const SMALLEST_CELL_WITH_TEXT = 28;
-// Halves go away from zero, so that the two cells of a pairing mirror each other.
-const rounded = (value) => Math.sign(value) * Math.round(Math.abs(value));
+const PRINTED_COLUMNS = 12;
+
+const data = JSON.parse(find("#data").textContent);
 const pairings = new Map(data.pairings.map((names, index) => [JSON.stringify(names), index]));
-
-function drawHeatMap() {
-  const table = byId("heat-map");
-  const em = parseFloat(getComputedStyle(document.documentElement).fontSize);
-  const size = Math.max(13, Math.min(4.5 * em, (table.parentNode.clientWidth - 13 * em) / data.columns.length - 1));
-  const height = Math.max(12, Math.min(0.62 * size, (0.68 * innerHeight) / data.rows.length - 1));
-  table.style.setProperty("--cell", Math.floor(size) + "px");
-  table.style.setProperty("--row", Math.floor(height) + "px");
-  const largest = data.nets.flat().reduce((most, net) => Math.max(most, Math.abs(net?.[0] ?? 0)), 1);
-  const heading = (name) => {
-    const cell = Object.assign(element("th"), { title: name });
-    cell.append(element("div", name));
-    return cell;
-  };
-  table.createTHead().insertRow().append(heading(""), ...data.columns.map(heading));
-  const body = table.createTBody();
-  data.rows.forEach((name, row) => {
-    const cells = data.nets[row].map((net, column) => {
-      if (!net) return element("td");
-      const cell = element("td", size >= SMALLEST_CELL_WITH_TEXT ? rounded(net[0]) : "");
-      // The root keeps close pairings visible beside routs.
-      const strength = 72 * Math.sqrt(Math.abs(net[0]) / largest);
-      cell.style.background = `color-mix(in srgb, var(--${SEATS[net[0] < 0 ? 1 : 0]}) ${strength}%, var(--panel))`;
-      Object.assign(cell.dataset, { row, column });
-      return cell;
-    });
-    body.insertRow().append(heading(name), ...cells);
-  });
-  table.onmouseover = ({ target }) => target.dataset.column && describe(target.dataset);
-  table.onclick = ({ target }) => {
-    if (!target.dataset.column) return;
-    choose(Number(target.dataset.row), Number(target.dataset.column));
-    byId("match").scrollIntoView({ behavior: "smooth" });
-  };
-}
-
-function describe({ row, column }) {
-  const [net, ci95] = data.nets[row][column];
-  const interval = ci95 === null ? "" : ` ± ${formatted(ci95)}`;
-  byId("readout").textContent = `${data.rows[row]} against ${data.columns[column]}: ${formatted(net)}${interval}`;
-}
-
-function choose(row, column) {
-  if (!data.nets[row][column]) column = data.nets[row].findIndex(Boolean);
-  byId("player").selectedIndex = row;
-  byId("opponent").selectedIndex = column;
-  data.nets[row].forEach((net, index) => (byId("opponent").options[index].disabled = !net));
-  document.querySelector(".chosen")?.classList.remove("chosen");
-  byId("heat-map").tBodies[0].rows[row].cells[column + 1].classList.add("chosen");
-  describe({ row, column });
-  showMatch();
-}
-
+const replay = new Replay(find("#board"));
+const picker = new MatchPicker(find("#picker"), showMatch);
+const heatMap = new CrossTable(find("#heat-map"), (player, opponent) => {
+  picker.choose(player, opponent);
+  goTo(find("#match"));
+});
 let latestRequest = 0;
 
-async function showMatch() {
-  const names = [data.rows[byId("player").selectedIndex], data.columns[byId("opponent").selectedIndex]];
-  const seat = pairings.has(JSON.stringify(names)) ? 0 : 1;
-  const seated = JSON.stringify(seat ? names.reverse() : names);
-  const pairing = JSON.parse(byId("pairing-" + pairings.get(seated)).textContent);
-  const number = Math.min(pairing.count, Math.max(1, Math.floor(byId("number").valueAsNumber) || 1));
-  byId("count").textContent = byId("number").max = pairing.count;
-  byId("number").value = number;
-  const request = ++latestRequest;
-  const match = pairing.matches[number - 1] ?? (await findInLog(seated, pairing.entries, number - 1));
-  if (request !== latestRequest) return;
-  byId("absent").hidden = Boolean(match);
-  byId("replay").hidden = !match;
-  if (match) replay.load(match, seat);
+/** Move the view and the focus there. The address keeps the chosen match. */
+function goTo(target) {
+  target.tabIndex = -1;
+  target.focus({ preventScroll: true });
+  target.scrollIntoView();
 }
 
-async function findInLog(seated, entries, number) {
-  const file = byId("log").files[0];
-  if (!file) return null;
+async function showMatch(choice) {
+  const { player, opponent, number } = choice ?? picker.show(data.table.rows[0], data.table.columns[0], 1);
+  const index = pairings.get(JSON.stringify([player, opponent])) ?? pairings.get(JSON.stringify([opponent, player]));
+  const pairing = { ...JSON.parse(find(`#pairing-${index}`).textContent), players: data.pairings[index] };
+  const request = ++latestRequest;
+  heatMap.mark(player, opponent);
+  find("#extra").hidden = number <= data.matches;
+  try {
+    const embedded = pairing.matches[number - 1];
+    if (!embedded) showTrouble("Reading the log…");
+    const match = embedded ? unpacked(embedded) : await findInLog(pairing, number - 1);
+    if (request !== latestRequest) return;
+    replay.load(data.rules, data.rounds, match, player);
+    showTrouble("");
+  } catch (error) {
+    if (request === latestRequest) showTrouble(error.message);
+  }
+}
+
+function showTrouble(message) {
+  replay.pause();
+  find("#trouble").textContent = message;
+  find("#absent").hidden = !message;
+  find("#board").hidden = Boolean(message);
+}
+
+/** The page may pack a round into one letter, where the log spells out both players' moves. */
+function unpacked(match) {
+  if (match.moves) return match;
+  const { letters } = data.rules;
+  const codes = Array.from(match.packed, (letter) => letter.charCodeAt(0) - "a".charCodeAt(0));
+  const spelt = (move) => codes.map((code) => letters[move(code)]).join("");
+  return { ...match, moves: [spelt((code) => Math.floor(code / letters.length)), spelt((code) => code % letters.length)] };
+}
+
+async function findInLog(pairing, number) {
+  const file = find("#log").files[0];
+  if (!file) throw new Error("This match did not fit in the page.");
+  const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
+  const found = new Map();
   const reader = file.stream().pipeThrough(new TextDecoderStream()).getReader();
   for (let rest = "", chunk; !(chunk = await reader.read()).done; ) {
     const lines = (rest + chunk.value).split("\n");
     rest = lines.pop();
-    for (const line of lines.filter((text) => text.includes(`"number": ${number},`))) {
-      const match = JSON.parse(line);
-      if (JSON.stringify(match.players) === seated && String(match.entries) === String(entries)) return match;
+    for (const match of lines.filter((line) => [0, number].some((each) => line.includes(`"number": ${each},`))).map(parsed)) {
+      // Of two lines for one match, the later counts.
+      if (same(match.players, pairing.players) && same(match.entries, pairing.entries)) found.set(match.number, match);
     }
   }
-  return null;
+  if (found.get(0)?.seed !== pairing.seed || !same(found.get(0).score, pairing.score)) {
+    throw new Error(`${file.name} is not this report's log: it may be another tournament's.`);
+  }
+  if (!found.has(number)) throw new Error(`${file.name} does not hold this match: it may have been cut short.`);
+  return found.get(number);
 }
 
-byId("player").append(...data.rows.map((name) => element("option", name)));
-byId("opponent").append(...data.columns.map((name) => element("option", name)));
-byId("player").onchange = byId("opponent").onchange = () =>
-  choose(byId("player").selectedIndex, byId("opponent").selectedIndex);
-byId("number").onchange = byId("log").onchange = showMatch;
-drawHeatMap();
-choose(0, 0);
+function parsed(line) {
+  try {
+    return JSON.parse(line);
+  } catch {
+    return {};
+  }
+}
+
+/** Paper cannot scroll or unfold, so the cross-table is cut into tables of a page's width. */
+function prepareToPrint() {
+  for (const details of document.querySelectorAll(".opponents")) details.open = true;
+  if (find("#printed-maps").firstChild) return;
+  const { rows, columns, cells } = data.table;
+  for (let first = 0; first < columns.length; first += PRINTED_COLUMNS) {
+    const cut = (row) => row.slice(first, first + PRINTED_COLUMNS);
+    const table = find("#printed-maps").appendChild(element("table", "heat-map"));
+    new CrossTable(table).draw({ rows, columns: cut(columns), cells: cells.map(cut) }, largestNet(data.table));
+  }
+}
+
+document.addEventListener("click", (event) => {
+  const link = event.target.closest("a[href^='#']");
+  if (!link || event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  const namesMatch = link.hash.includes("=");
+  if (namesMatch) {
+    history.pushState(null, "", link.hash);
+    picker.follow();
+  }
+  goTo(find(namesMatch ? "#match" : link.hash));
+});
+find("#log").onchange = () => picker.follow();
+addEventListener("beforeprint", prepareToPrint);
+matchMedia("print").addEventListener("change", prepareToPrint);
+
+heatMap.draw(data.table);
+picker.offer(data.table);
+picker.follow();
+if (location.hash.includes("=")) find("#match").scrollIntoView();
