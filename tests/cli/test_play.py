@@ -81,3 +81,22 @@ def test_an_agent_says_what_it_expected(play, tmp_path):
 def test_a_group_is_not_an_opponent(play):
     ran = play(b"r\n", "fcc")
     assert (ran.code, ran.out) == (2, "")
+
+
+def test_a_game_from_a_file_takes_its_own_moves(play, tmp_path):
+    game = tmp_path / "game.yaml"
+    game.write_text("moves: [fire, fire ball, weiß]\nbeats: {fire ball: {fire: 2.5}, fire: [weiß]}\n", "utf-8")
+    ran = play("Fire ball, weiß fire\ni rock\n".encode(), "always", "--rules", game)
+    assert ran.out.splitlines()[:4] == [
+        "1. fire ball v fire: you win. Score 2.5 to 0.",
+        "2. weiß v fire: you lose. Score 2.5 to 1.",
+        "3. fire v fire: a draw. Score 2.5 to 1.",
+        "4. fire ball v fire: you win. Score 5 to 1.",
+    ]
+    assert '"rock" is not a move. Type f fire, i fire ball, w weiß' in ran.err
+
+
+def test_noise_and_a_margin_are_explained(play):
+    lines = play(b"p" * 12, "rock", "--rules", "kaggle:noise=1", "-m", 12).out.splitlines()
+    assert all((" paper v " in line) != ("(changed by noise) v" in line) for line in lines[:12])
+    assert lines[12].startswith("A win takes a lead of 20")

@@ -9,6 +9,7 @@ from throwdown.cli.printing import note, print_json, safe, say
 from throwdown.game.rules import Rules, parse_rules
 from throwdown.tournament import MatchResult, play_match
 from throwdown.tournament.result import describe_rulings
+from throwdown.tournament.verdict import reason
 
 
 def command(
@@ -58,19 +59,16 @@ def _summary(result: MatchResult, rules: Rules) -> str:
         for name, fault in zip(names, result.faults, strict=True)
         if fault is not None
     ]
-    no_winner = "both lose" if lines else _draw(result, rules)
-    verdict = no_winner if result.winner is None else f"{names[result.winner]} wins"
+    why = reason(rules, result)
+    if result.winner is not None:
+        verdict = f"{names[result.winner]} wins"
+        lines += [why] if why else []
+    elif lines:
+        verdict = "both lose"
+    else:
+        verdict = "a draw" if result.score[0] == result.score[1] else f"a draw, since {why.lower().rstrip('.')}"
     for counted in zip(names, result.invalid_moves, result.sticks_as_water, strict=True):
         lines += describe_rulings(*counted)
     lines.append(f"{names[0]} {result.score[0]:.10g}, {names[1]} {result.score[1]:.10g}: {verdict}")
     lines.append(f"Rounds won: {result.wins[0]} to {result.wins[1]}, with {result.draws} drawn; seed {result.seed}")
     return "\n".join(lines)
-
-
-def _draw(result: MatchResult, rules: Rules) -> str:
-    lead = abs(result.score[0] - result.score[1])
-    if lead == 0:
-        return "a draw"
-    if lead < rules.margin:
-        return f"a draw, since a win takes a lead of {rules.margin}"
-    return f"a draw, since neither reached {rules.target}"

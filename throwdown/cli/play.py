@@ -10,14 +10,22 @@ from typer import Argument
 from throwdown.cli import options
 from throwdown.cli.printing import note, safe, say
 from throwdown.cli.typed import QUIT_WORDS, read_line
-from throwdown.game.moves import MOVES, Move
+from throwdown.game.moves import Move
+from throwdown.game.payoffs import DYNAMITE
 from throwdown.game.rules import parse_rules
 from throwdown.roster import resolve_one
 from throwdown.support.errors import InputError
 from throwdown.support.seeds import seed_or_random
 from throwdown.tournament.live_match import LiveMatch
+from throwdown.tournament.verdict import reason
 
 OUTCOMES = ("you lose", "a draw", "you win")
+RULINGS = {
+    "overspent": "{} (no dynamite left)",
+    "noise": "{} (changed by noise)",
+    "invalid": "an invalid move",
+    None: "{}",
+}
 
 
 def command(
@@ -25,10 +33,11 @@ def command(
     rules: options.RulesSpec = "classic",
     rounds: options.Rounds = None,
     seed: options.Seed = None,
+    python: options.Python = None,
 ) -> None:
     """Play against a bot or an agent yourself. Type or pipe in moves, as letters (r, or rrps) or words."""
     chosen_rules = parse_rules(rules).with_rounds(rounds)
-    entrant = resolve_one(opponent, chosen_rules)
+    entrant = resolve_one(opponent, chosen_rules, options.load_options(python=python))
     with (
         contextlib.closing(entrant),
         contextlib.closing(LiveMatch(None, entrant, chosen_rules, seed_or_random(seed))) as match,
@@ -36,6 +45,7 @@ def command(
         goal = f"first to {chosen_rules.target}" if chosen_rules.target else f"rounds: {chosen_rules.rounds}"
         note(f"You against {safe(entrant.name)} ({goal}). {_keys(match)}")
         try:
+            match.start()
             _play(match)
         finally:
             _sum_up(match)
@@ -56,17 +66,16 @@ def _play(match: LiveMatch) -> None:
 
 def _typed_moves(match: LiveMatch) -> Iterator[Move]:
     """Until the person quits or the input ends."""
-    game = match.rules.game
     # Under classic rules, dynamite is understood and then refused.
-    moves = MOVES if game.has_classic_moves else game.moves
-    by_letter = {move.letter.lower(): move for move in moves}
-    by_word = {move.name.lower(): move for move in moves} | (
-        {"water": Move.WATERBOMB} if game.has_classic_moves else {}
-    )
+    game = DYNAMITE if match.rules.game.has_classic_moves else match.rules.game
+    by_letter = dict(zip(game.letters.lower(), game.moves, strict=True))
+    by_name = dict(zip(game.names, game.moves, strict=True)) | ({"water": Move.WATERBOMB} if game.has_dynamite else {})
+    # A name may have spaces in it, so the longest that fits is taken first.
+    names = "|".join(map(re.escape, sorted(by_name, key=len, reverse=True)))
     while (line := read_line(f"Round {match.state.played + 1}> ")) is not None:
-        for word in [line.strip()] if line.strip() in by_word else re.findall(r"[^\s,;]+", line):
-            if word in by_word:
-                yield by_word[word]
+        for word in re.findall(rf"(?:{names})(?![^\s,;])|[^\s,;]+", line):
+            if word in by_name:
+                yield by_name[word]
             elif word in QUIT_WORDS:
                 return
             elif set(word) <= set(by_letter):
@@ -76,14 +85,17 @@ def _typed_moves(match: LiveMatch) -> Iterator[Move]:
 
 
 def _keys(match: LiveMatch) -> str:
-    keys = ", ".join(f"{move.letter.lower()} {move.name.lower()}" for move in match.rules.game.moves)
+    game = match.rules.game
+    keys = ", ".join(f"{letter} {name}" for letter, name in zip(game.letters.lower(), game.names, strict=True))
     return f"Type {keys}, or q to stop; then Enter."
 
 
 def _describe_round(match: LiveMatch, yours: Move, theirs: Move) -> str:
     state = match.state
+    names = (match.rules.game.names[move] for move in (yours, theirs))
+    thrown = (RULINGS[ruling].format(name) for name, ruling in zip(names, match.rulings, strict=True))
     parts = [
-        f"{state.played}. {yours.name.lower()} v {theirs.name.lower()}: {OUTCOMES[state.last_outcome + 1]}.",
+        f"{state.played}. {' v '.join(thrown)}: {OUTCOMES[state.last_outcome + 1]}.",
         f"Score {_score(match)}.",
     ]
     if match.rules.pot:
@@ -99,6 +111,9 @@ def _describe_round(match: LiveMatch, yours: Move, theirs: Move) -> str:
 def _sum_up(match: LiveMatch) -> None:
     if fault := match.faults[1]:
         say(f"{safe(match.names[1])} forfeits: {fault}")
+    is_level = match.state.my_score == match.state.their_score
+    if match.result and not is_level and (why := reason(match.rules, match.result)):
+        say(why)
     ending = safe(match.verdict) or "Stopped."
     say(f"{ending} Score {_score(match)}; rounds played: {match.state.played}; seed {match.seed}.")
 

@@ -1,4 +1,4 @@
-"""What the page may choose from. It sends back keys of this menu, never names, paths or URLs to load."""
+"""What the page may choose from. It sends back keys of this menu, never paths or URLs to load."""
 
 import contextlib
 from collections.abc import Iterator, Sequence
@@ -6,13 +6,16 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from throwdown.game.entrant import Entrant
-from throwdown.game.rules import RULE_SETS, Rules
+from throwdown.game.rules import RULE_NAMES, Rules, parse_rules
 from throwdown.opponents.zoo import all_bots
 from throwdown.roster import PlayerLike, resolve, told_apart
 from throwdown.support.errors import InputError, unknown
 
 if TYPE_CHECKING:
     from throwdown.formats import LoadOptions
+
+YOURS = "yours:"
+"""Starts the key of a player named on the command line. The rest is its name, so a key outlasts a restart."""
 
 
 @dataclass(frozen=True)
@@ -25,11 +28,10 @@ class Choice:
 class Menu:
     def __init__(self, players: Sequence[PlayerLike], rules: Rules, options: "LoadOptions | None" = None) -> None:
         """`players` join the built-in ones, and `rules` come before the standard rule sets."""
-        self.rule_sets = {each.spec: each for each in (rules, *RULE_SETS.values())}
-        self.named = told_apart([entrant for player in players for entrant in self._load(player, options)])
-        self._choices = {
-            spec: {choice.key: choice for choice in self._choices_under(each)} for spec, each in self.rule_sets.items()
-        }
+        self.rule_sets = {rules.spec: rules} | {name: parse_rules(name) for name in RULE_NAMES if name != rules.spec}
+        self._players, self._options = players, options
+        self._loaded = [self._load(player) for player in players]
+        self._built_in = {spec: list(_built_in_choices(each)) for spec, each in self.rule_sets.items()}
 
     def rules(self, spec: str) -> Rules:
         if spec not in self.rule_sets:
@@ -37,9 +39,17 @@ class Menu:
         return self.rule_sets[spec]
 
     def entrant(self, key: str, spec: str) -> Entrant:
-        if key not in self._choices[spec]:
-            raise unknown("player", key, self._choices[spec], f"under the rules {spec}")
-        return self._choices[spec][key].entrant
+        """One of the user's own is read afresh, since its file may have been edited."""
+        for index, choice in self._named():
+            if choice.key == key:
+                self._loaded[index] = self._load(self._players[index])
+        for choice in self._choices(spec):
+            if choice.key == key:
+                return choice.entrant
+        raise InputError(f'unknown player "{key.removeprefix(YOURS)[:100]}": the menu for {spec} does not offer it now')
+
+    def runs_in_process(self, key: str) -> bool:
+        return key.startswith(YOURS) and self._options is not None and self._options.in_process
 
     def as_json(self) -> list[dict[str, Any]]:
         return [
@@ -49,34 +59,44 @@ class Menu:
                 "target": rules.target,
                 "players": [
                     {"key": choice.key, "name": choice.entrant.name, "section": choice.section}
-                    for choice in self._choices[spec].values()
+                    for choice in self._choices(spec)
                 ],
             }
             for spec, rules in self.rule_sets.items()
         ]
 
-    def _load(self, player: PlayerLike, options: "LoadOptions | None") -> list[Entrant]:
+    def _load(self, player: PlayerLike) -> list[Entrant]:
         """A player that cannot play the first rule set is still welcome if it can play another."""
         refusals = []
         for rules in self.rule_sets.values():
             try:
-                return resolve([player], rules, options)
+                return resolve([player], rules, self._options)
             except InputError as refusal:
                 refusals.append(refusal)
         raise refusals[0]
 
-    def _choices_under(self, rules: Rules) -> Iterator[Choice]:
-        for index, entrant in enumerate(self.named):
+    def _named(self) -> Iterator[tuple[int, Choice]]:
+        """The user's own players, each with the place of the argument that named it."""
+        loaded = [(index, entrant) for index, entrants in enumerate(self._loaded) for entrant in entrants]
+        for (index, _), entrant in zip(loaded, told_apart([entrant for _, entrant in loaded]), strict=True):
+            yield index, Choice(YOURS + entrant.name, "Yours", entrant)
+
+    def _choices(self, spec: str) -> Iterator[Choice]:
+        for _, choice in self._named():
             with contextlib.suppress(InputError):
-                entrant.check_rules(rules)
-                yield Choice(f"named-{index}", "Yours", entrant)
-        yield from _built_in("champion", "Agents", rules)
-        # Some bots take a while to prepare for a rule set, so here they are only asked what they claim.
-        yield from (Choice(bot.name, "Zoo", bot.entrant()) for bot in all_bots().values() if bot.can_play(rules))
-        yield from _built_in("roshambo", "RoShamBo", rules)
+                choice.entrant.check_rules(self.rule_sets[spec])
+                yield choice
+        yield from self._built_in[spec]
 
 
-def _built_in(name: str, section: str, rules: Rules) -> list[Choice]:
+def _built_in_choices(rules: Rules) -> Iterator[Choice]:
+    yield from _if_playable("champion", "Agents", rules)
+    # Some bots take a while to prepare for a rule set, so here they are only asked what they claim.
+    yield from (Choice(bot.name, "Zoo", bot.entrant()) for bot in all_bots().values() if bot.can_play(rules))
+    yield from _if_playable("roshambo", "RoShamBo", rules)
+
+
+def _if_playable(name: str, section: str, rules: Rules) -> list[Choice]:
     """None, if they are not installed or cannot play these rules."""
     try:
         return [Choice(entrant.name, section, entrant) for entrant in resolve([name], rules)]

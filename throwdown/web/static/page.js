@@ -1,164 +1,151 @@
-// The controls, and the conversation with the server.
+// Watching and playing a match that the server holds. Its key is in the address, so a reload finds it again.
 
-import { MOVES, drawMatch, element, find, icon } from "./board.js";
-
-const YOU = "";
 const ROUNDS_A_SECOND = [1, 2, 5, 10, 20, 50, 100, 200, 500, 2000];
 const FRAMES_A_SECOND = 20;
-const PATIENCE_MS = 1500;
+const RETRY_MS = 1000;
+const WAITS = { start: " to start.", move: " to move.", compile: " to be compiled, which happens once." };
 
-let menu = [];
-// The match on show: { report, history, byHand, paused, queue }.
-let current = null;
-
-async function ask(method, path, body) {
-  const request = { method, headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
-  const response = await fetch(`api/${path}`, request).catch(() => {
-    throw new Error("The server is not answering. Is throwdown ui still running?");
-  });
-  if (response.ok) return response.json();
-  const refusal = await response.json().catch(() => ({ error: response.statusText }));
-  throw new Error(refusal.error);
-}
-
-function notify(text) {
-  find("#notice").textContent = text;
-}
-
-const complain = (error) => notify(error.message);
+const board = new Board(find("#board"));
+const keys = new MoveKeys(find("#keys"), throwMove);
 const speed = () => ROUNDS_A_SECOND[find("#speed").value];
-const numberIn = (input) => (input.value === "" || input.disabled ? null : input.valueAsNumber);
 
-/** Offer the players of the chosen rules, keeping the present choices where they can play. */
-function offerPlayers() {
-  const { players, rounds, target } = menu[find("#rules").selectedIndex];
-  const you = { key: YOU, name: "You", section: "By keyboard" };
-  const yours = players.filter((player) => player.section === "Yours");
-  fill(find("#first"), [you, ...players], yours.length > 1 ? yours[0] : you);
-  fill(find("#second"), players, yours[1] ?? players[0]);
-  // A race to a target ends when it will.
-  Object.assign(find("#rounds"), { placeholder: rounds, disabled: target > 0, value: "" });
-}
+/** The match on show: { report, history, byHand, paused, gone, troubled, queue }. */
+let current = null;
+let latestStart = 0;
 
-function fill(select, players, fallback) {
-  const chosen = players.find((player) => select.length > 0 && player.key === select.value) ?? fallback;
-  const sections = new Map();
-  for (const { key, name, section } of players) {
-    if (!sections.has(section)) sections.set(section, Object.assign(element("optgroup", ""), { label: section }));
-    sections.get(section).append(new Option(name, key));
-  }
-  select.replaceChildren(...sections.values());
-  select.value = chosen.key;
-}
+const inPlay = (match) => match === current && !match.gone && !match.report.result;
 
 async function start() {
-  const byHand = find("#first").value === YOU;
-  const previous = current;
-  current = null;
+  const attempt = ++latestStart;
   notify("Getting the players ready…");
-  if (previous) await ask("DELETE", `matches/${previous.report.key}`);
-  const report = await ask("POST", "matches", {
-    first: byHand ? null : find("#first").value,
-    second: find("#second").value,
-    rules: find("#rules").value,
-    rounds: numberIn(find("#rounds")),
-    seed: numberIn(find("#seed")),
-  });
-  current = { report, history: [], byHand, paused: false, queue: Promise.resolve() };
-  // Keys must reach the match, not the list that had the focus.
-  document.activeElement.blur();
-  find("#keys").replaceChildren(...Object.keys(MOVES).slice(0, report.rules.moves).map(keyButton));
-  notify("");
-  draw();
-  if (!byHand) watch(current);
+  try {
+    const report = await ask("POST", "matches", { ...readSetup(), replaces: current?.report.key });
+    if (attempt !== latestStart) return await ask("DELETE", `matches/${report.key}`);
+    // Keys must reach the match, not the list that had the focus.
+    document.activeElement.blur();
+    show(report, false);
+  } catch (error) {
+    if (attempt !== latestStart) return;
+    notify(error.message);
+    // The server may have been restarted with other players.
+    if (error instanceof Refusal) await loadMenu();
+  }
 }
 
-function keyButton(letter) {
-  const button = element("button", "", icon(letter), MOVES[letter], element("kbd", "", letter));
-  return Object.assign(button, { value: letter, onclick: () => throwMove(letter) });
+function show(report, paused) {
+  const byHand = report.setup.first === null;
+  const match = { report, history: report.rounds, byHand, paused, gone: false, troubled: true };
+  current = match;
+  board.load(report.players, report.rules, byHand);
+  keys.load(report.rules);
+  find("#welcome").hidden = true;
+  find("#board").hidden = false;
+  find("#keys").hidden = !byHand;
+  find("#pace").hidden = byHand;
+  remember();
+  draw();
+  match.queue = byHand ? awaitPlayers(match) : watch(match);
+}
+
+function remember() {
+  history.replaceState({ paused: current.paused, speed: find("#speed").value }, "", `#${current.report.key}`);
 }
 
 function draw() {
-  const { report, history, byHand, paused } = current;
-  drawMatch(report, history);
-  find("#keys").hidden = !byHand;
-  find("#pace").hidden = byHand;
-  find("#pause").textContent = paused ? "Resume" : "Pause";
-  find("#pause").disabled = report.verdict !== "";
-  for (const button of find("#keys").children) button.disabled = !mayThrow(current, button.value);
+  const { report, history, paused } = current;
+  const { result, forecasts, seed, awaited } = report;
+  board.draw(history, { result, forecasts, seed });
+  keys.allow(inPlay(current) ? report.legal_moves : "");
+  Object.assign(find("#pause"), { textContent: paused ? "Resume" : "Pause", disabled: !inPlay(current) });
+  if (current.gone) return;
+  // Only the match's own message is cleared: a refused Start stays to be read while the match goes on.
+  if (awaited) notify("Waiting for ", isolated(report.players[awaited.side]), WAITS[awaited.to]);
+  else if (current.troubled) notify();
+  current.troubled = Boolean(awaited);
 }
 
+/** Ask for more rounds, or with nothing `wanted`, only for news. The server plays no round twice, so it is safe to repeat. */
 async function advance(match, wanted) {
-  const waiting = setTimeout(notify, PATIENCE_MS, "Waiting for a move. A built-in player compiles before its first.");
-  match.report = await ask("POST", `matches/${match.report.key}/rounds`, wanted).finally(() => clearTimeout(waiting));
-  match.history.push(...match.report.rounds);
-  if (match === current) {
-    notify("");
-    draw();
+  const [path, since] = [`matches/${match.report.key}`, match.history.length];
+  try {
+    match.report = await (wanted ? ask("POST", `${path}/rounds`, { ...wanted, since }) : ask("GET", `${path}?since=${since}`));
+    for (const round of match.report.rounds) match.history.push(round);
+    if (match === current) draw();
+  } catch (error) {
+    if (match !== current) return;
+    Object.assign(match, { gone: error instanceof Refusal, troubled: true });
+    notify(match.gone ? error.message : `${error.message} Trying again…`);
+    if (match.gone) draw();
+    else await sleep(RETRY_MS);
   }
+}
+
+async function awaitPlayers(match) {
+  while (inPlay(match) && match.report.awaited) await advance(match);
 }
 
 async function watch(match) {
-  try {
-    while (match === current && !match.report.verdict) {
-      const count = Math.ceil(speed() / FRAMES_A_SECOND);
-      const frame = new Promise((resolve) => setTimeout(resolve, (1000 * count) / speed()));
-      if (!match.paused) await advance(match, { count });
-      await frame;
-    }
-  } catch (error) {
-    if (match === current) complain(error);
+  while (inPlay(match)) {
+    const count = Math.ceil(speed() / FRAMES_A_SECOND);
+    const frame = sleep((1000 * count) / speed());
+    if (!match.paused) await advance(match, { count });
+    else if (match.report.awaited) await advance(match);
+    await frame;
   }
 }
 
-function mayThrow(match, letter) {
-  return match === current && !match.report.verdict && match.report.legal_moves.includes(letter);
-}
-
 /** Keys pressed faster than the server answers are played in order. */
-function throwMove(letter) {
+function throwMove(move) {
   const match = current;
-  match.queue = match.queue.then(() => mayThrow(match, letter) && advance(match, { move: letter })).catch(complain);
+  match.queue = match.queue.then(async () => {
+    if (!inPlay(match)) return;
+    if (!match.report.legal_moves.includes(move)) return notify("You have no dynamite left.");
+    notify();
+    const played = match.history.length;
+    while (inPlay(match) && match.history.length === played) await advance(match, { move });
+  });
 }
 
 function togglePause() {
   current.paused = !current.paused;
+  remember();
   draw();
 }
 
-function onKey(event) {
-  const busyElsewhere = event.target.matches("select, input[type=number]");
-  if (!current || busyElsewhere || event.ctrlKey || event.metaKey || event.altKey) return;
-  const letter = event.key.toUpperCase();
-  if (current.byHand && letter in MOVES) {
-    throwMove(letter);
-  } else if (!current.byHand && event.key === " " && !event.target.matches("button")) {
-    event.preventDefault();
-    togglePause();
-  }
-}
-
 function showSpeed() {
-  find("#speed-text").textContent = `${speed()} ${speed() === 1 ? "round" : "rounds"} a second`;
+  find("#speed-text").textContent = `${counted(speed(), "round")} a second`;
 }
 
-async function open() {
-  find("#parade").append(...Object.keys(MOVES).map((letter) => icon(letter)));
-  menu = await ask("GET", "menu");
-  find("#rules").append(...menu.map(({ spec }) => new Option(spec)));
-  offerPlayers();
+/** Show the match that the address names. */
+async function reopen() {
+  const key = location.hash.slice(1);
+  if (!/^[\w-]+$/.test(key) || key === current?.report.key) return;
+  const report = await ask("GET", `matches/${key}`);
+  find("#speed").value = history.state?.speed ?? find("#speed").value;
   showSpeed();
-  find("#start").disabled = false;
+  showSetup(report.setup);
+  show(report, history.state?.paused ?? false);
 }
 
-find("#setup").addEventListener("submit", async (event) => {
+const complain = (error) => notify(error.message);
+
+find("#setup").addEventListener("submit", (event) => {
   event.preventDefault();
-  find("#start").disabled = true;
-  await start().catch(complain);
-  find("#start").disabled = false;
+  start().catch(complain);
 });
-find("#rules").addEventListener("change", offerPlayers);
 find("#speed").addEventListener("input", showSpeed);
-find("#pause").addEventListener("click", () => current && togglePause());
-document.addEventListener("keydown", onKey);
-open().catch(complain);
+find("#speed").addEventListener("change", remember);
+find("#pause").addEventListener("click", togglePause);
+document.addEventListener("keydown", (event) => {
+  if (event.key !== " " || !current || current.byHand || event.target.matches("button, select, summary")) return;
+  event.preventDefault();
+  if (!event.repeat) togglePause();
+});
+addEventListener("hashchange", () => reopen().catch(complain));
+// A match whose page has gone is the first to make room for others.
+addEventListener("pagehide", () => current && navigator.sendBeacon(`api/matches/${current.report.key}/leave`));
+
+const parade = { letters: "RPSDW", game: { names: ["rock", "paper", "scissors", "dynamite", "waterbomb"] } };
+find("#parade").append(...Array.from(parade.letters, (letter) => moveIcon(parade, letter)));
+showSpeed();
+loadMenu().then(reopen).catch(complain);

@@ -1,0 +1,92 @@
+"""The matches that open pages are showing."""
+
+import contextlib
+import secrets
+import threading
+from collections import OrderedDict
+from collections.abc import Sequence
+from concurrent.futures import Future
+from typing import Any
+
+from throwdown.game.entrant import Entrant
+from throwdown.support.errors import InputError
+from throwdown.support.seeds import seed_or_random
+from throwdown.tournament.live_match import LiveMatch
+from throwdown.web.menu import Menu
+from throwdown.web.open_match import OpenMatch
+
+MOST_MATCHES = 8
+
+
+class OpenMatches:
+    def __init__(self, menu: Menu) -> None:
+        self._menu = menu
+        self._matches: OrderedDict[str, OpenMatch] = OrderedDict()
+        """The one that has been idle for longest comes first."""
+        self._why_closed: dict[str, str] = {}
+        self._closing: dict[str, Future[None]] = {}
+        """By fingerprint, the end of the last match of each player that plays one at a time."""
+        self._lock = threading.RLock()
+        # Bots in this process share its working folder and its modules, so they take turns.
+        self._in_process_turn = threading.Lock()
+
+    def start(self, setup: dict[str, Any], replaces: str | None) -> str:
+        """Start a match between two of the menu's players, or the viewer and one, and give its key.
+
+        The match that it `replaces` is closed only once nothing stands in the way of the new one.
+        """
+        keys = [key for key in (setup["first"], setup["second"]) if key is not None]
+        turn = self._in_process_turn if any(map(self._menu.runs_in_process, keys)) else contextlib.nullcontext()
+        rules = self._menu.rules(setup["rules"]).with_rounds(setup["rounds"])
+        with turn:
+            entrants = [self._menu.entrant(key, setup["rules"]) for key in keys]
+        for entrant in entrants:
+            entrant.check_rules(rules)
+        claims = _claims(entrants)
+        if len(claims) > len(set(claims)):
+            raise InputError(f'"{entrants[0].name}" plays one match at a time, so it cannot play itself')
+        first = None if setup["first"] is None else entrants[0]
+        match, key = LiveMatch(first, entrants[-1], rules, seed_or_random(setup["seed"])), secrets.token_urlsafe(12)
+        with self._lock:
+            self.end(replaces or "", "was replaced by a newer one")
+            self._make_room(claims)
+            after = [self._closing[claim] for claim in claims if claim in self._closing]
+            self._matches[key] = OpenMatch(match, setup, turn, after)
+        return key
+
+    def use(self, key: str) -> OpenMatch:
+        with self._lock:
+            if key not in self._matches:
+                why = self._why_closed.get(key, "is unknown to the server, which has been restarted since it began")
+                raise InputError(f"this match {why}; start another")
+            self._matches.move_to_end(key)
+            self._matches[key].left = False
+            return self._matches[key]
+
+    def end(self, key: str, why: str = "was closed") -> None:
+        with self._lock:
+            if open_match := self._matches.pop(key, None):
+                self._why_closed[key] = why
+                self._closing |= dict.fromkeys(_claims(open_match.match.entrants), open_match.close())
+
+    def close(self) -> None:
+        for key in list(self._matches):
+            self.end(key)
+
+    def _make_room(self, claims: list[str]) -> None:
+        for key, open_match in list(self._matches.items()):
+            if set(claims) & set(_claims(open_match.match.entrants)):
+                self.end(key, "was closed, because a player that plays one match at a time began another")
+        if len(self._matches) >= MOST_MATCHES:
+            least_missed = min(self._matches, key=lambda key: _worth(self._matches[key]))
+            self.end(least_missed, "was closed to make room for newer ones")
+
+
+def _claims(entrants: Sequence[Entrant]) -> list[str]:
+    return [entrant.fingerprint() for entrant in entrants if entrant.exclusive]
+
+
+def _worth(open_match: OpenMatch) -> tuple[bool, ...]:
+    """Finished matches go first, then abandoned ones. A person's moves cannot be played again, so they go last."""
+    match = open_match.match
+    return not match.state.over, not open_match.left, match.has_person and match.state.played > 0
