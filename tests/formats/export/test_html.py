@@ -1,0 +1,76 @@
+"""The page to share, in a browser."""
+
+import random
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.letters import parse_moves
+from tests.pages import PHONE, PROJECTOR, in_view, open_page, press, scrolls_sideways, shown_score, tape
+from throwdown.engine.match import replay
+from throwdown.engine.seat import Seat
+from throwdown.formats.export.html import html_source
+from throwdown.game.rules import parse_rules
+
+
+def open_export(browser, folder, entrant, spec, screen=PROJECTOR):
+    file = folder / "play.html"
+    file.write_text(html_source(entrant, parse_rules(spec), "Rival"), "utf-8")
+    return open_page(browser, file.as_uri(), screen)
+
+
+def counted_moves(page, game):
+    return [[game.move(label.partition(" (")[0]) for label in tape(page, side)] for side in ("first", "second")]
+
+
+def test_it_shows_the_agents_own_forecast_and_outlasts_a_reload(browser, tmp_path, champion):
+    rules = parse_rules("kaggle:rounds=12")
+    with open_export(browser, tmp_path, champion, rules) as page, champion.player() as player:
+        page.keyboard.type("rrpsrpp")
+        before = page.inner_text("#board")
+        page.reload()
+        assert page.inner_text("#board") == before
+        page.keyboard.type("srrps")
+        yours, its = counted_moves(page, rules.game)
+        assert yours == parse_moves("RRPSRPPSRRPS")
+        seat = Seat(player, rules, "", 0)
+        for mine, theirs in zip(its, yours, strict=True):
+            seat.choose()
+            expected = player.expected
+            seat.tell(mine, theirs)
+        shown = page.eval_on_selector_all(".second .expected progress", "bars => bars.map(bar => bar.value)")
+        assert shown == pytest.approx(expected, abs=1e-3)
+        assert page.inner_text("#verdict") == "The match is drawn."
+        press(page, "#again")
+        assert (page.inner_text("#played"), page.inner_text("#verdict")) == ("0", "")
+
+
+def test_it_names_the_habits_that_cost_points_and_no_others(browser, tmp_path, champion):
+    rng = random.Random(0)
+    habits = {
+        "RPS" * 14: ["You throw what beats your own last move."],
+        "S" * 30: ["You favour scissors."],
+        "".join(rng.choices("RPS", k=150)): [],
+    }
+    with open_export(browser, tmp_path, champion, "classic") as page:
+        for thrown, expected in habits.items():
+            page.evaluate("thrown => begin(1, thrown)", thrown)
+            assert page.locator("#habits b").all_inner_texts() == expected
+
+
+@pytest.mark.parametrize("spec", ["dynamite:sticks=2,target=30", "well:noise=0.5"])
+def test_on_a_phone_the_referee_keeps_the_score(browser, tmp_path, untrained, spec):
+    rules = parse_rules(spec)
+    with open_export(browser, tmp_path, untrained(spec), spec, PHONE) as page:
+        place = page.locator("#keys").bounding_box()
+        for letter in rules.game.letters + rules.game.letters[3]:
+            press(page, f"#keys [value={letter}]")
+        *_, state = replay(rules, tuple(map(bytes, counted_moves(page, rules.game))))
+        assert shown_score(page) == (state.my_score, state.their_score)
+        assert page.inner_text("#played") == str(rules.moves + 1)
+        assert page.locator("#keys").bounding_box() == place
+        assert in_view(page, "#keys button, .score, .forecast.second, #habits, #tape > :first-child")
+        assert not scrolls_sideways(page)
+        if rules.has_dynamite:
+            page.keyboard.press("d")
+            expect(page.locator("#notice")).to_have_text("You have no dynamite left.")

@@ -1,0 +1,100 @@
+// A person against the agent. The referee is inside the agent's script, and scores every round.
+
+/** Habits are read from this many of the latest rounds, so one that the person drops goes off the list. */
+const HABIT_ROUNDS = 300;
+
+const { name, rules } = JSON.parse(find("#data").textContent);
+const players = ["You", name];
+const board = new Board(find("#board"));
+const keys = new MoveKeys(find("#keys"), throwMove);
+const storageKey = `throwdown ${location.pathname} ${name} ${rules.spec}`;
+
+/** The match under way: { seed, thrown, agent, rounds, forecast }. */
+let match;
+
+/** The same seed and throws give the same match, which is how it outlasts a reload. */
+function begin(seed = crypto.getRandomValues(new Uint32Array(1))[0], thrown = "") {
+  match = { seed, thrown: "", agent: throwdown[name].newMatch(seed), rounds: [], forecast: null };
+  for (const letter of thrown) if (legalMoves().includes(letter)) playRound(letter);
+  draw();
+}
+
+function legalMoves() {
+  const { over, theirSticks } = match.agent.state;
+  return over ? "" : rules.game.has_dynamite && !theirSticks ? rules.letters.replace("D", "") : rules.letters;
+}
+
+function playRound(letter) {
+  const { agent } = match;
+  const before = agent.state;
+  match.forecast = { expected: agent.forecast, mix: agent.mix };
+  const chosen = [rules.letters.indexOf(letter), agent.choose()];
+  agent.play(chosen[1], chosen[0]);
+  const { state } = agent;
+  const thrown = [state.theirLast, state.myLast];
+  match.thrown += letter;
+  match.rounds.push({
+    moves: thrown.map((move) => rules.letters[move]).join(""),
+    rulings: thrown.map((move, side) => (move === chosen[side] ? null : "noise")),
+    outcome: -state.lastOutcome,
+    score: [state.theirScore, state.myScore],
+    wins: [state.theirWins, state.myWins],
+    sticks: [state.theirSticks, state.mySticks],
+    pot: state.pot,
+    yours: thrown[0],
+    its: thrown[1],
+    expected: match.forecast.expected,
+    itsGain: state.myScore - before.myScore - (state.theirScore - before.theirScore),
+  });
+}
+
+function throwMove(letter) {
+  if (match.agent.state.over) return notify("The match is over. New match starts another.");
+  if (!legalMoves().includes(letter)) return notify("You have no dynamite left.");
+  playRound(letter);
+  draw();
+}
+
+function draw() {
+  const { rounds, forecast, seed, thrown } = match;
+  const { over, outcome } = match.agent.state;
+  const result = over ? { players, rounds: rounds.length, score: rounds.at(-1).score, winner: [0, null, 1][outcome + 1] } : null;
+  board.draw(rounds, { result, forecasts: [null, forecast] });
+  keys.allow(legalMoves());
+  drawHabits(rounds.slice(-HABIT_ROUNDS));
+  notify();
+  withStorage((storage) => storage.setItem(storageKey, JSON.stringify([seed, thrown])));
+}
+
+function drawHabits(rounds) {
+  const items = findHabits(rules, rounds).map(({ habit, occasions: { length }, kept, chance, expected, gain }) =>
+    element(
+      "li",
+      "",
+      element("b", "", habit.text),
+      `${kept} times out of ${length}, where chance gives ${Math.round(chance)}. It expected that ${percent(expected / length)} `,
+      `of the time, and gained ${counted(Number(gain.toFixed(3)), "point")} on you in those rounds.`,
+    ));
+  find("#habits ul").replaceChildren(...items);
+  find("#habits .hint").textContent = items.length ? "" : "None so far. A habit shows here once it is too steady to be chance, and is costing you.";
+}
+
+/** A mail program's preview may forbid storage. The page then only forgets its match on a reload. */
+function withStorage(use) {
+  try {
+    return use(sessionStorage);
+  } catch {
+    return null;
+  }
+}
+
+find("#race").before(find("#habits"));
+find("#habits").hidden = false;
+find("#again").onclick = ({ target }) => {
+  target.blur();
+  begin();
+};
+board.load(players, rules, true);
+keys.load(rules);
+if (globalThis.throwdown) begin(...(withStorage((storage) => JSON.parse(storage.getItem(storageKey))) ?? []));
+else notify("The agent needs WebAssembly, which this browser lacks or has turned off.");
