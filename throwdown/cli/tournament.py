@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from throwdown.cli import options
+from throwdown.cli.live import live_league
 from throwdown.cli.printing import note, print_table, progress_bar, safe, say
 from throwdown.game.rules import parse_rules
 from throwdown.tournament import Tournament, play_tournament
@@ -33,6 +34,10 @@ def command(
     replay_forfeits: Annotated[
         bool, typer.Option("--replay-forfeits", help="With --resume, play again the matches that ended in a forfeit.")
     ] = False,
+    live: Annotated[
+        bool, typer.Option("--live", help="Show the league on a local page as it is played, and after, until Ctrl-C.")
+    ] = False,
+    port: Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="For --live; 0 takes any free port.")] = 8766,
     seed: options.Seed = None,
     workers: options.Workers = None,
     ray: options.Ray = None,
@@ -44,30 +49,32 @@ def command(
     python: options.Python = None,
 ) -> None:
     """Play a round robin and rank the players. With --out, store every match and write a report."""
-    with progress_bar("Matches") as progress:
-        tournament = play_tournament(
-            players,
-            parse_rules(rules).with_rounds(rounds),
-            matches=matches,
-            seed=seed,
-            ranking=rank_by,
-            out=out,
-            resume=resume,
-            replay_forfeits=replay_forfeits,
-            workers=options.worker_count(workers),
-            ray=ray,
-            options=options.load_options(in_process, move_seconds, match_seconds, memory_mb, python),
-            progress=progress,
-        )
-    if as_json:
-        sys.stdout.writelines(tournament.json_chunks())
-    else:
-        _print_standings(tournament)
-        if len(tournament.standings) <= LARGEST_PRINTED_CROSS_TABLE:
-            _print_cross_table(tournament)
-        _print_footnotes(tournament)
-    if out:
-        note(f"Report: {out / REPORT_FILE}")
+    with live_league(live, port, out, resume) as league:
+        with progress_bar("Matches") as progress:
+            tournament = play_tournament(
+                players,
+                parse_rules(rules).with_rounds(rounds),
+                matches=matches,
+                seed=seed,
+                ranking=rank_by,
+                out=league.folder,
+                resume=resume,
+                replay_forfeits=replay_forfeits,
+                workers=options.worker_count(workers),
+                ray=ray,
+                options=options.load_options(in_process, move_seconds, match_seconds, memory_mb, python),
+                progress=progress,
+                on_start=league.on_start,
+            )
+        if as_json:
+            sys.stdout.writelines(tournament.json_chunks())
+        else:
+            _print_standings(tournament)
+            if len(tournament.standings) <= LARGEST_PRINTED_CROSS_TABLE:
+                _print_cross_table(tournament)
+            _print_footnotes(tournament)
+        if out:
+            note(f"Report: {out / REPORT_FILE}")
 
 
 def _print_standings(tournament: Tournament) -> None:

@@ -1,0 +1,68 @@
+"""The live league's server. It has a process of its own and only reads the log, so it cannot hold up the tournament."""
+
+import contextlib
+import multiprocessing
+import os
+import pickle
+import signal
+import socket
+import threading
+from collections.abc import Sequence
+from multiprocessing.connection import Connection
+from pathlib import Path
+
+from throwdown.tournament.live_standings import LiveStandings
+from throwdown.tournament.series import Series
+from throwdown.tournament.store import Store
+
+NICENESS = 10
+
+
+class LeagueServer:
+    def __init__(self, listener: socket.socket, scratch: Path) -> None:
+        context = multiprocessing.get_context("spawn")
+        self._snapshot = scratch / "standings.pickle"
+        self._theirs, self._ours = context.Pipe(duplex=False)
+        self._process = context.Process(target=_serve, args=(listener, self._snapshot, self._theirs), daemon=True)
+
+    def start(self, all_series: Sequence[Series], store: Store, ranking: str) -> None:
+        # Through a pipe, a large field would have to wait for the new process to finish its imports.
+        self._snapshot.write_bytes(pickle.dumps(LiveStandings(all_series, store, ranking)))
+        # The process inherits this, so Ctrl-C reaches only the tournament, which then ends it.
+        handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+        try:
+            self._process.start()
+        finally:
+            signal.signal(signal.SIGINT, handler)
+
+    def finish(self) -> None:
+        """Say that the report is written, and wait for as long as the page is served."""
+        self._ours.send_bytes(b"finished")
+        self._process.join()
+
+    def close(self) -> None:
+        if self._process.is_alive():
+            self._process.kill()
+            self._process.join()
+        self._ours.close()
+        self._theirs.close()
+
+
+def _serve(listener: socket.socket, snapshot: Path, tournament: Connection) -> None:
+    from throwdown.web.league import create_league_app
+    from throwdown.web.server import serve
+
+    finished = threading.Event()
+
+    def follow_tournament() -> None:
+        with contextlib.suppress(EOFError, OSError):
+            while tournament.recv_bytes():
+                finished.set()
+        # The tournament's process was killed.
+        os._exit(0)
+
+    threading.Thread(target=follow_tournament, daemon=True).start()
+    app = create_league_app(pickle.loads(snapshot.read_bytes()), finished)
+    if hasattr(os, "nice"):
+        os.nice(NICENESS)
+    serve(app, listener)
