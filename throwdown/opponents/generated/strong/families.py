@@ -39,6 +39,7 @@ def _thompson(rng: Random) -> Program:
 def _shortlist(rng: Random) -> Program:
     settings = _sampling_settings(rng)
     settings["step"], settings["shortlist"] = 1, rng.randint(3, sampling.LONGEST_SHORTLIST)
+    settings["floor"] = rng.uniform(1.2, 2.2)
     return Program(sampling.shortlist_step, settings)
 
 

@@ -92,7 +92,7 @@ def _guess(model: TreeModel, tree: GrownTree, examples: Examples, played: int) -
         x, y, total = SHRINKAGE * x, SHRINKAGE * y, SHRINKAGE
         for label in range(3):
             count, move = float(tree.counts[node, label]), (label + anchor) % 3
-            x, y, total = x + count * MOVE_X[move], y + count * MOVE_Y[move], total + count
+            x, y, total = x + count * float(MOVE_X[move]), y + count * float(MOVE_Y[move]), total + count
         x, y = x / total, y / total
     return x, y
 

@@ -78,6 +78,6 @@ def pooled_move(match: MatchState, pooling: Pooling, state: PoolingState) -> int
             total += weight
     for move in range(3):
         # The move's expected payoff: the chance of the one that it beats, less that of the one that beats it.
-        payoff = 2 / math.sqrt(3) * (x * MOVE_Y[move] - y * MOVE_X[move]) / total
+        payoff = 2 / math.sqrt(3) * float(x * MOVE_Y[move] - y * MOVE_X[move]) / total
         state.odds[move] = math.exp(pooling.sharpness * min(max(payoff, -1.0), 1.0))
     return weighted(match, state.odds)

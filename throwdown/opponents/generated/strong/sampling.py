@@ -29,6 +29,8 @@ class SamplingSettings(Record):
     step: float
     """What a round adds to a record. The more, the less a sample strays from it."""
     shortlist: int
+    floor: float
+    """A place on the shortlist that no strategy earns by scoring this much holds a random move."""
     evasion: Evasion
     plan: GuessPlan
 
@@ -66,7 +68,7 @@ def shortlist_step(match: MatchState, settings: SamplingSettings, state: Samplin
     """Plays any one of the few strategies that have paid best."""
     count, length = _update_records(match, settings, state), settings.shortlist
     for place in range(length):
-        state.best_values[place], state.best_moves[place] = 0, ABSTAIN
+        state.best_values[place], state.best_moves[place] = settings.floor, ABSTAIN
     for index in range(count):
         # A longer record spreads wider by chance alone, and this evens that out.
         scale = math.sqrt(1 - settings.decays[index] ** 2)
