@@ -37,7 +37,7 @@ def folder(tmp_path, monkeypatch, untrained):
 def test_it_takes_the_contests_rules_unless_told_otherwise(arguments, rules, folder):
     ran = throwdown("export", *arguments.split(), "-o", "out/entry")
     assert ran.code == 0 and ran.out.endswith(f"for the rules {rules}\n")
-    assert "It played a trial match" in ran.err or "It ran in onnxruntime" in ran.err
+    assert "It played a trial match" in ran.err
     assert "library" in arguments or rules.encode() in (folder / "out/entry").read_bytes()
 
 
@@ -68,7 +68,7 @@ def test_it_is_written_untried_where_its_language_is_missing(folder, monkeypatch
 def test_without_an_extra_it_says_what_to_install(module, format, extra, folder, monkeypatch):
     monkeypatch.setitem(sys.modules, module, None)
     ran = throwdown("export", "three.safetensors", "--format", *format.split(), "-o", "entry")
-    assert ran.code == 2 and f'pip install "throwdown[{extra}]"' in " ".join(ran.err.split())
+    assert ran.code == 2 and f"pip install 'throwdown[{extra}]'" in " ".join(ran.err.split())
     assert throwdown("export", "three.safetensors", "--format", "fcc", "-o", "entry").code == 0
 
 

@@ -9,6 +9,7 @@ import pytest
 
 from tests.formats.export.contest import NATIVE, NATIVE_TOLERANCE, Turncoat, export, mixes_of_both, product_mixes
 from throwdown.agents.entrant import champion_entrant
+from throwdown.formats import load_entries
 from throwdown.formats.export import export_agent
 from throwdown.formats.export.native import building
 from throwdown.game.rules import parse_rules
@@ -52,6 +53,16 @@ def test_an_agent_of_a_game_file_starts_each_match_afresh(format, untrained, tmp
     exported, product = mixes_of_both(agent, format, tmp_path, matches=2, dialect="dynamitejs")
     assert exported.shape == (80, 3)
     np.testing.assert_allclose(exported, product, rtol=0, atol=NATIVE_TOLERANCE)
+
+
+@pytest.mark.parametrize("format", NATIVE)
+@pytest.mark.parametrize("rules", ["classic:rounds=40", SHORT_DYNAMITE, "lizard-spock:rounds=40"])
+def test_throwdown_enters_an_export_against_itself_and_repeats_the_match(format, rules, untrained, tmp_path):
+    path, rules = export(untrained(rules), format, tmp_path, rules)
+    (entrant,) = load_entries(str(path))
+    first, again = (play_match(entrant, entrant, rules, seed=1) for _ in range(2))
+    assert first.faults == (None, None) and first.moves == again.moves
+    assert len(set(first.moves[0])) == rules.moves and list(first.moves[0]) != list(first.moves[1])
 
 
 def test_the_classic_script_is_under_a_megabyte(champion, tmp_path):

@@ -1,54 +1,66 @@
 """The `onnx` format: one round of the network, from `features` and `state` to `policy`, `forecast` and `next_state`."""
 
 import json
-import logging
 from typing import Any
 
 import numpy as np
 import onnx
-import onnxruntime
 from onnx import helper, numpy_helper
 
-from throwdown.agents.agent import Agent
+from throwdown.agents.agent import Weights
+from throwdown.agents.entrant import AgentEntrant
 from throwdown.agents.forward import logit_count
+from throwdown.agents.graph import INPUTS, GraphNetwork
+from throwdown.agents.shapes import NetworkShape
 from throwdown.game.rules import Rules
+from throwdown.support.errors import InputError
 
 OPSET = 17
 # The oldest file version that has that opset, so that older runtimes open it.
 IR_VERSION = 8
 
 
-def onnx_model(agent: Agent, rules: Rules, name: str) -> bytes:
+def onnx_model(entrant: AgentEntrant, rules: Rules, name: str) -> GraphNetwork:
     """Its metadata names the moves, and holds the first state."""
-    model, first_state = _built_in_model(agent, rules)
+    agent = entrant.agent
+    features = int(agent.observation.layout(rules).length)
+    if isinstance(agent.network, GraphNetwork):
+        model, first_state = _own_model(agent.network, features), agent.network.initial_state
+    elif agent.observation.bank:
+        raise InputError(
+            f'"{entrant.name}" reads the bank of predictors, which an ONNX graph cannot hold; '
+            "use --format js or library, or train on the moves observation"
+        )
+    else:
+        model, first_state = _built_in_model(agent.network, agent.weights, features, rules.moves)
     model.producer_name, model.graph.name = "throwdown", name
     metadata = {
         "moves": rules.game.names,
-        "last_moves": agent.observation.last_moves,
         "rules": rules.to_json(),
+        "observation": "predictors" if agent.observation.bank else "moves",
+        "last_moves": agent.observation.last_moves,
         "first_state": first_state.tolist(),
     }
     helper.set_model_props(model, {key: json.dumps(value) for key, value in metadata.items()})
-    return model.SerializeToString()
+    return GraphNetwork(name, {}, model.SerializeToString(), first_state)
 
 
-def try_model(model: bytes) -> None:
-    """Run a round from the first state, as a user would."""
-    session = onnxruntime.InferenceSession(model, providers=["CPUExecutionProvider"])
-    state = np.array([json.loads(session.get_modelmeta().custom_metadata_map["first_state"])], np.float32)
-    (width,) = (each.shape[1] for each in session.get_inputs() if each.name == "features")
-    session.run(None, {"features": np.zeros((1, width), np.float32), "state": state})
-    logging.getLogger(__name__).info("It ran in onnxruntime.")
+def _own_model(network: GraphNetwork, features: int) -> onnx.ModelProto:
+    """torch leaves out an input that the network ignores. It is put back, so that every export is called alike."""
+    model = onnx.load_from_string(network.model)
+    for name, example in zip(INPUTS, (np.zeros((1, features), np.float32), network.initial_state), strict=True):
+        if name not in [each.name for each in model.graph.input]:
+            element = helper.np_dtype_to_tensor_dtype(example.dtype)
+            model.graph.input.append(helper.make_tensor_value_info(name, element, example.shape))
+    return model
 
 
 class _GraphBuilder:
     """Each method adds nodes, and gives the names of their results."""
 
-    def __init__(self, agent: Agent) -> None:
+    def __init__(self, weights: Weights) -> None:
         self.nodes: list[onnx.NodeProto] = []
-        self.constants = [
-            numpy_helper.from_array(array.astype(np.float32), key) for key, array in agent.weights.items()
-        ]
+        self.constants = [numpy_helper.from_array(array.astype(np.float32), key) for key, array in weights.items()]
 
     def __call__(self, operator: str, *inputs: str, named: str = "", **attributes: Any) -> str:
         output = named or f"{operator.lower()}_{len(self.nodes)}"
@@ -66,15 +78,15 @@ class _GraphBuilder:
         return [self.columns(matrix, block * width, width) for block in range(count)]
 
 
-def _built_in_model(agent: Agent, rules: Rules) -> tuple[onnx.ModelProto, Any]:
+def _built_in_model(shape: NetworkShape, weights: Weights, features: int, moves: int) -> tuple[onnx.ModelProto, Any]:
     """The network of `agents/forward.py`, with its linear head."""
-    shape, graph = agent.network, _GraphBuilder(agent)
+    graph = _GraphBuilder(weights)
     encoded = graph("Relu", graph.layer("encoder", "features")) if shape.encoder else "features"
     hidden, state = _core(graph, shape.core, shape.hidden, graph.layer("core_input", encoded))
     graph("Concat", *state, axis=1, named="next_state")
     outputs = graph.layer("head", graph("Concat", encoded, hidden, axis=1) if shape.encoder else hidden)
-    graph.columns(outputs, 0, rules.moves, named="policy")
-    graph.columns(outputs, logit_count(rules.moves), rules.moves, named="forecast")
+    graph.columns(outputs, 0, moves, named="policy")
+    graph.columns(outputs, logit_count(moves), moves, named="forecast")
 
     def batches(**widths: int) -> list[onnx.ValueInfoProto]:
         return [helper.make_tensor_value_info(key, onnx.TensorProto.FLOAT, ["matches", n]) for key, n in widths.items()]
@@ -83,12 +95,13 @@ def _built_in_model(agent: Agent, rules: Rules) -> tuple[onnx.ModelProto, Any]:
     described = helper.make_graph(
         graph.nodes,
         "agent",
-        batches(features=int(agent.observation.layout(rules).length), state=state_width),
-        batches(policy=rules.moves, forecast=rules.moves, next_state=state_width),
+        batches(features=features, state=state_width),
+        batches(policy=moves, forecast=moves, next_state=state_width),
         graph.constants,
     )
     opsets = [helper.make_opsetid("", OPSET)]
-    return helper.make_model(described, opset_imports=opsets, ir_version=IR_VERSION), np.zeros(state_width)
+    model = helper.make_model(described, opset_imports=opsets, ir_version=IR_VERSION)
+    return model, np.zeros((1, state_width), np.float32)
 
 
 def _core(graph: _GraphBuilder, core: str, width: int, from_input: str) -> tuple[str, list[str]]:

@@ -2,13 +2,17 @@
 
 import logging
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
+from throwdown.agents.entrant import AgentEntrant
+from throwdown.agents.graph import GraphNetwork
 from throwdown.formats.checking import check_entrant
 from throwdown.formats.contests import format_named
 from throwdown.formats.export.native.platforms import Platform, this_platform
 from throwdown.formats.export.targets import Target
 from throwdown.formats.loading import load_entries
+from throwdown.game.entrant import Entrant
 from throwdown.game.rules import Rules
 from throwdown.support.errors import InputError
 from throwdown.support.files import write_whole
@@ -30,7 +34,16 @@ def try_out(content: str | bytes, target: Target, platform: Platform | None, rul
         with tempfile.TemporaryDirectory(prefix="throwdown-") as folder:
             write_whole(Path(folder, file), content)
             (entrant,) = load_entries(f"{target.entered_as}:{Path(folder, file)}")
-            checked = check_entrant(entrant, rules, TRIAL_ROUNDS, seed=0)
-        if checked.problem:
-            raise InputError(f"the export failed its trial match, so it was not written: {checked.problem}")
-        _log.info("It played a trial match of %d rounds.", checked.rounds)
+            _play(entrant, rules)
+
+
+def try_graph(network: GraphNetwork, original: AgentEntrant, rules: Rules) -> None:
+    """Play an ONNX model in place of its agent's network."""
+    _play(AgentEntrant(replace(original.agent, network=network, weights={})), rules)
+
+
+def _play(entrant: Entrant, rules: Rules) -> None:
+    checked = check_entrant(entrant, rules, TRIAL_ROUNDS, seed=0)
+    if checked.problem:
+        raise InputError(f"the export failed its trial match, so it was not written: {checked.problem}")
+    _log.info("It played a trial match of %d rounds.", checked.rounds)

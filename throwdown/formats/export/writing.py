@@ -1,18 +1,18 @@
 """Writing an export: checking the request, making the file's contents, and trying them out."""
 
-from importlib.util import find_spec
 from pathlib import Path
 
-from throwdown.agents.entrant import AgentEntrant
+from throwdown.agents.entrant import AgentEntrant, CompiledAgent
 from throwdown.formats.export.javascript import javascript_source
 from throwdown.formats.export.library import library_bytes, native_ruby_source
 from throwdown.formats.export.native.platforms import Platform, platform_named
 from throwdown.formats.export.python import python_source, shim_source
 from throwdown.formats.export.targets import Target, target_named
-from throwdown.formats.export.trial import try_out
+from throwdown.formats.export.trial import try_graph, try_out
 from throwdown.game.entrant import Entrant
 from throwdown.game.rules import Rules
 from throwdown.support.errors import InputError
+from throwdown.support.extras import import_extra
 from throwdown.support.files import write_whole
 
 DEFAULT_NAME = "ThrowdownAgent"
@@ -45,9 +45,12 @@ def export_agent(
     built_for, author = _platform(target, platform), _author(target, author)
     if not isinstance(entrant, AgentEntrant):
         raise InputError(f'"{entrant.name}" is not a trained agent; export champion, an agent file or a run')
+    if target.name != "onnx" and not isinstance(entrant, CompiledAgent):
+        raise InputError(f'"{entrant.name}" has a network of its own, which only --format onnx can hold')
     rules = target.rules_for(entrant, rules)
     _require_free(path, force)
-    _require_extra(target)
+    for module in _MODULES_OF_EXTRA.get(target.extra, ()):
+        import_extra(module, target.extra, "this format")
 
     if target.name == "onnx":
         content: str | bytes = _onnx_content(entrant, rules, name, trial)
@@ -73,17 +76,12 @@ def _content(
 
 
 def _onnx_content(entrant: AgentEntrant, rules: Rules, name: str, trial: bool) -> bytes:
-    from throwdown.formats.export.onnx_model import onnx_model, try_model
+    from throwdown.formats.export.onnx_model import onnx_model
 
-    if entrant.agent.observation.bank:
-        raise InputError(
-            f'"{entrant.name}" reads the bank of predictors, which an ONNX graph cannot hold; '
-            "use --format js or library, or train on the moves observation"
-        )
-    model = onnx_model(entrant.agent, rules, name)
+    network = onnx_model(entrant, rules, name)
     if trial:
-        try_model(model)
-    return model
+        try_graph(network, entrant, rules)
+    return network.model
 
 
 def _platform(target: Target, name: str | None) -> Platform | None:
@@ -103,12 +101,6 @@ def _author(target: Target, author: str | None) -> str:
     if len(author) > MAX_AUTHOR_LENGTH or not author.isprintable():
         raise InputError(f"--author must be one line of {MAX_AUTHOR_LENGTH} characters at most")
     return author
-
-
-def _require_extra(target: Target) -> None:
-    if not all(map(find_spec, _MODULES_OF_EXTRA.get(target.extra, ()))):
-        install = f'pip install "throwdown[{target.extra}]"'
-        raise InputError(f"this format needs the {target.extra} extra; install it with: {install}")
 
 
 def _require_free(path: Path, force: bool) -> None:

@@ -34,9 +34,11 @@ def webassembly() -> bytes:
 def shared_library(platform: Platform, source: str, embedded: Mapping[str, bytes], name: str) -> bytes:
     """The kernel, linked with C source that may `#embed` these files."""
     target = "-target", platform.triple, "-fPIC"
-    files = {**embedded, "player.c": source.encode(), "kernel.o": _kernel(f"kernel-{platform.name}.o", "-c", *target)}
-    options = "-std=gnu23", "-shared", "-s", "-fvisibility=hidden"
-    return _compile(files, ["player.c", "kernel.o", *target, *options], name + platform.suffix)
+    kernel = _kernel(f"kernel-{platform.name}.o", "-c", *target)
+    compiling = "player.c", "-c", "-std=gnu23", "-fvisibility=hidden"
+    player = _compile({**embedded, "player.c": source.encode()}, [*compiling, *target], "player.o")
+    linking = "player.o", "kernel.o", "-shared", "-s", *platform.link_options
+    return _compile({"player.o": player, "kernel.o": kernel}, [*linking, *target], name + platform.suffix)
 
 
 def _kernel(name: str, *options: str) -> bytes:

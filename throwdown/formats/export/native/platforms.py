@@ -12,12 +12,14 @@ class Platform:
     triple: str
     """The compiler's name for it, with the oldest system that it must run on."""
     suffix: str
+    link_options: tuple[str, ...] = ()
 
 
 PLATFORMS = {
     ("Linux", "x86_64"): Platform("linux", "x86_64-linux-gnu.2.17", ".so"),
     ("Linux", "aarch64"): Platform("linux-arm64", "aarch64-linux-gnu.2.17", ".so"),
-    ("Windows", "AMD64"): Platform("windows", "x86_64-windows-gnu", ".dll"),
+    # Linked straight to Windows' own C library, because building MinGW's start-up code takes minutes.
+    ("Windows", "AMD64"): Platform("windows", "x86_64-windows-gnu", ".dll", ("-nostdlib", "-lucrtbase")),
     ("Darwin", "arm64"): Platform("macos", "aarch64-macos.11.0", ".dylib"),
     ("Darwin", "x86_64"): Platform("macos-x64", "x86_64-macos.11.0", ".dylib"),
 }

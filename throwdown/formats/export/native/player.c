@@ -9,8 +9,12 @@
 
 #ifdef _WIN32
 #define EXPORT __declspec(dllexport)
+#define HIDDEN
+/* Windows calls this as it loads the library. There is nothing to set up. */
+int DllMainCRTStartup(void *library, unsigned long reason, void *reserved) { return 1; }
 #else
 #define EXPORT __attribute__((visibility("default")))
+#define HIDDEN __attribute__((visibility("hidden")))
 #endif
 
 @CONSTANTS@
@@ -24,7 +28,7 @@ static const unsigned char PACKED_OPENING[] = {
 #embed "opening.bin"
 };
 
-int @SYMBOL@(void *result, void *exception, void *settings, void *seat, int action, int mine, int theirs);
+HIDDEN int @SYMBOL@(void *result, void *exception, void *settings, void *seat, int action, int mine, int theirs);
 
 typedef struct {
     uint64_t seat[SEAT_BYTES / 8];
