@@ -229,6 +229,7 @@ def test_a_dict_observation_holds_the_mask_even_at_the_end_of_a_match():
     aec.step(3)
     aec.step(0)
     assert [aec.observe(agent)["action_mask"][3] for agent in aec.agents] == [0, 1]
+    assert "action_mask" not in aec.infos["player_0"]
 
 
 def test_the_state_is_both_observations_and_hides_a_move_that_is_held_back():

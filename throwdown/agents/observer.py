@@ -9,12 +9,16 @@ from throwdown.agents.shapes import Observation
 from throwdown.agents.solving import solution_of
 from throwdown.agents.stage_game import Solution, StageGame, fill_stage_game
 from throwdown.compiled.jit import kernel
+from throwdown.compiled.prefetch import AHEAD, prefetch
 from throwdown.compiled.records import Floats, Record
 from throwdown.game.referee import MatchState
 from throwdown.game.rules import Rules
 from throwdown.predictors.bank import Bank
 from throwdown.predictors.names import plan_bank
 from throwdown.predictors.plan import BankPlan
+
+COUNTER_LINES = 3
+"""The cache lines of a state that come before its payoff table."""
 
 
 class ObserverSettings(Record):
@@ -65,6 +69,7 @@ def _look_at_moves(
     layouts: list[Layout], memories: list[Recent], matches: list[MatchState], features: Floats, start: int, stop: int
 ) -> None:
     for index in range(start, stop):
+        prefetch(matches[min(index + AHEAD, stop - 1)], COUNTER_LINES)
         observe_moves(layouts[0], memories[index], matches[index], 0, features[index])
 
 

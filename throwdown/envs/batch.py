@@ -7,12 +7,16 @@ import numpy as np
 from throwdown.agents.observer import Observer
 from throwdown.agents.shapes import Observation
 from throwdown.compiled.jit import kernel
+from throwdown.compiled.prefetch import AHEAD, prefetch
 from throwdown.compiled.records import Floats, Longs
 from throwdown.envs.batched_matches import MAX_MATCHES, BatchedMatches, MatchSlot, play_slot, thrown_move
 from throwdown.envs.reward import move_payoff
 from throwdown.game.referee import DYNAMITE, MatchState
 from throwdown.support.errors import InputError, require_range
 from throwdown.support.threads import ThreadPool, split
+
+SLOT_LINES, STATE_LINES = 5, 9
+"""The cache lines that a round reads: the counters, and in the state the first rows of the payoff table."""
 
 
 class MatchBatch:
@@ -88,9 +92,8 @@ class MatchBatch:
         if actions.shape != (count,) or actions.dtype.kind not in "iu":
             raise InputError(f"expected {count} whole numbers as actions, not {actions.dtype} of shape {actions.shape}")
         actions = np.ascontiguousarray(actions, np.int64)
-        if actions.view(np.uint64).max() >= self.rules.moves:
-            stranger = actions[(actions < 0) | (actions >= self.rules.moves)][0]
-            raise InputError(f"an action must be a whole number from 0 to {self.rules.moves - 1}, not {stranger}")
+        if (index := _first_out_of_range(actions, self.rules.moves)) >= 0:
+            raise InputError(f"an action must be a whole number from 0 to {self.rules.moves - 1}, not {actions[index]}")
         return actions
 
     def _step_part(self, actions: Longs, start: int, stop: int) -> list[int]:
@@ -114,6 +117,14 @@ class MatchBatch:
 
 
 @kernel
+def _first_out_of_range(actions: Longs, moves: int) -> int:
+    for index in range(len(actions)):
+        if not 0 <= actions[index] < moves:
+            return index
+    return -1
+
+
+@kernel
 def _play(
     slots: list[MatchSlot],
     states: list[MatchState],
@@ -126,15 +137,18 @@ def _play(
     ended: Longs,
 ) -> int:
     """Play a round in each of these slots. Lists the matches that ended, and gives their number."""
-    count = 0
+    # Every state holds the same payoff table, and one copy stays in the processor's cache.
+    count, any_state = 0, states[start]
     for index in range(start, stop):
+        later = min(index + AHEAD, stop - 1)
+        prefetch(slots[later], SLOT_LINES)
+        prefetch(states[later], STATE_LINES)
         slot, state = slots[index], states[index]
         pot, sticks = state.pot, state.my_sticks
         if play_slot(slot, state, actions[index], match_bonus):
             ended[count] = index
             count += 1
-        their_moves[index] = thrown_move(slot, state)
+        their_moves[index] = theirs = thrown_move(slot, state)
         for move in range(state.moves):
-            # Every state holds the same payoff table, and one copy stays in the processor's cache.
-            payoffs[index, move] = move_payoff(states[start], move, their_moves[index], pot, sticks)
+            payoffs[index, move] = move_payoff(any_state, move, theirs, pot, sticks)
     return count

@@ -115,8 +115,7 @@ class ParallelMatch(ParallelEnv):
         return self._observer.features.flatten()
 
     def action_masks(self) -> dict[str, np.ndarray]:
-        state = self._match.state
-        return {FIRST: self._masks[state.my_sticks > 0].copy(), SECOND: self._masks[state.their_sticks > 0].copy()}
+        return dict(zip(AGENTS, self._both_masks(), strict=True))
 
     def render(self) -> Any:
         return render_match(self.rules, self._match.state, self.render_mode)
@@ -124,20 +123,24 @@ class ParallelMatch(ParallelEnv):
     def _arrays(self) -> list[np.ndarray]:
         return [self._states, self._observer.memories, self._observer.features]
 
+    def _both_masks(self) -> tuple[np.ndarray, np.ndarray]:
+        state = self._match.state
+        return self._masks[state.my_sticks > 0].copy(), self._masks[state.their_sticks > 0].copy()
+
     def _observations(self) -> dict[str, Any]:
         features = self._observer.features.copy()
         if self._as_dict:
-            masks = self.action_masks()
-            return {FIRST: with_mask(features[0], masks[FIRST]), SECOND: with_mask(features[1], masks[SECOND])}
+            return dict(zip(AGENTS, map(with_mask, features, self._both_masks()), strict=True))
         return {FIRST: features[0], SECOND: features[1]}
 
     def _infos(self, first: int, second: int, payoffs: np.ndarray) -> dict[str, dict[str, Any]]:
         """Numbers only, and the same keys after a reset as after a step: TorchRL makes tensors of them."""
-        masks = self.action_masks()
-        return {
-            FIRST: {"action_mask": masks[FIRST], "opponent_move": second, "payoffs": payoffs[0]},
-            SECOND: {"action_mask": masks[SECOND], "opponent_move": first, "payoffs": payoffs[1]},
-        }
+        firsts = {"opponent_move": second, "payoffs": payoffs[0]}
+        seconds = {"opponent_move": first, "payoffs": payoffs[1]}
+        # TorchRL also fails on a mask that is in both the observation and the info.
+        if not self._as_dict:
+            firsts["action_mask"], seconds["action_mask"] = self._both_masks()
+        return {FIRST: firsts, SECOND: seconds}
 
 
 class TurnTakingMatch(parallel_to_aec_wrapper):

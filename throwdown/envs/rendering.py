@@ -59,11 +59,17 @@ def match_picture(rules: Rules, state: Any) -> np.ndarray:
     for left, move, score, sticks, won in sides:
         middle, colour = left + card_width // 2, _colour(move / rules.moves) if state.played else NO_MOVE_COLOUR
         draw.rounded_rectangle((left, 44, left + card_width, 132), 10, colour, TEXT if won else None, width=4)
-        write(rules.game.names[move] if state.played else "?", middle, 88, 26)
+        write(_label(rules, move) if state.played else "?", middle, 88, 26)
         write(f"{score:g}", middle, 158, 28)
         if rules.has_dynamite:
             write(f"sticks: {sticks}", middle, 188, 14)
     return np.array(image)
+
+
+def _label(rules: Rules, move: int) -> str:
+    """The move's name, if Pillow's own font can write it."""
+    name = rules.game.names[move]
+    return name if name.isascii() else f"move {move}"
 
 
 def _colour(hue: float) -> tuple[int, ...]:
