@@ -76,16 +76,21 @@ def test_a_node_that_lacks_an_entrys_runtime_stops_the_job(tmp_path, monkeypatch
 
 def test_without_posix_modules_all_but_isolation_works(tmp_path):
     write(tmp_path, {"bot.py": PAPER})
+    write(tmp_path, {"tiny.yaml": "rules: classic:rounds=8\nsteps: 64\nppo: {matches: 4}\nevaluation: {every: 0}"})
     script = """
         import os, sys
         sys.modules.update(dict.fromkeys(["fcntl", "resource", "termios", "tty", "pty", "grp"]))
-        for name in ("fork", "register_at_fork", "setsid", "killpg", "getuid", "sched_getaffinity"):
-            delattr(os, name)
+        names = "fork", "register_at_fork", "setsid", "killpg", "getuid", "sched_getaffinity"
+        functions = {name: vars(os).pop(name) for name in names}
         from throwdown.cli import main
         from throwdown.envs import parallel_env
         parallel_env().reset(seed=0)
         assert main(["match", "abbey", "kris"]) == 0
         assert main(["tournament", "champion", "bot.py", "-m", "5", "--in-process", "--out", "out"]) == 0
         assert main(["match", "rock", "bot.py"]) == 2
+        # On Linux, torch itself calls these.
+        vars(os).update(functions)
+        from throwdown.training.run import train
+        train("tiny.yaml", "run")
     """
     assert "POSIX system such as Linux; if you trust it, add --in-process" in run_python(tmp_path, script).stderr

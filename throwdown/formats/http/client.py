@@ -195,4 +195,4 @@ class HttpPlayer(Player):
 def _is_our_shortage(error: BaseException | None) -> bool:
     while error and not isinstance(error, OSError):
         error = error.__cause__ or error.__context__
-    return error is not None and error.errno in _OUR_SHORTAGES
+    return isinstance(error, OSError) and error.errno in _OUR_SHORTAGES
