@@ -2,6 +2,7 @@ from dataclasses import replace
 
 from tests.agents.random_agents import save_untrained_agent
 from tests.cli.running import throwdown
+from tests.tournament.players import scripted
 from throwdown.agents.run_folder import AGENT_FILE, checkpoint_folder
 from throwdown.cli.scores import print_evaluations
 from throwdown.game.rules import parse_rules
@@ -41,6 +42,13 @@ def test_it_names_the_rules_and_marks_who_is_guarded(tmp_path):
     assert throwdown("evaluate", agent, "--against", "rock", "--matches", 1).out.endswith("guarded (max_loss 10).\n")
     marks = [(each["rules"], each["trained_rules"], each["guarded"]) for each in throwdown(*arguments, "--json").json]
     assert marks == [("classic", "classic", True), ("classic", "classic", False), ("classic", None, False)]
+
+
+def test_it_counts_invalid_moves(capsys):
+    [scored] = evaluate(scripted("lizard", [9, 9, 0]), "rock", "hundred", matches=3)
+    assert scored.to_json()["opponents"]["rock"]["invalid_moves"] == 6
+    print_evaluations([scored])
+    assert "lizard gave no valid move in 6 rounds" in capsys.readouterr().out
 
 
 def test_only_the_whole_benchmark_is_printed_beside_greenbergs_figures(capsys):

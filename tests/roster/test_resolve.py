@@ -136,7 +136,7 @@ def test_a_policy_keeps_its_name_through_a_lambda():
 
 
 def test_players_to_leave_out_need_not_fit_the_rules():
-    assert names_of(["fcc", "Lookahead"], "well") == ["lookahead"]
+    assert names_of(["fcc", "Lookahead"], "well") == [*names("fcc", "well"), "lookahead"]
     with pytest.raises(InputError, match="did you mean"):
         names_of("lookahed", "well")
 

@@ -21,7 +21,7 @@ COMMANDS = {
     "ratings": "Rate a population, by Elo and by Nash averaging.",
     "compare": "Measure the difference between two players or runs.",
     "analyse": "Show net by round, and how well agents forecast each opponent.",
-    "check": "Load each entry and play a few rounds with it.",
+    "check": "Load each entry and play a match with it.",
     "audit": "Measure what a cheater or a trained exploiter takes from a player.",
     "export": "Write a player as one file in a contest's format.",
     "serve": "Serve a player over the Dynamite kata's HTTP protocol.",

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from throwdown.cli.printing import print_table, safe, say
 from throwdown.tournament.evaluation.scorecard import FCC_PASS_MARK, Evaluation, OpponentScore
+from throwdown.tournament.result import describe_rulings
 
 ROSHAMBO_BOTS = 43
 GREENBERG = "288.2", "3.7", "284.5"
@@ -50,6 +51,11 @@ def print_caveats(evaluations: Sequence[Evaluation]) -> None:
     for spec, players in elsewhere.items():
         others = f" and {len(players) - 1} more" if len(players) > 1 else ""
         say(safe(f"Note: {players[0]}{others} trained under other rules: {spec}"))
+    for evaluation in evaluations:
+        scores = evaluation.opponents.values()
+        invalid, water = sum(each.invalid_moves for each in scores), sum(each.sticks_as_water for each in scores)
+        for ruling in describe_rulings(evaluation.player, invalid, water):
+            say(safe(f"Note: {ruling}"))
     if len({evaluation.max_loss is None for evaluation in evaluations}) > 1:
         say("Note: only some are guarded, which limits their losses; add :max_loss=off to an agent to play it without")
 

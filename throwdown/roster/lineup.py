@@ -69,15 +69,8 @@ def resolve_one(player: PlayerLike, rules: RulesLike, options: "LoadOptions | No
 
 def names_of(players: Players, rules: RulesLike) -> list[str]:
     """The names that these stand for, whether or not they can play the rules: for a list of players to leave out."""
-    rules, names = parse_rules(rules), []
-    for listing in _listings(players):
-        try:
-            names += [entrant.name for entrant in _named(_expand(listing.player, rules, None), listing.name)]
-        except InputError:
-            # A group is refused only when none of its members can play.
-            if not is_group(listing.player):
-                raise
-    return names
+    found = (_named(_expand(each.player, parse_rules(rules), None), each.name) for each in _listings(players))
+    return [entrant.name for members in found for entrant in members]
 
 
 def told_apart(entrants: list[Entrant]) -> list[Entrant]:

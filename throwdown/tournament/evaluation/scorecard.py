@@ -38,6 +38,9 @@ class OpponentScore:
     """Its weight in the population return."""
     max_loss: float | None = None
     """What the opponent's guard allows, if it has one."""
+    invalid_moves: int = 0
+    sticks_as_water: int = 0
+    """Over all these matches: rounds in which the player gave no valid move, or threw a stick that it lacked."""
     nets: tuple[float, ...] = field(default=(), repr=False)
     outcomes: tuple[float, ...] = field(default=(), repr=False)
     """Match by match: 1 for a win, 0 for a loss, and a half if neither side won."""
@@ -61,6 +64,8 @@ class OpponentScore:
             fcc_pass=decisive_win_rate >= FCC_PASS_MARK and not side.forfeited.any() if is_fcc else None,
             weight=weight,
             max_loss=max_loss_of(opponent),
+            invalid_moves=int(side.invalid_moves.sum()),
+            sticks_as_water=int(side.sticks_as_water.sum()),
             nets=tuple(side.net.tolist()),
             outcomes=tuple(((1.0 + side.won - side.opponent.won) / 2).tolist()),
         )
