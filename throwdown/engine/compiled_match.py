@@ -20,10 +20,13 @@ register_jitable(ruling)
 def play_round(state: MatchState, mirror: MatchState, mine: int, theirs: int) -> None:
     """Score a round in `state`, and bring the other seat's `mirror` into line."""
     referee.score_round(state, mine, theirs)
-    if state.i_forfeited or state.they_forfeited:
-        referee.score_forfeit(mirror, state.they_forfeited, state.i_forfeited)
-    else:
-        referee.settle(mirror, state.their_last, state.my_last)
+    # Copying is quicker than scoring the round again, and leaves the mirror's payoff table out of the cache.
+    mirror.played, mirror.pot, mirror.over = state.played, state.pot, state.over
+    mirror.my_last, mirror.their_last, mirror.last_outcome = state.their_last, state.my_last, -state.last_outcome
+    mirror.my_score, mirror.their_score = state.their_score, state.my_score
+    mirror.my_wins, mirror.their_wins = state.their_wins, state.my_wins
+    mirror.my_sticks, mirror.their_sticks = state.their_sticks, state.my_sticks
+    mirror.i_forfeited, mirror.they_forfeited = state.they_forfeited, state.i_forfeited
 
 
 def play_programs(

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Protocol
 
 from throwdown.game import referee
-from throwdown.game.referee import INVALID, NO_MOVE, WATERBOMB, MatchState
+from throwdown.game.referee import DYNAMITE, INVALID, NO_MOVE, WATERBOMB, MatchState
 from throwdown.game.rules import Rules
 from throwdown.support.seeds import derive_seed
 
@@ -53,21 +53,22 @@ class Match:
         """The rounds, from 0, in which each side gave no valid move and played on."""
         self.water_rounds: tuple[list[int], list[int]] = [], []
         """The rounds in which each side's dynamite counted as a waterbomb, since it had none left."""
+        self._plain = set(range(rules.moves)) - ({DYNAMITE} if rules.has_dynamite else set())
+        """The moves that always count as thrown."""
 
     def step(self, first: int = NO_MOVE, second: int = NO_MOVE) -> bool:
         """Play a round and tell the seats. False if a forfeit ended the match instead."""
         state, (first_seat, second_seat) = self.state, self.seats
         first = first_seat.choose() if first_seat else first
         second = second_seat.choose() if second_seat else second
-        rulings = [ruling(state, first, state.my_sticks), ruling(state, second, state.their_sticks)]
-        if getattr(first_seat, "passed", False):
-            first, rulings[0] = _drawing_move(state, second, state.their_sticks), RULED_INVALID
-        if getattr(second_seat, "passed", False):
-            second, rulings[1] = _drawing_move(state, first, state.my_sticks), RULED_INVALID
+        # Most rounds of an env have nothing to rule on, and looking costs a tenth of its step.
+        rulings = None
+        if first_seat or second_seat or first not in self._plain or second not in self._plain:
+            first, second, rulings = self._ruled(first, second)
         referee.score_round(state, first, second)
         if state.i_forfeited or state.they_forfeited:
             return False
-        if any(rulings):
+        if rulings and any(rulings):
             self._record(rulings)
         self.moves[0].append(state.my_last)
         self.moves[1].append(state.their_last)
@@ -82,6 +83,16 @@ class Match:
         """For each seat, why it forfeited, if it did."""
         forfeits = self.state.i_forfeited, self.state.they_forfeited
         return [seat.fault if seat and lost else None for seat, lost in zip(self.seats, forfeits, strict=True)]
+
+    def _ruled(self, first: int, second: int) -> tuple[int, int, list[int]]:
+        """The moves to score, with a stand-in for a pass, and the ruling on each."""
+        state, (first_seat, second_seat) = self.state, self.seats
+        rulings = [ruling(state, first, state.my_sticks), ruling(state, second, state.their_sticks)]
+        if getattr(first_seat, "passed", False):
+            first, rulings[0] = _drawing_move(state, second, state.their_sticks), RULED_INVALID
+        if getattr(second_seat, "passed", False):
+            second, rulings[1] = _drawing_move(state, first, state.my_sticks), RULED_INVALID
+        return first, second, rulings
 
     def _record(self, rulings: list[int]) -> None:
         for side, ruled in enumerate(rulings):
