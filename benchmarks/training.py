@@ -1,4 +1,4 @@
-"""Training speed and memory: the `quick` config beside sb3-contrib's RecurrentPPO, tuned for speed.
+"""Training speed and memory: the `quick` config and the example LSTM beside sb3-contrib's RecurrentPPO, tuned for speed.
 
 Each runs in a process of its own, on every core, after a warm-up. Ours includes its checkpoints and evaluations.
 """
@@ -11,6 +11,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
 
 import gymnasium
 import numpy as np
@@ -47,6 +48,20 @@ def recurrent_ppo() -> float:
     return model.learn(400_000).num_timesteps / (time.perf_counter() - start)
 
 
+def own_lstm() -> float:
+    """The same LSTM as the peer's, in the whole league. The one export to ONNX, before training, is not timed."""
+    from throwdown.training.config_file import load_config
+    from throwdown.training.run.trainer import Trainer
+
+    config = load_config(Path(__file__).parents[1] / "examples" / "networks" / "lstm.yaml", ["seed=1", "steps=8192"])
+    trainer = Trainer(config, workers=len(os.sched_getaffinity(0)))
+    trainer.train()
+    trainer.config = load_config(config, ["steps=1_000_000", "league.snapshot_every=100_000"])
+    trainer.league.config, start = trainer.config.league, time.perf_counter()
+    trainer.train()
+    return (trainer.steps - config.steps) / (time.perf_counter() - start)
+
+
 def quick() -> float:
     from throwdown.agents import load_agent
     from throwdown.training.run import train
@@ -68,7 +83,8 @@ def measure(trainer: Callable[[], float]) -> tuple[float, float]:
 
 
 if __name__ == "__main__":
-    runs = [(*measure(recurrent_ppo), *measure(quick)) for _ in range(REPEATS)]
-    theirs, their_memory, ours, our_memory = map(statistics.median, zip(*runs, strict=True))
+    runs = [(*measure(recurrent_ppo), *measure(quick), *measure(own_lstm)) for _ in range(REPEATS)]
+    theirs, their_memory, ours, our_memory, lstm, lstm_memory = map(statistics.median, zip(*runs, strict=True))
     print(f"RecurrentPPO  {theirs:>9,.0f} steps/s  {their_memory:>5.0f} MB")
-    print(f"quick         {ours:>9,.0f} steps/s  {our_memory:>5.0f} MB  {ours / theirs:.2f}x (target 2x, under 2 GB)")
+    print(f"quick         {ours:>9,.0f} steps/s  {our_memory:>5.0f} MB  {ours / theirs:.2f}x (target 3x, under 2 GB)")
+    print(f"example LSTM  {lstm:>9,.0f} steps/s  {lstm_memory:>5.0f} MB  {lstm / theirs:.2f}x (target 1x)")

@@ -20,7 +20,8 @@ def rollout_of(rounds, **arrays):
 
 
 # Values are stored times one less the discount, so at 0.5 these stand for 2, 4, 6 and 8.
-# With nothing ending, the surprises are 1 + 2 - 2, 0 + 3 - 4 and -1 + 4 - 6, and each advantage adds a quarter of the next.
+# With nothing ending, the surprises are 1 + 2 - 2, 0 + 3 - 4 and -1 + 4 - 6.
+# Each advantage is its surprise and a quarter of the next advantage.
 @pytest.mark.parametrize(
     ("starts", "cut_values", "advantages"),
     [

@@ -110,7 +110,7 @@ class MemoryNetwork(nn.Module):
         return self._respond(votes, torch.cat(summary, 2)), state
 
     def _guesses(self, counts: Tensor, corners: Tensor, encoded: Tensor) -> Tensor:
-        """(match, round, move, guess): three readings of each table for each side, then guesses from the input alone."""
+        """(match, round, move, guess): three readings of each table for each side, then the input's own guesses."""
         counts = counts.unflatten(2, (2, self.moves))
         total = counts.sum(3, keepdim=True)
         excess, (by_count, by_share) = counts - total / self.moves, self.sharpness()
