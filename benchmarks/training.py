@@ -1,4 +1,4 @@
-"""Training speed and memory: the `quick` config and the example LSTM beside sb3-contrib's RecurrentPPO, tuned for speed.
+"""Training speed and memory: the `quick` config and the example LSTM beside RecurrentPPO, tuned for speed.
 
 Each runs in a process of its own, on every core, after a warm-up. Ours includes its checkpoints and evaluations.
 """

@@ -1,11 +1,14 @@
 """The players and files that a config names, looked up."""
 
+import logging
 from dataclasses import dataclass, replace
+from typing import Any
 
 from throwdown.agents import Agent, AgentEntrant
 from throwdown.agents.graph import GraphNetwork
 from throwdown.game.entrant import Entrant
-from throwdown.roster import resolve, resolve_one, resolve_weighted
+from throwdown.game.rules import RULE_SETS, Rules
+from throwdown.roster import names_of, resolve, resolve_one, resolve_weighted
 from throwdown.support.errors import InputError
 from throwdown.training.config import Config
 from throwdown.training.networks.factory import NetworkFactory
@@ -31,8 +34,8 @@ class OpponentPool:
             if not isinstance(entrant, AgentEntrant):
                 raise InputError(f'start_from must be a trained agent, and "{config.start_from}" is not one')
             start = entrant.agent
-        held_out = frozenset(entrant.name for entrant in resolve(config.league.hold_out, rules))
-        weighted = resolve_weighted(config.league.listed_players(), rules)
+        held_out = frozenset(names_of(config.league.hold_out, rules))
+        weighted = resolve_weighted(_able_to_play(config.league.listed_players(), rules), rules)
         players, evaluation_opponents = [entrant for entrant, _ in weighted], resolve(config.evaluation.against, rules)
         busy = {entrant.name for entrant in players if entrant.exclusive} - held_out
         if config.evaluation.every and (both := busy & {entrant.name for entrant in evaluation_opponents}):
@@ -53,3 +56,21 @@ class OpponentPool:
             [entrant.portable() for entrant in group] for group in (self.players, self.evaluation_opponents)
         )
         return replace(self, players=players, evaluation_opponents=evaluation_opponents)
+
+
+def _able_to_play(players: Any, rules: Rules) -> Any:
+    """So that a bundled config trains in any game, its bots that know only rock-paper-scissors are left out."""
+    if rules.game.has_classic_moves:
+        return players
+    unable = [player for player in players if not _plays(player, rules) and _plays(player, RULE_SETS["classic"])]
+    if unable:
+        logging.getLogger("throwdown").info(f"Leaving out {', '.join(unable)}, which cannot play {rules.name}.")
+    kept = [player for player in players if player not in unable]
+    return {player: players[player] for player in kept} if isinstance(players, dict) else kept
+
+
+def _plays(player: Any, rules: Rules) -> bool:
+    try:
+        return bool(resolve([player], rules))
+    except InputError:
+        return False
