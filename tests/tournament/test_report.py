@@ -64,7 +64,7 @@ def test_the_terminal_and_the_page_give_the_same_reasons(browser, tmp_path):
         ("paper", "kaggle:rounds=7", "A win takes a lead of 20, and the lead was 7."),
         ("paper", "dynamite:rounds=7", "Neither reached 1000 in 7 rounds."),
         ("paper", "dynamite-strict:rounds=1", "Neither reached 1000 in 1 round, so the higher score wins."),
-        ("paper", "dynamite:target=3", "The first to 3 wins."),
+        ("paper", "dynamite:target=3", "It was a race to 3."),
         ("paper", "classic:rounds=3", ""),
         ("rock", "classic:rounds=3", "The scores are level."),
         (crash, "classic", "A forfeit awards the other side the 999 rounds left."),

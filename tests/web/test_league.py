@@ -16,7 +16,7 @@ from fastapi.testclient import TestClient
 from playwright.sync_api import expect
 
 from tests.cli.running import throwdown
-from tests.pages import PHONE, in_view, open_page, press, scrolls_sideways, shown_score
+from tests.pages import PHONE, in_view, open_page, press, scrolls_sideways, serving, shown_score
 from tests.tournament.players import scripted, wait_until
 from throwdown.tournament import play_tournament
 from throwdown.tournament.live_standings import LiveStandings
@@ -46,6 +46,15 @@ def live(*arguments):
             yield process, next(found[0] for line in process.stderr if (found := re.search(r"http://\S+", line)))
         finally:
             process.kill()
+
+
+def league_app(folder, *arguments, **settings):
+    """The app of a tournament that has played all its matches, and that tournament."""
+    started = []
+    tournament = play_tournament(
+        *arguments, **settings, seed=0, out=folder, on_start=lambda *state: started.append(LiveStandings(*state))
+    )
+    return create_league_app(started[0], threading.Event()), tournament
 
 
 def is_served(address):
@@ -114,15 +123,11 @@ def test_a_port_in_use_stops_it_before_anything_is_stored(tmp_path):
 
 @pytest.mark.parametrize("ranking", ["league", "score", "rounds"])
 def test_the_live_standings_end_as_the_tournaments(tmp_path, ranking):
-    players, started = ["random", "rock", "rock", "cycle", scripted("crash", [ValueError()])], []
-
-    def on_start(*state):
-        started.append(LiveStandings(*state))
-
-    tournament = play_tournament(players, "classic:rounds=9", seed=0, ranking=ranking, out=tmp_path, on_start=on_start)
+    players = ["random", "rock", "rock", "cycle", scripted("crash", [ValueError()])]
+    app, tournament = league_app(tmp_path, players, "classic:rounds=9", ranking=ranking)
     with (tmp_path / "matches.jsonl").open("a") as log:
         log.write('{"players": ["half a line')
-    client = TestClient(create_league_app(started[0], threading.Event()), base_url="http://127.0.0.1")
+    client = TestClient(app, base_url="http://127.0.0.1")
     league, keys = client.get("/api/league").json(), ("rank", "player", "won", "drawn", "lost", "forfeits")
     expected = [standing.to_json() for standing in tournament.standings]
     assert [[row[key] for key in keys] for row in league["standings"]] == [
@@ -132,3 +137,13 @@ def test_the_live_standings_end_as_the_tournaments(tmp_path, ranking):
     assert client.get("/api/league", headers={"host": "example.test"}).status_code == 400
     for missing in ({"opponent": "nobody", "match": 1}, {"opponent": "cycle", "match": 0}):
         assert client.get("/api/league/match", params={"player": "rock", **missing}).status_code == 400
+
+
+@pytest.mark.parametrize("players", [9, 25])
+def test_a_whole_field_fits_on_the_wall(browser, tmp_path, players):
+    field = [scripted(f"a-rather-long-name-{number}", "RPS"[number % 3]) for number in range(players)]
+    app, _ = league_app(tmp_path, field, "classic:rounds=1", matches=1)
+    with serving(app) as address, open_page(browser, address) as page:
+        expect(page.locator("#standings tbody tr")).to_have_count(players)
+        overflow = "box => box.scrollWidth - box.clientWidth + box.scrollHeight - box.clientHeight"
+        assert [box.evaluate(overflow) for box in page.locator("main .scroll").all()] == [0, 0]

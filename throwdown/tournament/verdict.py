@@ -22,7 +22,7 @@ def reason(rules: Rules, result: MatchResult) -> str:
         return f"A win takes a lead of {rules.margin}, and the lead was {lead:.10g}."
     if not reached:
         return f"{short}, so the higher score wins."
-    return f"The first to {rules.target} wins." if rules.target else ""
+    return f"It was a race to {rules.target}." if rules.target else ""
 
 
 def _rounds(count: int) -> str:

@@ -25,5 +25,5 @@ function verdictReason(rules, result) {
   if (lead === 0) return "The scores are level.";
   if (rules.margin) return margin;
   if (!reached) return `${short}, so the higher score wins.`;
-  return rules.target ? `The first to ${rules.target} wins.` : "";
+  return rules.target ? `It was a race to ${rules.target}.` : "";
 }

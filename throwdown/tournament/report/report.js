@@ -1,6 +1,6 @@
 // The report's cross-table, and finding the match that was chosen.
 
-const PRINTED_COLUMNS = 12;
+const PRINTED_COLUMNS = 14;
 
 const data = JSON.parse(find("#data").textContent);
 const pairings = new Map(data.pairings.map((names, index) => [JSON.stringify(names), index]));
