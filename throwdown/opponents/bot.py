@@ -181,15 +181,10 @@ class ZooEntrant(Entrant):
 
 class CompiledBot(ZooEntrant, CompiledEntrant):
     def check_rules(self, rules: Rules) -> None:
-        self._settings_under(rules)
+        _checked_step(self, rules)
 
     def program(self, rules: Rules, seed: int) -> Program:
-        return Program(self.bot.form(rules).step, self._settings_under(rules))
-
-    def _settings_under(self, rules: Rules) -> Any:
-        # Kernels check no bounds, so none may start on a game that it was not written for.
-        super().check_rules(rules)
-        return _settings(self.bot, self.values_under(rules), rules)
+        return Program(*_checked_step(self, rules))
 
 
 class PythonBot(ZooEntrant):
@@ -201,6 +196,13 @@ class PythonBot(ZooEntrant):
 def default_settings(name: str, rules: Rules) -> Any:
     """The settings of a bot that has been imported, for another bot that calls its kernel."""
     return _settings(_DECLARED[name], _DECLARED[name].entrant().values_under(rules), rules)
+
+
+@functools.lru_cache(maxsize=256)
+def _checked_step(entrant: ZooEntrant, rules: Rules) -> tuple[Any, Any]:
+    """The step and its settings. Kernels check no bounds, so none may start on a game that it was not written for."""
+    ZooEntrant.check_rules(entrant, rules)
+    return entrant.bot.form(rules).step, _settings(entrant.bot, entrant.values_under(rules), rules)
 
 
 @functools.lru_cache(maxsize=256)
