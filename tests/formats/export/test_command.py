@@ -26,6 +26,7 @@ def folder(tmp_path, monkeypatch, untrained):
         ("champion --format c", "hundred"),
         ("champion --format ruby --rules classic:rounds=50", "classic:rounds=50"),
         ("champion --format js", "dynamite-strict"),
+        ("champion --format html", "classic"),
         ("three.safetensors --format js", "classic"),
         ("three.safetensors --format library", "hundred"),
         ("three.safetensors --format ruby --native", "classic"),

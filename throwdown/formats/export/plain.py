@@ -7,7 +7,8 @@ from throwdown.compiled import records
 from throwdown.formats.export.array_loops import without_loop
 from throwdown.formats.export.renaming import Edit, edited
 
-_COMPILER_DECORATORS = ("kernel", "vector_kernel", "compiled_as")
+_VECTOR_DECORATORS = ("vector_kernel", "elementwise_kernel")
+_COMPILER_DECORATORS = ("kernel", "compiled_as", *_VECTOR_DECORATORS)
 
 
 def plain_python(text: str) -> str:
@@ -19,7 +20,7 @@ def plain_python(text: str) -> str:
             case ast.ClassDef(bases=[ast.Name(id="Record")]):
                 lines[node.lineno - 1 : node.end_lineno] = _plain_class(node, lines)
             case ast.FunctionDef(decorator_list=[ast.Name(id=name) | ast.Call(func=ast.Name(id=name))]):
-                if name == "vector_kernel":
+                if name in _VECTOR_DECORATORS:
                     _replace_loops(node, lines)
                 if name in _COMPILER_DECORATORS:
                     del lines[node.decorator_list[0].lineno - 1 : node.lineno - 1]

@@ -97,6 +97,7 @@ ALL_TARGETS = (
     *TARGETS,
     Target("js", "javascript", "dynamite-strict", any_moves=True, extra="native", referee="softwire"),
     Target("library", "", "hundred", any_moves=True, extra="native", referee="c"),
+    Target("html", "javascript", "classic", any_moves=True, extra="native", referee="softwire"),
     Target("onnx", "", "classic", any_moves=True, extra="onnx"),
 )
 _NATIVE_RUBY = Target("ruby", "ruby", "classic", any_moves=True, extra="native")

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from throwdown.agents.entrant import AgentEntrant, CompiledAgent
+from throwdown.formats.export.html import html_source
 from throwdown.formats.export.javascript import javascript_source
 from throwdown.formats.export.library import library_bytes, native_ruby_source
 from throwdown.formats.export.native.platforms import Platform, platform_named
@@ -57,7 +58,9 @@ def export_agent(
     else:
         content = _content(target, entrant, rules, name, author, built_for)
         if trial:
-            try_out(content, target, built_for, rules)
+            # A page is tried by the script inside it.
+            entry = javascript_source(entrant, rules, name) if target.name == "html" else content
+            try_out(entry, target, built_for, rules)
     write_whole(path, content)
     return rules
 
@@ -70,6 +73,8 @@ def _content(
         return write(entrant, rules, name, author, platform)
     if target.name == "js":
         return javascript_source(entrant, rules, name)
+    if target.name == "html":
+        return html_source(entrant, rules, name)
     if target.language == "python":
         return python_source(entrant, rules, name, adapter=target.name)
     return shim_source(entrant, rules, name, author, target.language)
