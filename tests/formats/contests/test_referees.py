@@ -83,8 +83,8 @@ PYTHON = {
         """
         class Bot:
             def make_move(self, gamestate):
-                self.log = gamestate.setdefault("kept", gamestate["rounds"])
-                return "P" if self.log is gamestate["rounds"] and self.log else "S"
+                kept = vars(self).setdefault("kept", gamestate)
+                return "P" if kept["rounds"] else "S"
         """,
         "SPPPP",
     ),

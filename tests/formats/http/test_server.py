@@ -123,5 +123,8 @@ def test_a_player_that_fails_loses_with_its_reason_and_the_server_goes_on():
         assert moves_of(load(url), "RR") == "PP"
 
 
-def test_the_dotnet_dialect_is_accepted(copycat):
-    assert moves_of(load(f"{copycat.base_url}#dotnet"), "RSDW", "dynamite") == "PRSD"
+def test_a_move_may_be_the_whole_body_as_the_dotnet_sample_has_it(copycat):
+    copycat.post("/start", data=START)
+    copycat.get("/move")
+    assert copycat.post("/move", content="SCISSORS").status_code == 200
+    assert copycat.get("/move").json() == "SCISSORS"
