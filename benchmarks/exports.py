@@ -1,7 +1,7 @@
 """Exports at full length under the tests' stand-alone referees: do they mix as the product does, and how fast?
 
 A move's time is that of a whole match against a fixed list of moves, less that of a match of one round. The peer is the
-NumPy export for the same game. It needs a checkout and the `native` extra, and takes about three minutes.
+NumPy export for the same game. It needs a checkout and the `native` extra, and takes about five minutes.
 """
 
 import argparse
@@ -19,6 +19,7 @@ from tests.formats.export.contest import (
     NATIVE,
     environment_for,
     export,
+    hard_opponents,
     mixes_of_both,
     numpy_only_python,
     referee_command,
@@ -69,7 +70,7 @@ def compare(agent: Entrant, rules: Rules, formats: list[str], folder: Path, nump
     peer = None
     for format in formats:
         python = None if format in NATIVE else numpy_python
-        exported, product = mixes_of_both(agent, format, folder, python, rules)
+        exported, product = mixes_of_both(agent, format, folder, python, rules, hard_opponents())
         move, start, size = timings(agent, format, rules, folder, python)
         peer = peer or move
         print(

@@ -12,8 +12,10 @@ from pathlib import Path
 import numpy as np
 
 from throwdown import Player
+from throwdown.engine.program import CompiledPlayer
 from throwdown.engine.seat import Seat
 from throwdown.formats.export import export_agent
+from throwdown.opponents.zoo import zoo_entrant
 
 HERE = Path(__file__).parent
 SUFFIXES = {"ruby": ".rb", "c": ".c", "js": ".js", "library": ".so", "native-ruby": ".rb", "onnx": ".onnx"}
@@ -112,15 +114,20 @@ def win_rate(opponents_seat):
     return steps.count(1) / max(1, steps.count(1) + steps.count(2))
 
 
-def mixes_of_both(entrant, format, folder, python=None, rules=None, matches=1, name="Entry", dialect="runner"):
-    """An export's mixes over whole matches in one process, and the product's for the same histories."""
+def mixes_of_both(entrant, format, folder, python=None, rules=None, opponents=(), name="Entry", dialect="runner"):
+    """An export's mixes over a match against each opponent, and the product's for the same histories."""
     path, rules = export(entrant, format, folder, rules, name)
     if format not in NATIVE:
         log_mixes(path)
     command, log = referee_command(format, path, rules, python, True, dialect), path.with_suffix(".log")
     with refereed(command, log, environment_for(python)) as play:
-        played = [[told[::-1] for told in play(Turncoat(), rules).rounds_told()] for _ in range(matches)]
+        played = [[told[::-1] for told in play(each, rules).rounds_told()] for each in opponents or [Turncoat()]]
     return np.loadtxt(log), np.concatenate([product_mixes(entrant, rules, rounds) for rounds in played])
+
+
+def hard_opponents():
+    """A learner keeps the mix near the point where it tips, which is where rounding shows most."""
+    return [Turncoat(), CompiledPlayer(zoo_entrant("markov"))]
 
 
 class Turncoat(Player):

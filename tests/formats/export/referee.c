@@ -19,6 +19,8 @@ int main(int count, char **arguments) {
     char (*get_move)(char *, char *) = dlsym(library, "GetMove");
     double (*mix)(int) = dlsym(library, "ThrowdownMix");
     int moves = count > 2 ? atoi(arguments[2]) : 0, round = 0;
+    /* So that a comparison of mixes meets the same match each time. */
+    if (moves) ((void (*)(unsigned long long))dlsym(library, "ThrowdownSeed"))(1);
     char line[100];
     while (fgets(line, sizeof line, stdin)) {
         if (strncmp(line, "new", 3) == 0) {

@@ -2,6 +2,8 @@
 const fs = require("fs");
 
 const [file, dialect, mixes] = process.argv.slice(2);
+// So that a comparison of mixes meets the same match each time.
+if (mixes) Object.defineProperty(globalThis, "crypto", { value: { getRandomValues: (words) => words.fill(1) } });
 // The Node runner evals the file with `module` in scope, and one object plays match after match.
 const bot = ((module, require) => (eval(fs.readFileSync(file, "utf8")), module.exports))({ exports: {} });
 

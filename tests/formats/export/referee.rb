@@ -10,6 +10,8 @@ class Player
 end
 
 file, letters, names, mixes = ARGV
+# So that a comparison of mixes meets the same match each time.
+Random.define_singleton_method(:new) { |seed = 1| super(seed) } if mixes
 require file
 moves = letters.chars.zip(names.dup.force_encoding("utf-8").split(",").map(&:to_sym)).to_h
 beats = { rock: :scissors, paper: :rock, scissors: :paper }

@@ -26,7 +26,7 @@ def run_export(agent, format, folder, rules=SHORT):
 
 @pytest.mark.parametrize("format", ["fcc", "kaggle", "ruby", "c"])
 def test_a_second_match_in_one_process_starts_afresh(format, untrained, python, tmp_path):
-    exported, product = mixes_of_both(untrained(), format, tmp_path, python, SHORT, matches=2)
+    exported, product = mixes_of_both(untrained(), format, tmp_path, python, SHORT, opponents=[Turncoat(), Turncoat()])
     assert len(exported) == 80
     np.testing.assert_allclose(exported, product, atol=TOLERANCE)
 

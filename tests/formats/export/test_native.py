@@ -50,7 +50,7 @@ def test_the_champions_mix_as_in_the_product_over_a_whole_match(format, rules, t
 @pytest.mark.parametrize("format", NATIVE)
 def test_an_agent_of_a_game_file_starts_each_match_afresh(format, untrained, tmp_path):
     agent = untrained(ODD_GAME, core="lstm")
-    exported, product = mixes_of_both(agent, format, tmp_path, matches=2, dialect="dynamitejs")
+    exported, product = mixes_of_both(agent, format, tmp_path, opponents=[Turncoat(), Turncoat()], dialect="dynamitejs")
     assert exported.shape == (80, 3)
     np.testing.assert_allclose(exported, product, rtol=0, atol=NATIVE_TOLERANCE)
 
