@@ -12,6 +12,7 @@ from throwdown.agents.entrant import champion_entrant
 from throwdown.formats import load_entries
 from throwdown.formats.export import export_agent
 from throwdown.formats.export.native import building
+from throwdown.formats.export.native.platforms import platform_named
 from throwdown.game.rules import parse_rules
 from throwdown.tournament.match import play_match
 
@@ -148,6 +149,13 @@ def test_a_library_says_who_it_is_and_bears_with_its_referee(untrained, tmp_path
         return [library.GetMove(b"", b"") for _ in range(40)]
 
     assert openings() != openings()
+
+
+@pytest.mark.parametrize(
+    ("target", "suffix", "chosen"), [(None, ".DLL", "windows"), (None, ".dylib", "macos"), ("Linux", ".dll", "linux")]
+)
+def test_the_files_suffix_chooses_the_system_unless_one_is_named(target, suffix, chosen):
+    assert platform_named(target, suffix).name == chosen
 
 
 def test_a_build_is_kept_unless_it_is_damaged(tmp_path, monkeypatch):

@@ -43,7 +43,7 @@ def export_agent(
     """
     target, path = target_named(format, native), Path(path)
     target.check_name(name)
-    built_for, author = _platform(target, platform), _author(target, author)
+    built_for, author = _platform(target, platform, path), _author(target, author)
     if not isinstance(entrant, AgentEntrant):
         raise InputError(f'"{entrant.name}" is not a trained agent; export champion, an agent file or a run')
     if target.name != "onnx" and not isinstance(entrant, CompiledAgent):
@@ -89,10 +89,10 @@ def _onnx_content(entrant: AgentEntrant, rules: Rules, name: str, trial: bool) -
     return network.model
 
 
-def _platform(target: Target, name: str | None) -> Platform | None:
+def _platform(target: Target, name: str | None, path: Path) -> Platform | None:
     """The system that a shared library is built for, in the formats that have one."""
     if target.extra == "native" and target.name in ("library", "ruby"):
-        return platform_named(name)
+        return platform_named(name, path.suffix)
     if name is not None:
         raise InputError("--target is only for --format library, and ruby with --native")
     return None

@@ -30,10 +30,12 @@ def this_platform() -> Platform | None:
     return PLATFORMS.get((platform.system(), platform.machine()))
 
 
-def platform_named(name: str | None) -> Platform:
-    """With no name, this machine's."""
+def platform_named(name: str | None, suffix: str) -> Platform:
+    """With no name, this machine's, unless the file's suffix is another's."""
     if name is None:
-        if found := this_platform():
+        here = this_platform()
+        suited = [each for each in (here, *PLATFORMS.values()) if each and each.suffix == suffix.lower()]
+        if found := suited[0] if suited else here:
             return found
         raise InputError(f"no library can be built for this machine; give --target {'|'.join(PLATFORM_NAMES)}")
     for each in PLATFORMS.values():
