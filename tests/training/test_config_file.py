@@ -30,10 +30,9 @@ def test_options_and_players_keep_their_keys_as_written():
         "Network: {Options: {nHeads: 2, drop-out: 1e-1, bias: null, Rules: {A: 1}}}\nLEAGUE: {players: {My-Bot.py: 3}}"
     )
     overrides = "network.OPTIONS.Rules.B=2e3", "league.players.bots/Other-Bot.py=0.5"
-    assert with_overrides(read_values("my.yaml"), overrides) == {
-        "network": {"options": {"nHeads": 2, "drop-out": 0.1, "bias": None, "Rules": {"A": 1, "B": 2000}}},
-        "league": {"players": {"My-Bot.py": 3, "bots/Other-Bot.py": 0.5}},
-    }
+    config = load_config("my.yaml", [*overrides, "network.factory=memory"])
+    assert config.network.options == {"nHeads": 2, "drop-out": 0.1, "bias": None, "Rules": {"A": 1, "B": 2000}}
+    assert config.league.players == {"My-Bot.py": 3, "bots/Other-Bot.py": 0.5}
     assert with_overrides({}, ["Network={OPTIONS: {dModel: 8}}"]) == {"network": {"options": {"dModel": 8}}}
 
 

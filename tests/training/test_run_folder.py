@@ -81,6 +81,20 @@ def test_a_resume_notices_a_game_that_has_changed():
     assert resumed("my.yaml").config.parsed_rules().game.payoffs[0][1] == 2
 
 
+def test_a_network_keeps_its_options_on_a_resume_and_its_file_may_move():
+    Path("study").mkdir()
+    Path("study/tiny.py").touch()
+    Path("study/my.yaml").write_text("network: {factory: 'tiny.py:Tiny'}\nleague: {players: {rock: 3}}")
+    stored("study/my.yaml", "network.options.nHeads=2", "league.players.paper=1")
+    config = resumed("study/my.yaml").config
+    assert (config.network.factory, config.network.options) == ("study/tiny.py:Tiny", {"nHeads": 2})
+    assert config.league.players == {"rock": 3, "paper": 1}
+    assert resumed("run", "network.factory=new/tiny.py:Tiny").config.network.factory == "new/tiny.py:Tiny"
+    for change in "network.factory=study/tiny.py:Other", "network.options.width=8", "league.players.rock=4":
+        with pytest.raises(InputError, match="cannot resume with"):
+            resumed("run", change)
+
+
 def test_a_run_that_fails_before_its_first_checkpoint_keeps_its_config_and_curves():
     def fail(status):
         if status.steps == 512:

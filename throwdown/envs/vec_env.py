@@ -26,7 +26,7 @@ class MatchVecEnv(VecEnv):
         """What `set_attr` has set for some matches and not for others."""
         observations = observation_space(batch.observer, batch.rules, dict_observation)
         super().__init__(len(batch.matches), observations, spaces.Discrete(batch.rules.moves))
-        self.metadata["render_fps"] = FRAMES_A_SECOND
+        self.metadata: dict[str, Any] = {**self.metadata, "render_fps": FRAMES_A_SECOND}
 
     @property
     def rules(self) -> Rules:

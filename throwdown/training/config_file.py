@@ -30,7 +30,6 @@ _AS_WRITTEN = ("rules", "network.options", "league.players")
 _OVERRIDDEN = "overridden"
 _FORMAT_1_OVERRIDE = re.compile(r"^# --set (.*)", re.MULTILINE)
 _NAMED_FILE = re.compile(r"(.+\.(?:ya?ml|py))(:[^/\\]*)?", re.IGNORECASE)
-_EXPONENT_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)e[-+]?\d+", re.IGNORECASE)
 
 
 def bundled_configs() -> dict[str, Path]:
@@ -154,21 +153,12 @@ def _parsed(text: str, where: str) -> Values:
 def _normalised(value: Any, key: str = "") -> Any:
     """The value of this dotted key, with keys in any letter case. A key with nothing under it keeps its default."""
     if key in _AS_WRITTEN or not isinstance(value, dict):
-        return _with_numbers(value) if key == "network.options" else value
+        return value
     return {
         plain_key(name): _normalised(item, f"{key}.{plain_key(name)}".lstrip("."))
         for name, item in value.items()
         if item is not None
     }
-
-
-def _with_numbers(value: Any) -> Any:
-    """YAML reads `1e-3` as text, and a network's options have no declared types to correct it by."""
-    if isinstance(value, dict):
-        return {key: _with_numbers(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return list(map(_with_numbers, value))
-    return float(value) if isinstance(value, str) and _EXPONENT_NUMBER.fullmatch(value) else value
 
 
 def _split_key(dotted: str) -> tuple[str, list[str]]:
