@@ -1,4 +1,6 @@
+import json
 import random
+from dataclasses import asdict
 from itertools import product
 
 import numpy as np
@@ -8,9 +10,9 @@ from throwdown import Rules
 from throwdown.game.referee import MatchState, settle
 from throwdown.predictors.bank import Bank, update_bank
 from throwdown.predictors.guesses import MOVE_X, MOVE_Y
-from throwdown.predictors.names import plan_bank
 from throwdown.predictors.plan import BankPlan
-from throwdown.predictors.standard import BANKS
+from throwdown.predictors.spec import BankSpec, PooledFamily, plan_bank
+from throwdown.predictors.standard import BANKS, standard_bank
 
 ODDS_AFTER = {
     "never repeats": lambda mine, theirs: np.roll([0, 0.5, 0.5], theirs),
@@ -24,6 +26,8 @@ TOO_MILD_FOR_THE_LAST_VOTE = {
     ("small", "leans to scissors"),
     ("large", "leans to scissors"),
     ("large", "never repeats"),
+    ("full", "leans to scissors"),
+    ("full", "never repeats"),
 }
 CASES = list(product(BANKS, ODDS_AFTER))
 
@@ -52,3 +56,29 @@ def test_some_vote_comes_close_to_the_true_odds(bank_name, habit):
 @pytest.mark.parametrize(("bank_name", "habit"), [case for case in CASES if case not in TOO_MILD_FOR_THE_LAST_VOTE])
 def test_the_last_vote_comes_close_to_the_true_odds(bank_name, habit):
     assert vote_errors(bank_name, habit)[-1] < 0.2
+
+
+@pytest.mark.parametrize("decay", [0.8, 0.99])
+def test_a_leader_foretells_an_opponent_that_follows_its_best_strategy(decay):
+    lags = ["m1", "m2", "t2"]
+    plan, bank, match = BankPlan.new(), Bank.new(), MatchState.new(**Rules().opening())
+    plan_bank(BankSpec({"leaders": PooledFamily("leader", [f"echo {lag}" for lag in lags], [decay])}), plan)
+    rng, scores, played, hits = random.Random(1), np.zeros((3, 3)), [(0, 0)] * 2, 0
+    for _ in range(500):
+        update_bank(plan, bank, match)
+        picks = (np.array([[played[-1][0]], [played[-2][0]], [played[-2][1]]]) + range(3)) % 3
+        mine, theirs = rng.randrange(3), int(picks.flat[scores.argmax()])
+        hits += np.argmax(bank.guesses.x[3] * np.array(MOVE_X) + bank.guesses.y[3] * np.array(MOVE_Y)) == theirs
+        scores = decay * scores + (picks - mine + 1) % 3 - 1
+        played.append((mine, theirs))
+        settle(match, mine, theirs)
+    assert hits > 450
+
+
+@pytest.mark.parametrize(("name", "dynamite"), list(product(BANKS, (False, True))))
+def test_a_bank_plans_the_same_after_being_stored(name, dynamite):
+    spec, plans = standard_bank(name, dynamite), (BankPlan.new(), BankPlan.new())
+    plan_bank(spec, plans[0])
+    plan_bank(BankSpec.from_json(json.loads(json.dumps(asdict(spec)))), plans[1])
+    assert plans[0].base.tobytes() == plans[1].base.tobytes()
+    assert plans[0].n_panels == spec.n_votes

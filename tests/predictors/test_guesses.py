@@ -1,10 +1,12 @@
 """Each kind of predictor against a naive count over the whole history."""
 
 import cmath
+import random
 from collections import Counter
+from itertools import permutations
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from tests.letters import parse_moves
@@ -98,8 +100,83 @@ def test_dynamite_and_water_are_left_out_of_classic_counts_and_have_their_own():
     assert guess("top tk after pot", against("RDRDPPR"), rules) == point(1)
 
 
+def test_a_classic_matcher_guesses_no_move_in_place_of_dynamite():
+    rules, rounds = parse_rules("dynamite"), against("RPSD" * 3 + "RPS")
+    assert guess("top t latest theirs 14 classic", rounds, rules) == point(0)
+    # Stored agents were trained on this mistake, so the plain name keeps it.
+    assert guess("top t latest theirs 14", rounds, rules) == point(2)
+
+
+@given(st.lists(st.tuples(*[st.sampled_from([0, 0, 0, 0, 1, 2, 3, 4])] * 2), max_size=34), st.integers(0, 1), st.data())
+def test_a_classic_matcher_searches_only_the_classic_moves(rounds, side, data):
+    name, sides, shortest = data.draw(st.sampled_from([("mine", [0], 3), ("theirs", [1], 3), ("both", [0, 1], 2)]))
+    kept = [moves for moves in rounds if all(moves[each] < 3 for each in sides)]
+    symbols, ends = [[moves[each] for each in sides] for moves in kept], []
+    for length in range(shortest, 15):
+        ends = [end for end in range(length, len(kept)) if symbols[end - length : end] == symbols[-length:]] or ends
+    followers, rules = [kept[end][side] for end in ends if kept[end][side] < 3], parse_rules("dynamite")
+    assert guess(f"top {'mt'[side]} longest {name} 14 classic", rounds, rules) == commonest(followers)
+    assert guess(f"top {'mt'[side]} latest {name} 14 classic", rounds, rules) == commonest(followers[-1:])
+
+
+def test_a_stream_is_searched_in_one_way_only():
+    planner = GuessPlanner(GuessPlan.new())
+    planner.add_guess("top t latest both 4")
+    with pytest.raises(InputError, match="with and without"):
+        planner.add_guess("top t latest both 8 classic")
+
+
+@given(histories, st.integers(1, 40))
+def test_similar_moments_are_weighed_by_their_agreement(rounds, reach):
+    now = len(rounds) - 1
+    agreement = {
+        lag: sum(0.5**age for age in range(now - lag + 1) if rounds[now - age] == rounds[now - age - lag]) + 1e-12
+        for lag in range(1, min(reach, now) + 1)
+    }
+    assume(max(agreement.values()) > 1e-4)
+    weights = {lag: (each / max(agreement.values())) ** 8 for lag, each in agreement.items()}
+    total = sum(weight * point(rounds[now - lag + 1][1]) for lag, weight in weights.items())
+    assert guess(f"share t similar both 0.5 within {reach}", rounds) == total / (sum(weights.values()) + 1.5)
+
+
+def test_similar_moments_see_through_a_stray_move_and_a_rotation():
+    assert guess("top t similar theirs 0.9 within 500", against("RRPSPSS" * 90 + "RRPSR")) == point(2)
+    assert guess("top t similar their-steps 0.7 within 50", against("RRRPRSS" + "PPPSPR")) == point(0)
+
+
+def test_a_rewarded_table_counts_wins_for_a_move_and_losses_against_it():
+    # Against rock: paper wins once, scissors loses twice, and the draws count for nothing.
+    assert guess("share t rewarded", against("RRRPSS")) == (point(1) - 2 * point(2)) / (5 + 1.5)
+    assert guess("share m rewarded", against("RRRPSS")) == (2 - 1) * point(0) / (4 + 1.5)
+
+
+@pytest.mark.parametrize("order", list(permutations(range(3))))
+def test_a_ranking_learns_any_way_of_breaking_ties(order):
+    rng, rounds = random.Random(1), [(0, 0)]
+
+    def answer():
+        return (max(order, key=[mine for mine, _ in rounds[-3:]].count) + 1) % 3
+
+    for _ in range(100):
+        rounds.append((rng.randrange(3), answer()))
+    for mine in range(3):
+        rounds.append((mine, answer()))
+    assert guess("top t given top m window 3", rounds) == point(answer())
+
+
 @pytest.mark.parametrize(
-    "name", ["top x", "top t after t99", "top t window 0", "top t latest both 15", "top t after t1,t2,t3,t4,t5", "echo"]
+    "name",
+    [
+        "top t similar both 0.5 within 501",
+        "top t given top t given top m",
+        "top t given top x",
+        "top x",
+        "top t after t99",
+        "top t window 0",
+        "top t latest both 15",
+        "top t after t1,t2,t3,t4,t5",
+        "echo",
+    ],
 )
 def test_a_bad_name_is_refused(name):
     with pytest.raises(InputError):

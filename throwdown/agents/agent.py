@@ -14,8 +14,8 @@ from throwdown.agents.graph import GraphNetwork
 from throwdown.agents.shapes import NetworkShape, Observation
 from throwdown.compiled.records import Floats
 from throwdown.game.rules import Rules, stored_rules
-from throwdown.predictors.names import BankSpec, plan_bank
 from throwdown.predictors.plan import BankPlan
+from throwdown.predictors.spec import BankSpec, plan_bank
 from throwdown.support.errors import InputError
 from throwdown.support.files import read_bytes, write_whole
 

@@ -22,7 +22,7 @@ from throwdown.game.moves import Move, Outcome
 from throwdown.game.player import Player
 from throwdown.game.referee import MatchState
 from throwdown.game.rules import Rules
-from throwdown.predictors.names import plan_bank
+from throwdown.predictors.spec import plan_bank
 from throwdown.search.equilibrium import require_solvable
 from throwdown.support.errors import InputError
 from throwdown.support.specs import typed_parameters

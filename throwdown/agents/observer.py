@@ -14,8 +14,8 @@ from throwdown.compiled.records import Floats, Record
 from throwdown.game.referee import MatchState
 from throwdown.game.rules import Rules
 from throwdown.predictors.bank import Bank
-from throwdown.predictors.names import plan_bank
 from throwdown.predictors.plan import BankPlan
+from throwdown.predictors.spec import plan_bank
 
 COUNTER_LINES = 3
 """The cache lines of a state that come before its payoff table."""

@@ -6,7 +6,7 @@ from typing import Any
 from throwdown.agents.forward import FEED_FORWARD, GATES, GRU, LSTM, MAX_WEIGHTS, MAX_WIDTH, logit_count
 from throwdown.agents.observation import MAX_LAST_MOVES, Layout
 from throwdown.game.rules import Rules
-from throwdown.predictors.names import BankSpec
+from throwdown.predictors.spec import BankSpec
 from throwdown.predictors.standard import BANKS, standard_bank
 from throwdown.support.errors import InputError, require_range, unknown
 from throwdown.support.specs import split_spec, typed_parameters

@@ -16,20 +16,26 @@ from throwdown.predictors.plan import (
     BEST,
     FIRST,
     MAX_GUESSES,
+    MAX_RANK_TABLES,
     MAX_SLOTS,
     MAX_SOURCES,
     MAX_TERMS,
+    MY_KIND,
+    MY_MOVE,
     RARE,
     SHARE,
+    THEIR_MOVE,
     TOP,
     GuessPlan,
 )
-from throwdown.predictors.repeats import Archive, count_followers, file_round
-from throwdown.predictors.symbols import ABSENT, RING, Past, note_round
+from throwdown.predictors.repeats import RepeatIndex, count_followers, index_round
+from throwdown.predictors.similarity import SimilarityState, weigh_followers
+from throwdown.predictors.symbols import ABSENT, HALF, ONE, RING, ZERO, Past, note_round
 
-ZERO, HALF, ONE, HEIGHT = np.float32(0), np.float32(0.5), np.float32(1), np.float32(0.75**0.5)
+HEIGHT = np.float32(0.75**0.5)
 MOVE_X, MOVE_Y = (ONE, -HALF, -HALF), (ZERO, HEIGHT, -HEIGHT)
 SHARE_PRIOR = np.float32(1.5)
+RANK_DECAY = np.float32(0.95)
 MOD_3 = np.array([0, 1, 2, 0, 1, 2], np.uint8)
 
 
@@ -44,23 +50,29 @@ class Guesses(Record):
     open_anchor: Annotated[Ints, MAX_SOURCES]
     past: Past
     slots: Annotated[Floats, MAX_SLOTS, 3]
-    archive: Archive
+    open_ranking: Annotated[Ints, MAX_RANK_TABLES]
+    rank_slots: Annotated[Floats, MAX_RANK_TABLES, 27, 3]
+    repeats: RepeatIndex
+    similarity: SimilarityState
 
 
 @kernel
 def update_guesses(plan: GuessPlan, guesses: Guesses, match: MatchState) -> None:
     """Take in the last round and guess the next. Call it once before every round."""
     note_round(plan, guesses.past, match)
-    _count_tables(plan, guesses)
+    _count_tables(plan, guesses, match.last_outcome)
     _count_windows(plan, guesses)
     for index in range(plan.n_echoes):
         echo = plan.echoes[index]
         for move in range(3):
             guesses.counts[move, echo.source] = match.played > 0 and guesses.past.symbols[echo.symbol] == move
     if match.played > 0:
-        file_round(plan, guesses.archive, guesses.past)
+        index_round(plan, guesses.repeats, guesses.past)
         for index in range(plan.n_matchers):
-            count_followers(plan.matchers[index], guesses.archive, guesses.counts)
+            count_followers(plan.matchers[index], guesses.repeats, guesses.counts)
+    if plan.n_similarities:
+        weigh_followers(plan, guesses.similarity, guesses.past, guesses.counts)
+    _count_rankings(plan, guesses)
     _read_counts(plan, guesses)
     for index in range(plan.n_guesses):
         reading, source = np.uint32(plan.guess_reading[index]), np.uint32(plan.guess_source[index])
@@ -74,7 +86,7 @@ def rotate(x: np.float32, y: np.float32, steps: int) -> tuple[np.float32, np.flo
 
 
 @kernel
-def _count_tables(plan: GuessPlan, guesses: Guesses) -> None:
+def _count_tables(plan: GuessPlan, guesses: Guesses, my_outcome: int) -> None:
     # Unsigned indices spare the compiled code its checks for negative ones.
     symbols, slots = guesses.past.symbols, guesses.slots
     for index in range(plan.n_tables):
@@ -84,7 +96,12 @@ def _count_tables(plan: GuessPlan, guesses: Guesses) -> None:
             slot = np.uint32(guesses.open_slot[index])
             for column in range(3):
                 slots[slot, column] *= table.decay[0]
-            slots[slot, MOD_3[np.uint32(seen + 3 - guesses.open_anchor[index])]] += ONE
+            weight = ONE
+            if table.rewarded:
+                weight = np.float32(my_outcome if table.target in (MY_MOVE, MY_KIND) else -my_outcome)
+                for column in range(3):
+                    slots[slot, column] += max(ZERO, -weight)
+            slots[slot, MOD_3[np.uint32(seen + 3 - guesses.open_anchor[index])]] += weight
         next_slot = table.first_slot
         for term in range(MAX_TERMS):
             next_slot += table.place_values[term] * symbols[np.uint32(table.terms[term])]
@@ -106,6 +123,29 @@ def _count_windows(plan: GuessPlan, guesses: Guesses) -> None:
             leaving = past.classic_count[window.target] - 1 - window.length
             if leaving >= 0:
                 guesses.counts[past.classic_moves[window.target, leaving % RING], window.source] -= ONE
+
+
+@kernel
+def _count_rankings(plan: GuessPlan, guesses: Guesses) -> None:
+    """A ranking includes its ties, so these tables learn how an opponent breaks them."""
+    seen, counts = guesses.past.latest[THEIR_MOVE], guesses.counts
+    for index in range(plan.n_rank_tables):
+        table, slots = plan.rank_tables[index], guesses.rank_slots
+        if seen != ABSENT:
+            for move in range(3):
+                slots[index, guesses.open_ranking[index], move] *= RANK_DECAY
+            slots[index, guesses.open_ranking[index], seen] += ONE
+        rock, paper, scissors = counts[0, table.ranked], counts[1, table.ranked], counts[2, table.ranked]
+        if table.by_payoff:
+            rock, paper, scissors = rock - scissors, paper - rock, scissors - paper
+        guesses.open_ranking[index] = 9 * _order(rock, paper) + 3 * _order(paper, scissors) + _order(scissors, rock)
+        for move in range(3):
+            counts[move, table.source] = slots[index, guesses.open_ranking[index], move]
+
+
+@kernel
+def _order(first: np.float32, second: np.float32) -> int:
+    return int(first > second) + int(first >= second)
 
 
 @kernel

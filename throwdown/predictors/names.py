@@ -1,20 +1,21 @@
 """Predictors by name. An agent file lists its bank in these words, so a name never changes its meaning.
 
-    share t                        their frequencies          (`m`: mine; `tk`, `mk`: kinds of move)
-    top t after t1,m1 decay 0.9    their commonest move after the last round's two moves, forgetting slowly
-    share t-t1 after t1-t2         the step that they take, after the step that they took
-    rare m window 10               my rarest move among the last ten
-    top t latest both 8            what they did after the latest longest repeat of both histories, up to 8 rounds
-    top m longest mine 5           what I did after all the longest repeats of my own
-    echo t1+m1                     the sum of the last two moves
+    share t                              their frequencies (`m`: mine; `tk`, `mk`: kinds of move)
+    top t after t1,m1 decay 0.9          their commonest move after the last round's two moves, forgetting slowly
+    share t-t1 after t1-t2               the step that they take, after the step that they took
+    share t after m1 rewarded            the move that has paid them after my last
+    rare m window 10                     my rarest move among the last ten
+    top t latest both 8 classic          what they did after the latest longest repeat of both histories, up to 8 rounds
+    top m longest mine 5 classic         what I did after all the longest repeats of my own
+    share t similar both 0.7 within 60   what they did after the moments most like the present, in the last 60 rounds
+    top t given top m after m1           what they did whenever that predictor ranked the moves as it does now
+    echo t1+m1                           the sum of the last two moves
 
 docs/agent.md lists every word.
 """
 
 import functools
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from throwdown.predictors import plan as p
@@ -48,43 +49,16 @@ FACTS = {
 }
 
 _SUM = r"(?:[+-]?[tm]\d+)+"
-_NAME = re.compile(
-    rf"echo (?P<echo>{_SUM})"
-    rf"|(?P<reading>{'|'.join(READINGS)}) (?:"
-    rf"(?P<side>[tm]) (?:window (?P<window>\d+)|(?P<which>latest|longest) (?P<stream>{'|'.join(STREAMS)}) (?P<cap>\d+))"
-    rf"|(?P<target>[tm]k?)(?P<anchor>(?=[+-]){_SUM})?(?: after (?P<context>\S+))?(?: decay (?P<decay>0(?:\.\d+)?))?)"
+_STREAM = "|".join(STREAMS)
+_SOURCES = (
+    r"(?P<side>[tm]) window (?P<window>\d+)",
+    rf"(?P<matched>[tm]) (?P<which>latest|longest) (?P<stream>{_STREAM}) (?P<cap>\d+)(?P<classic> classic)?",
+    rf"(?P<weighed>[tm]) similar (?P<compared>{_STREAM}) (?P<memory>0\.\d+) within (?P<reach>\d+)",
+    r"t given (?P<ranking>(?:top|best) (?!t given).+)",
+    rf"(?P<target>[tm]k?)(?P<anchor>(?=[+-]){_SUM})?(?: after (?P<context>\S+))?"
+    r"(?: decay (?P<decay>0(?:\.\d+)?))?(?P<rewarded> rewarded)?",
 )
-
-
-@dataclass(frozen=True)
-class Family:
-    """Predictors that compete for one vote at each decay."""
-
-    predictors: Sequence[str]
-    decays: Sequence[float]
-    mirror_decays: Sequence[float] = ()
-    """Further votes, on my own next move: what an opponent with these predictors would expect."""
-
-
-@dataclass(frozen=True)
-class BankSpec:
-    families: dict[str, Family]
-    mixers: Sequence[float] = ()
-    """The learning rate of each mixer."""
-    meta_decays: Sequence[float] = ()
-    """One more panel each, whose members are all the votes before."""
-    habits: Sequence[str] = ()
-    """Tables of kinds of move, for Dynamite, which the agent reads directly."""
-
-    @classmethod
-    def from_json(cls, data: dict[str, Any]) -> "BankSpec":
-        families = {name: Family(**family) for name, family in data["families"].items()}
-        return cls(families, data["mixers"], data["meta_decays"], data["habits"])
-
-    @property
-    def n_votes(self) -> int:
-        panels = sum(len(family.decays) + len(family.mirror_decays) for family in self.families.values())
-        return len(self.mixers) + panels + len(self.meta_decays)
+_NAME = re.compile(rf"echo (?P<echo>{_SUM})|(?P<reading>{'|'.join(READINGS)}) (?:{'|'.join(_SOURCES)})")
 
 
 @functools.lru_cache(maxsize=4096)
@@ -104,7 +78,7 @@ class GuessPlanner:
 
     def add_guess(self, name: str) -> None:
         source = self.source(name)
-        index = self._claim("n_guesses", p.MAX_GUESSES - p.MAX_PANELS - p.MAX_MIXERS)
+        index = self._claim("n_guesses", p.MAX_GUESSES - p.MAX_VOTES)
         self.plan["guess_source"][index] = source
         self.plan["guess_reading"][index] = READINGS[_parse(name)["reading"] or "top"]
 
@@ -115,15 +89,27 @@ class GuessPlanner:
         if parts["window"]:
             return self._source("windows", (TARGETS[parts["side"]], _within(name, parts["window"], 1, p.MAX_WINDOW)))
         if parts["stream"]:
-            self.plan["searched"][STREAMS[parts["stream"]]] = True
+            self._search(parts["stream"], p.CLASSIC_ROUNDS if parts["classic"] else p.EVERY_ROUND)
             row = STREAMS[parts["stream"]], _within(name, parts["cap"], 2, p.LONGEST_MATCH)
-            return self._source("matchers", row, width=4) + 2 * (parts["which"] == "longest") + TARGETS[parts["side"]]
-        key = parts["target"], parts["anchor"], parts["context"], parts["decay"]
+            return (
+                self._source("matchers", row, width=4) + 2 * (parts["which"] == "longest") + TARGETS[parts["matched"]]
+            )
+        if parts["compared"]:
+            search = STREAMS[parts["compared"]], float(parts["memory"]), _within(name, parts["reach"], 1, p.MAX_REACH)
+            return self._source("similarities", search, width=2) + TARGETS[parts["weighed"]]
+        if parts["ranking"]:
+            return self._source("rank_tables", (self.source(parts["ranking"]), parts["ranking"].startswith("best")))
+        key = parts["target"], parts["anchor"], parts["context"], parts["decay"], bool(parts["rewarded"])
         if key not in self._known:
             self._known[key] = self._source("tables", self._table(*key))
         return self._known[key]
 
-    def _table(self, target: str, anchor: str | None, context: str | None, decay: str | None) -> tuple:
+    def _search(self, stream: str, rounds: int) -> None:
+        if self.plan["searched"][STREAMS[stream]] not in (p.UNSEARCHED, rounds):
+            raise InputError(f'a bank cannot search "{stream}" both with and without "classic"')
+        self.plan["searched"][STREAMS[stream]] = rounds
+
+    def _table(self, target: str, anchor: str | None, context: str | None, decay: str | None, rewarded: bool) -> tuple:
         terms, place_values, size = [], [], 1
         for word in context.split(",") if context else ():
             symbol, values = FACTS.get(word) or (self._sum(word), 3)
@@ -131,10 +117,18 @@ class GuessPlanner:
             place_values.append(size)
             size *= values
         first_slot, self._slots = self._slots, self._slots + size
-        _require_room("table slots", self._slots, p.MAX_SLOTS)
+        require_room("table slots", self._slots, p.MAX_SLOTS)
         # "t-t1" counts t less t1, so its anchor is the sum with the signs turned round.
         anchor_symbol = self._sum(anchor.translate(str.maketrans("+-", "-+"))) if anchor else 0
-        return TARGETS[target], anchor_symbol, first_slot, _padded(terms), _padded(place_values), (float(decay or 1),)
+        return (
+            TARGETS[target],
+            anchor_symbol,
+            first_slot,
+            _padded(terms),
+            _padded(place_values),
+            (float(decay or 1),),
+            rewarded,
+        )
 
     def _sum(self, text: str) -> int:
         if text.lstrip("+") in LAGS:
@@ -161,41 +155,13 @@ class GuessPlanner:
 
     def _claim(self, counter: str, limit: int, count: int = 1) -> int:
         first = int(self.plan[counter])
-        _require_room(counter.removeprefix("n_"), first + count, limit)
+        require_room(counter.removeprefix("n_"), first + count, limit)
         self.plan[counter] = first + count
         return first
 
 
-def plan_bank(spec: BankSpec, plan: Any) -> None:
-    """Fill a zeroed `BankPlan`."""
-    planner, panels = GuessPlanner(plan["guesses"]), []
-    for family in spec.families.values():
-        first = int(plan.guesses.n_guesses)
-        for name in family.predictors:
-            planner.add_guess(name)
-        panels += [(first, len(family.predictors), p.THEIR_MOVE, decay) for decay in family.decays]
-        panels += [(first, len(family.predictors), p.MY_MOVE, decay) for decay in family.mirror_decays]
-    earlier_votes = len(spec.mixers) + len(panels)
-    panels += [(int(plan.guesses.n_guesses), earlier_votes, p.THEIR_MOVE, decay) for decay in spec.meta_decays]
-    _require_room("panels", len(panels), p.MAX_PANELS)
-    _require_room("scores", sum(count for _, count, _, _ in panels), p.MAX_SCORES)
-    _require_room("mixers", len(spec.mixers), p.MAX_MIXERS)
-    _require_room("habits", len(spec.habits), p.MAX_HABITS)
-    if not all(count > 0 and 0 <= decay <= 1 for _, count, _, decay in panels):
-        raise InputError("every family of a bank needs predictors, and decays from 0 to 1")
-
-    plan.n_panels, plan.n_mixers, plan.n_habits = len(panels), len(spec.mixers), len(spec.habits)
-    plan.mixer_rates[: len(spec.mixers)] = spec.mixers
-    first_score = 0
-    for index, (first, count, target, decay) in enumerate(panels):
-        plan.panels[index] = first, count, first_score, target, decay
-        first_score += count
-    for index, name in enumerate(spec.habits):
-        plan.habit_source[index] = planner.source(name)
-
-
 def _padded(values: list[int]) -> tuple[int, ...]:
-    _require_room("terms in a context or sum", len(values), p.MAX_TERMS)
+    require_room("terms in a context or sum", len(values), p.MAX_TERMS)
     return (*values, *[0] * (p.MAX_TERMS - len(values)))
 
 
@@ -205,6 +171,6 @@ def _within(name: str, digits: str, low: int, high: int) -> int:
     return int(digits)
 
 
-def _require_room(what: str, needed: int, limit: int) -> None:
+def require_room(what: str, needed: int, limit: int) -> None:
     if needed > limit:
         raise InputError(f"a bank has room for {limit} {what}, not {needed}")

@@ -1,4 +1,4 @@
-"""A bank's predictors as records that kernels can read. `names.py` builds them from text."""
+"""A bank's predictors as records that kernels can read. `names.py` and `spec.py` build them."""
 
 from typing import Annotated
 
@@ -6,15 +6,17 @@ from throwdown.compiled.records import Floats, Ints, Record
 
 MAX_TERMS = 4
 MAX_SYMBOLS = 192
-MAX_SOURCES = 320
+MAX_SOURCES = 480
 MAX_SLOTS = 4096
 MAX_WINDOW = 255
-MAX_PANELS = 96
-MAX_MIXERS = 4
+MAX_REACH = 500
+MAX_SIMILARITIES = 8
+MAX_RANK_TABLES = 40
+MAX_VOTES = 116
 MAX_HABITS = 32
-# Guesses, then the votes that panels and mixers make of them.
-MAX_GUESSES = 640
-MAX_SCORES = 2560
+# Guesses, then the votes that panels make of them.
+MAX_GUESSES = 896
+MAX_SCORES = 5120
 
 # What a predictor predicts: either side's classic move, or its kind of move (classic, dynamite, water).
 THEIR_MOVE, MY_MOVE, THEIR_KIND, MY_KIND = range(4)
@@ -31,6 +33,11 @@ POT, ARMED, LEAD, PACE, GAP, THEIR_KIND_1, THEIR_KIND_2, MY_KIND_1, MY_KIND_2, F
 THEIRS, MINE, BOTH, THEIR_STEPS, MY_STEPS, TURNS = range(6)
 STREAMS = 6
 LONGEST_MATCH = 14
+# Which rounds a stream is made of. In every round, dynamite and water stand as the classic move before them.
+UNSEARCHED, EVERY_ROUND, CLASSIC_ROUNDS = range(3)
+
+# How a panel pools its members.
+LIKELIHOOD, MEAN, LEADER, CREDIT, MIXER = range(5)
 
 
 class Sum(Record):
@@ -40,7 +47,7 @@ class Sum(Record):
     factors: Annotated[Ints, MAX_TERMS]
 
 
-class Table(Record):
+class CountTable(Record):
     """Counts of the target less its anchor, for each value of a context."""
 
     source: int
@@ -50,9 +57,11 @@ class Table(Record):
     terms: Annotated[Ints, MAX_TERMS]
     place_values: Annotated[Ints, MAX_TERMS]
     decay: Annotated[Floats, 1]
+    rewarded: bool
+    """It counts a move that won, and the other two after one that lost."""
 
 
-class Window(Record):
+class MoveWindow(Record):
     source: int
     target: int
     length: int
@@ -71,39 +80,60 @@ class Matcher(Record):
     cap: int
 
 
+class Similarity(Record):
+    """Fills two sources: what they did, and what I did, after moments like the present."""
+
+    source: int
+    stream: int
+    decay: float
+    reach: int
+
+
+class RankTable(Record):
+    """Counts of their move, for each order in which another source ranks the three moves."""
+
+    source: int
+    ranked: int
+    by_payoff: bool
+
+
 class GuessPlan(Record):
     n_sums: int
     n_tables: int
     n_windows: int
     n_echoes: int
     n_matchers: int
+    n_similarities: int
+    n_rank_tables: int
     n_sources: int
     n_guesses: int
     searched: Annotated[Ints, STREAMS]
     sums: Annotated[list[Sum], MAX_SYMBOLS - FIRST_SUM]
-    tables: Annotated[list[Table], 192]
-    windows: Annotated[list[Window], 32]
+    tables: Annotated[list[CountTable], 256]
+    windows: Annotated[list[MoveWindow], 48]
     echoes: Annotated[list[Echo], 128]
     matchers: Annotated[list[Matcher], 32]
+    similarities: Annotated[list[Similarity], MAX_SIMILARITIES]
+    rank_tables: Annotated[list[RankTable], MAX_RANK_TABLES]
     guess_source: Annotated[Ints, MAX_GUESSES]
     guess_reading: Annotated[Ints, MAX_GUESSES]
 
 
 class Panel(Record):
-    """A run of guesses that are scored against one side's moves at one decay, and then vote."""
+    """A run of guesses, or of earlier votes, that are scored against one side's moves and pooled into one vote."""
 
     first: int
     count: int
     first_score: int
     target: int
-    decay: float
+    rate: float
+    """The decay of its scores, or a mixer's learning rate."""
+    pooling: int
 
 
 class BankPlan(Record):
     guesses: GuessPlan
-    n_mixers: int
     n_panels: int
     n_habits: int
-    mixer_rates: Annotated[Floats, MAX_MIXERS]
-    panels: Annotated[list[Panel], MAX_PANELS]
+    panels: Annotated[list[Panel], MAX_VOTES]
     habit_source: Annotated[Ints, MAX_HABITS]

@@ -1,7 +1,7 @@
 """History matching at a fixed cost a round.
 
-The last 15 rounds fit in one integer, four bits a round. Each past value is filed by its last few symbols, with
-the move that followed, so that finding the longest repeat of the present means comparing one short drawer.
+The last 14 rounds fit in one integer, four bits a round. Each past value goes into a bucket chosen by its last few
+symbols, with the moves that followed, so that finding the longest repeat of the present means comparing one bucket.
 """
 
 from typing import Annotated
@@ -10,59 +10,86 @@ import numpy as np
 
 from throwdown.compiled.jit import kernel
 from throwdown.compiled.records import Floats, Longs, Record
-from throwdown.predictors.plan import LONGEST_MATCH, MY_LAGS, STREAMS, THEIR_LAGS, THEIR_STEPS, GuessPlan, Matcher
-from throwdown.predictors.symbols import Past
+from throwdown.predictors.plan import (
+    CLASSIC_ROUNDS,
+    EVERY_ROUND,
+    LONGEST_MATCH,
+    MY_LAGS,
+    MY_MOVE,
+    STREAMS,
+    THEIR_LAGS,
+    THEIR_MOVE,
+    THEIR_STEPS,
+    GuessPlan,
+    Matcher,
+)
+from throwdown.predictors.symbols import ABSENT, Past
 
-DRAWER_SIZE = 32
+BUCKET_SIZE = 32
 ROUND_BITS = 4
-TRAIL_MASK = (1 << ROUND_BITS * LONGEST_MATCH) - 1
-# By stream: how many rounds choose the drawer, how many symbols there are, and where its drawers start.
+SUFFIX_MASK = (1 << ROUND_BITS * LONGEST_MATCH) - 1
+NOT_CLASSIC = 3
+"""Stands in a follower for dynamite or water."""
+# By stream: how many rounds choose the bucket, how many symbols there are, and where its buckets start.
 KEY_ROUNDS = (3, 3, 2, 3, 3, 2)
 ALPHABET = (3, 3, 9, 3, 3, 9)
-FIRST_DRAWER = (0, 27, 54, 135, 162, 189)
+FIRST_BUCKET = (0, 27, 54, 135, 162, 189)
 
 
-class Archive(Record):
-    trail: Annotated[Longs, STREAMS]
+class RepeatIndex(Record):
+    suffix: Annotated[Longs, STREAMS]
     """Each stream's recent symbols, newest in the lowest bits, counted from 1 so that 0 is "none yet"."""
     key: Annotated[Longs, STREAMS]
     previous: Annotated[Longs, 2]
-    drawers: Annotated[Longs, 270, DRAWER_SIZE]
-    """Newest first: a trail, shifted up a round, and the two moves (or steps) that followed it."""
+    buckets: Annotated[Longs, 270, BUCKET_SIZE]
+    """Newest first: a suffix, shifted up a round, and the two moves (or steps) that followed it."""
 
 
 @kernel
-def file_round(plan: GuessPlan, archive: Archive, past: Past) -> None:
+def index_round(plan: GuessPlan, repeats: RepeatIndex, past: Past) -> None:
     theirs, mine = np.int64(past.symbols[THEIR_LAGS]), np.int64(past.symbols[MY_LAGS])
-    their_step, my_step = (theirs - archive.previous[0]) % 3, (mine - archive.previous[1]) % 3
-    archive.previous[0], archive.previous[1] = theirs, mine
-    symbols = (theirs, mine, 3 * theirs + mine, their_step, my_step, 3 * their_step + (mine - theirs) % 3)
+    symbols = stream_symbols(int(theirs), int(mine), int(repeats.previous[0]), int(repeats.previous[1]))
+    repeats.previous[0], repeats.previous[1] = theirs, mine
+    theirs_classic, mine_classic = past.latest[THEIR_MOVE] != ABSENT, past.latest[MY_MOVE] != ABSENT
+    is_classic = theirs_classic, mine_classic, theirs_classic and mine_classic
     for stream in range(STREAMS):
-        if plan.searched[stream]:
-            follower = 4 * my_step + their_step if stream >= THEIR_STEPS else 4 * mine + theirs
-            _file(archive, stream, int(symbols[stream]), int(follower))
+        first = THEIR_STEPS if stream >= THEIR_STEPS else 0
+        their_follower, my_follower = symbols[first], symbols[first + 1]
+        if plan.searched[stream] == EVERY_ROUND:
+            _add(repeats, stream, symbols[stream], 4 * my_follower + their_follower)
+        elif plan.searched[stream] == CLASSIC_ROUNDS and is_classic[stream - first]:
+            their_follower = their_follower if theirs_classic else NOT_CLASSIC
+            my_follower = my_follower if mine_classic else NOT_CLASSIC
+            _add(repeats, stream, symbols[stream], 4 * my_follower + their_follower)
 
 
 @kernel
-def _file(archive: Archive, stream: int, symbol: int, follower: int) -> None:
-    drawer = archive.drawers[FIRST_DRAWER[stream] + archive.key[stream]]
-    entry = archive.trail[stream] << ROUND_BITS | follower
-    for index in range(DRAWER_SIZE):
-        entry, drawer[index] = drawer[index], entry
-    archive.trail[stream] = (archive.trail[stream] << ROUND_BITS | (symbol + 1)) & TRAIL_MASK
-    archive.key[stream] = (archive.key[stream] * ALPHABET[stream] + symbol) % ALPHABET[stream] ** KEY_ROUNDS[stream]
+def stream_symbols(theirs: int, mine: int, their_previous: int, my_previous: int) -> tuple[int, ...]:
+    """A round's symbol in each stream."""
+    their_step, my_step = (theirs - their_previous) % 3, (mine - my_previous) % 3
+    return theirs, mine, 3 * theirs + mine, their_step, my_step, 3 * their_step + (mine - theirs) % 3
 
 
 @kernel
-def count_followers(matcher: Matcher, archive: Archive, counts: Floats) -> None:
+def _add(repeats: RepeatIndex, stream: int, symbol: int, follower: int) -> None:
+    bucket = repeats.buckets[FIRST_BUCKET[stream] + repeats.key[stream]]
+    entry = repeats.suffix[stream] << ROUND_BITS | follower
+    for index in range(BUCKET_SIZE):
+        entry, bucket[index] = bucket[index], entry
+    repeats.suffix[stream] = (repeats.suffix[stream] << ROUND_BITS | (symbol + 1)) & SUFFIX_MASK
+    repeats.key[stream] = (repeats.key[stream] * ALPHABET[stream] + symbol) % ALPHABET[stream] ** KEY_ROUNDS[stream]
+
+
+@kernel
+def count_followers(matcher: Matcher, repeats: RepeatIndex, counts: Floats) -> None:
     """Count what each side did after the longest repeats of the present, up to the matcher's cap."""
     stream = matcher.stream
-    drawer, trail = archive.drawers[FIRST_DRAWER[stream] + archive.key[stream]], archive.trail[stream]
+    bucket, suffix = repeats.buckets[FIRST_BUCKET[stream] + repeats.key[stream]], repeats.suffix[stream]
     cap = 1 << ROUND_BITS * matcher.cap
-    # The lowest bit in which two trails differ grows with the length of their match.
+    # The lowest bit in which two suffixes differ grows with the length of their match.
     longest = 0
-    for index in range(DRAWER_SIZE):
-        difference = (drawer[index] >> ROUND_BITS ^ trail) | cap
+    for index in range(BUCKET_SIZE):
+        difference = (bucket[index] >> ROUND_BITS ^ suffix) | cap
         longest = max(longest, difference & -difference)
     matched = (1 << ROUND_BITS * KEY_ROUNDS[stream]) - 1
     while longest > (matched << ROUND_BITS | 15):
@@ -71,14 +98,15 @@ def count_followers(matcher: Matcher, archive: Archive, counts: Floats) -> None:
     for move in range(3):
         for source in range(4):
             counts[move, matcher.source + source] = 0
-    their_base, my_base = (archive.previous[0], archive.previous[1]) if stream >= THEIR_STEPS else (0, 0)
-    found = False
-    for index in range(DRAWER_SIZE):
-        entry = drawer[index]
-        if (entry >> ROUND_BITS ^ trail) & matched == 0 and entry >> ROUND_BITS:
-            theirs, mine = ((entry & 3) + their_base) % 3, ((entry >> 2 & 3) + my_base) % 3
-            if not found:
-                counts[theirs, matcher.source] = counts[mine, matcher.source + 1] = 1
-                found = True
-            counts[theirs, matcher.source + 2] += 1
-            counts[mine, matcher.source + 3] += 1
+    sides_found = 0
+    for index in range(BUCKET_SIZE):
+        entry = bucket[index]
+        if (entry >> ROUND_BITS ^ suffix) & matched == 0 and entry >> ROUND_BITS:
+            for side in range(2):
+                follower = entry >> 2 * side & 3
+                if follower != NOT_CLASSIC:
+                    move = (follower + repeats.previous[side]) % 3 if stream >= THEIR_STEPS else follower
+                    if not sides_found >> side & 1:
+                        counts[move, matcher.source + side] = 1
+                        sides_found |= 1 << side
+                    counts[move, matcher.source + 2 + side] += 1

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import product
 
-from throwdown.predictors.names import BankSpec, Family
+from throwdown.predictors.spec import BankSpec, Families, PooledFamily, PredictorFamily
 
 
 def _tables(readings: str, targets: str, contexts: list[str], decay: float | None = None) -> list[str]:
@@ -86,12 +86,15 @@ def _large_bank() -> BankSpec:
     decays = 0.75, 0.93, 0.985, 0.9995
     groups = {"frequencies": _frequencies, "contexts": _contexts, "recent contexts": _recent_contexts}
     groups |= {"steps": _steps, "repeats": _repeats}
-    families = {
-        f"{whose} {group}": Family(predictors(side), decays, mirror_decays=(0.8, 0.97))
+    families: Families = {
+        f"{whose} {group}": PredictorFamily(predictors(side), decays, mirror_decays=(0.8, 0.97))
         for group, predictors in groups.items()
         for whose, side in (("their", "t"), ("my", "m"))
     }
-    families |= {"sums": Family(_sums("t1", "m1", "t2", "m2"), decays), "rhythms": Family(_rhythms(), decays)}
+    families |= {
+        "sums": PredictorFamily(_sums("t1", "m1", "t2", "m2"), decays),
+        "rhythms": PredictorFamily(_rhythms(), decays),
+    }
     return BankSpec(families, mixers=(0.01, 0.04), meta_decays=(0.8, 0.995, 0.95))
 
 
@@ -115,8 +118,129 @@ def _small_bank() -> BankSpec:
     searches = product("tm", ("latest", "longest"), ("theirs", "mine", "both"))
     families["repeats"] = [f"top {side} {which} {stream} 14" for side, which, stream in searches]
     mirror_decays = dict.fromkeys(("my contexts", "repeats"), (0.85, 0.98))
-    panels = {name: Family(members, (0.9, 0.997), mirror_decays.get(name, ())) for name, members in families.items()}
+    panels: Families = {
+        name: PredictorFamily(members, (0.9, 0.997), mirror_decays.get(name, ())) for name, members in families.items()
+    }
     return BankSpec(panels, mixers=(0.03,), meta_decays=(0.85, 0.97))
+
+
+def _classic_only(names: list[str]) -> list[str]:
+    """History matchers that leave out dynamite and water, in place of those that take them for a classic move."""
+    return [f"{name} classic" if " latest " in name or " longest " in name else name for name in names]
+
+
+MY_CONTEXTS = ["m1", "t1", "m1,t1", "m1,m2", "m1,m2,m3", "m1,t1,m2", "m1,t1,m2,t2", "t1,t2"]
+THEIR_CONTEXTS = [context.translate(str.maketrans("tm", "mt")) for context in MY_CONTEXTS]
+HISTORIES = "theirs", "mine", "both"
+
+
+def _models_of_me() -> dict[str, list[str]]:
+    """Variants of the commonest ways to predict an opponent. The nearer one is to theirs, the more it wins."""
+    windows = 2, 4, 6, 7, 8, 12, 15, 20, 30, 50, 100, 200
+    return {
+        "my decayed contexts": [
+            name for decay in (0.5, 0.7, 0.93, 0.98) for name in _tables("top best", "m", MY_CONTEXTS, decay)
+        ],
+        "my windows": [
+            *(f"{reading} m window {length}" for length in windows for reading in ("top", "best", "rare")),
+            *(name for decay in (0.5, 0.8, 0.95, 0.99) for name in _tables("top best", "m", [""], decay)),
+            *(f"top m {how} {past} {cap}" for how in ("latest", "longest") for past in HISTORIES for cap in (3, 5, 7)),
+            *_tables("first best rare", "m", [*MY_CONTEXTS, "m1,m2,m3,m4", "t1,t2,t3"]),
+        ],
+        "my rankings": [
+            *(f"top t given {name}" for name in _tables("top best", "m", ["", *MY_CONTEXTS])),
+            *(f"top t given top m window {length}" for length in (2, 3, 4, 5, 10, 20, 50)),
+            *(f"top t given top m longest {past} 14" for past in HISTORIES),
+            *(f"top t given {name}" for name in _tables("top", "t", ["", "t1", "m1", "t1,m1", "t1,t2"])),
+        ],
+    }
+
+
+def _similar_moments(side: str) -> list[str]:
+    searches = [f"{stream} 0.7 within 500" for stream in (*HISTORIES, "turns")]
+    searches += ["theirs 0.9 within 500", "their-steps 0.7 within 60", "both 0.9 within 60", "both 0.5 within 30"]
+    return [f"share {side} similar {search}" for search in searches]
+
+
+def _rewards(side: str, decay: float) -> list[str]:
+    """What has paid, as a player who learns by reinforcement would see it."""
+    a, b = _sides(side)
+    tables = _tables("share", a, ["", "t1", "m1", "t1,m1"], decay) + _tables("share", f"{a}-{b}1", [""], decay)
+    return [f"{name} rewarded" for name in tables + _tables("share", f"{a}-{a}1", ["", "t1-m1"], decay)]
+
+
+def _selectors() -> Families:
+    """Imitations of opponents that keep many strategies and follow whichever have lately paid."""
+    repeats = [f" latest {past} {cap}" for past in HISTORIES for cap in (4, 14)]
+    repeats += ["", " decay 0.9", " window 5", " window 1"]
+    contexts = [f" after {each}" for each in ("t1", "m1", "t1,m1", "t1,t2", "m1,m2", "t1,m1,t2,m2")]
+    contexts += [f"{each} decay 0.85" for each in contexts]
+    by_repeats, by_contexts = ([f"top {side}{each}" for side in "tm" for each in pool] for pool in (repeats, contexts))
+    return {
+        "repeat leaders": PooledFamily("leader", by_repeats, (0.8, 0.95, 0.995)),
+        "context leaders": PooledFamily("leader", by_contexts, (0.85, 0.98)),
+        "leaders": PooledFamily("leader", rates=(0.6, 0.8, 0.92, 0.98, 0.999), guesses_from="repeat leaders"),
+        "credit": PooledFamily("credit", rates=(0.8, 0.92, 0.98, 0.999), guesses_from="repeat leaders"),
+        "second level": PooledFamily("credit", rates=(0.9, 0.98, 0.999), votes_from="repeat leaders"),
+    }
+
+
+def _plain_habits() -> Families:
+    """Votes that need no fitting, for short matches and faint habits, such as people's."""
+    outcome, step = "t1-m1", "t1-t2"
+    steps = [step, f"{outcome},{step}", f"{step},t2-t3", f"{outcome},{step},m1-m2", f"{outcome},t2-m2"]
+    families: Families = {}
+    for span, decay in (("recent", 0.8), ("lasting", 0.97)):
+        habits = {
+            "moves": _tables("share", "t", [""], decay),
+            "moves of mine": _tables("share", "m", [""], decay),
+            "steps": _tables("share", "t-t1", [""], decay),
+            "answers": _tables("share", "t-m1", [""], decay),
+            "steps by outcome": _tables("share", "t-t1", [outcome], decay),
+            "runs of steps": _tables("share", "t-t1", steps, decay),
+            "runs of moves": _tables("share", "t", ["t1", "t1,t2", "t1,m1", "t1,t2,t3", "t1,m1,t2,m2"], decay),
+            "rewards": _rewards("t", decay),
+        }
+        families |= {f"{span} {habit}": PooledFamily("mean", names) for habit, names in habits.items()}
+    moments = _similar_moments("t")
+    return families | {
+        "distant moments": PooledFamily("mean", moments[:5]),
+        "near moments": PooledFamily("mean", moments[5:]),
+    }
+
+
+def _full_bank() -> BankSpec:
+    """The large bank's predictors, many variants of them, and the other ways of pooling."""
+    decays, two_decays = (0.8, 0.95, 0.999), (0.9, 0.998)
+    groups = {"frequencies": _frequencies, "contexts": _contexts, "recent contexts": _recent_contexts}
+    groups |= {"steps": _steps, "repeats": _repeats}
+    families: Families = {f"my {group}": PredictorFamily(of("m"), decays, (0.8, 0.97)) for group, of in groups.items()}
+    families["my similar moments"] = PredictorFamily(_similar_moments("m"), two_decays)
+    families |= {name: PredictorFamily(members, two_decays) for name, members in _models_of_me().items()}
+    families["my mixer"] = PooledFamily("mixer", rates=(0.02,), guesses_from="my frequencies")
+    families |= {f"their {group}": PredictorFamily(of("t"), decays, (0.9,)) for group, of in groups.items()}
+    decayed = [name for decay in (0.7, 0.95) for name in _tables("share top rare", "t", THEIR_CONTEXTS, decay)]
+    rewards = [name for side in "tm" for decay in (0.8, 0.97) for name in _rewards(side, decay)]
+    families |= {
+        "their similar moments": PredictorFamily(_similar_moments("t"), two_decays),
+        "their decayed contexts": PredictorFamily(decayed, two_decays),
+        "their mixer": PooledFamily("mixer", rates=(0.025,), guesses_from="their frequencies"),
+        "rewards": PredictorFamily(rewards, two_decays),
+        "sums": PredictorFamily(_sums("t1", "m1", "t2", "m2"), decays),
+        "rhythms": PredictorFamily(_rhythms(), decays),
+        "mixer": PooledFamily("mixer", rates=(0.008, 0.03), guesses_from="my frequencies"),
+    }
+    families |= _plain_habits() | _selectors()
+    families["selector mixer"] = PooledFamily("mixer", rates=(0.03,), votes_from="repeat leaders")
+    families["vote mixer"] = PooledFamily("mixer", rates=(0.03,), votes_from="my frequencies")
+    return _without_stale_moves(BankSpec(families, meta_decays=(0.8, 0.995, 0.95)))
+
+
+def _without_stale_moves(bank: BankSpec) -> BankSpec:
+    fixed = {
+        name: replace(each, predictors=_classic_only(list(each.predictors))) for name, each in bank.families.items()
+    }
+    return replace(bank, families=fixed)
 
 
 def _with_dynamite(bank: BankSpec) -> BankSpec:
@@ -130,11 +254,11 @@ def _with_dynamite(bank: BankSpec) -> BankSpec:
         *_tables("share", "mk", ["pot", "pot,mk1"]),
         *_tables("share", "mk", ["pot"], 0.7),
     ]
-    pots = Family(_tables("share", "t t-t1 t-m1 m", ["pot", "tk1,mk1"]), (0.95, 0.999))
+    pots = PredictorFamily(_tables("share", "t t-t1 t-m1 m", ["pot", "tk1,mk1"]), (0.95, 0.999))
     return replace(bank, families=bank.families | {"pots": pots}, habits=habits)
 
 
-BANKS = {"small": _small_bank(), "large": _large_bank()}
+BANKS = {"small": _small_bank(), "large": _large_bank(), "full": _full_bank()}
 
 
 def standard_bank(name: str, dynamite: bool) -> BankSpec:

@@ -2,6 +2,8 @@
 
 from typing import Annotated
 
+import numpy as np
+
 from throwdown.compiled.jit import kernel
 from throwdown.compiled.records import Bytes, Ints, Longs, Record
 from throwdown.game.referee import DYNAMITE, MatchState
@@ -32,6 +34,9 @@ from throwdown.predictors.plan import (
 
 ABSENT = -1
 RING = MAX_WINDOW + 1
+ZERO, HALF, ONE = np.float32(0), np.float32(0.5), np.float32(1)
+# Keeps decaying sums clear of subnormal numbers, which are slow.
+TINY = np.float32(1e-12)
 
 
 class Past(Record):

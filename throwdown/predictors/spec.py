@@ -1,0 +1,115 @@
+"""A bank described as data, as an agent file stores it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from throwdown.predictors import plan as p
+from throwdown.predictors.names import GuessPlanner, require_room
+from throwdown.support.errors import InputError, unknown
+
+POOLINGS = {"mean": p.MEAN, "mixer": p.MIXER, "leader": p.LEADER, "credit": p.CREDIT}
+
+
+@dataclass(frozen=True)
+class PredictorFamily:
+    """Predictors that compete by likelihood for one vote at each decay."""
+
+    predictors: Sequence[str]
+    decays: Sequence[float]
+    mirror_decays: Sequence[float] = ()
+    """Further votes, on my own next move: what an opponent with these predictors would expect."""
+
+    def panels(self) -> list[tuple[int, float, int]]:
+        """The target, rate and pooling of each of its votes."""
+        targets = (p.THEIR_MOVE, self.decays), (p.MY_MOVE, self.mirror_decays)
+        return [(target, decay, p.LIKELIHOOD) for target, decays in targets for decay in decays]
+
+
+@dataclass(frozen=True)
+class PooledFamily:
+    """Guesses or votes that are pooled in one of the other ways; see `pooling.py`."""
+
+    pooling: str
+    predictors: Sequence[str] = ()
+    rates: Sequence[float] = (0,)
+    """One vote each: a mixer's learning rates, or the decays of `leader` and `credit`. A mean has no use for one."""
+    guesses_from: str = ""
+    """An earlier family. The members are then all the guesses from that family's to this one's."""
+    votes_from: str = ""
+    """Likewise, for members that are votes."""
+
+    def panels(self) -> list[tuple[int, float, int]]:
+        if self.pooling not in POOLINGS:
+            raise unknown("pooling", self.pooling, POOLINGS)
+        target = p.MY_MOVE if self.pooling in ("leader", "credit") else p.THEIR_MOVE
+        return [(target, rate, POOLINGS[self.pooling]) for rate in self.rates]
+
+
+Families = dict[str, PredictorFamily | PooledFamily]
+
+
+@dataclass(frozen=True)
+class BankSpec:
+    families: Families
+    mixers: Sequence[float] = ()
+    """The learning rate of each mixer of all the guesses. Their votes come first."""
+    meta_decays: Sequence[float] = ()
+    """One more panel each, whose members are all the votes before."""
+    habits: Sequence[str] = ()
+    """Tables of kinds of move, for Dynamite, which the agent reads directly."""
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "BankSpec":
+        families: Families = {
+            name: PooledFamily(**family) if "pooling" in family else PredictorFamily(**family)
+            for name, family in data["families"].items()
+        }
+        return cls(families, data["mixers"], data["meta_decays"], data["habits"])
+
+    @property
+    def n_guesses(self) -> int:
+        return sum(len(family.predictors) for family in self.families.values())
+
+    @property
+    def n_votes(self) -> int:
+        return len(self.mixers) + sum(len(each.panels()) for each in self.families.values()) + len(self.meta_decays)
+
+
+def plan_bank(spec: BankSpec, plan: Any) -> None:
+    """Fill a zeroed `BankPlan`."""
+    planner, panels = GuessPlanner(plan["guesses"]), _panels(spec)
+    for family in spec.families.values():
+        for name in family.predictors:
+            planner.add_guess(name)
+    require_room("votes", len(panels), p.MAX_VOTES)
+    require_room("scores", sum(len(members) for members, *_ in panels), p.MAX_SCORES)
+    require_room("habits", len(spec.habits), p.MAX_HABITS)
+    if not all(members and 0 <= rate <= 1 for members, _, rate, _ in panels):
+        raise InputError("every family of a bank needs predictors, and decays from 0 to 1")
+
+    plan.n_panels, plan.n_habits = len(panels), len(spec.habits)
+    first_score = 0
+    for index, (members, *manner) in enumerate(panels):
+        plan.panels[index] = members.start, len(members), first_score, *manner
+        first_score += len(members)
+    for index, name in enumerate(spec.habits):
+        plan.habit_source[index] = planner.source(name)
+
+
+def _panels(spec: BankSpec) -> list[tuple[range, int, float, int]]:
+    """Each vote's members, target, rate and pooling. Votes are numbered after the guesses."""
+    first_vote, guesses = spec.n_guesses, 0
+    panels = [(range(first_vote), p.THEIR_MOVE, rate, p.MIXER) for rate in spec.mixers]
+    guess_starts, vote_starts = {}, {}
+    for name, family in spec.families.items():
+        guess_starts[name], vote_starts[name] = guesses, first_vote + len(panels)
+        guesses += len(family.predictors)
+        members = range(guess_starts[name], guesses)
+        if isinstance(family, PooledFamily) and family.guesses_from:
+            members = range(guess_starts[family.guesses_from], guesses)
+        elif isinstance(family, PooledFamily) and family.votes_from:
+            members = range(vote_starts[family.votes_from], vote_starts[name])
+        panels += [(members, *manner) for manner in family.panels()]
+    votes = range(first_vote, first_vote + len(panels))
+    return panels + [(votes, p.THEIR_MOVE, decay, p.LIKELIHOOD) for decay in spec.meta_decays]
