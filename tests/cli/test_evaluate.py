@@ -44,6 +44,13 @@ def test_it_names_the_rules_and_marks_who_is_guarded(tmp_path):
     assert marks == [("classic", "classic", True), ("classic", "classic", False), ("classic", None, False)]
 
 
+def test_it_scores_on_recorded_games(tmp_path):
+    (games := tmp_path / "games.csv").write_text("person_moves,bot_moves\nRRR,PPP\nR-S,PPP\n")
+    [scored] = throwdown("evaluate", "paper", "--recorded", games, "--json").json
+    assert (scored["net"], scored["matches"], scored["forecast_accuracy"]) == (1.5, 2, None)
+    assert "--against" in throwdown("evaluate", "paper", "--recorded", games, "--against", "rock").err
+
+
 def test_it_counts_invalid_moves(capsys):
     [scored] = evaluate(scripted("lizard", [9, 9, 0]), "rock", "hundred", matches=3)
     assert scored.to_json()["opponents"]["rock"]["invalid_moves"] == 6

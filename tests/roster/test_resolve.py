@@ -67,6 +67,7 @@ def test_each_way_to_name_a_player(player, name, format):
 def test_groups_and_folders_expand():
     assert sorted(names("FCC")) == ["abbey", "kris", "mrugesh", "quincy"]
     assert len(names("roshambo")) == 43
+    assert names(["people:2", "People"])[:3] == ["people:2", "people:1", "people:3"]
     assert names("strong")
     assert not set(names("strong")) & set(names("generated"))
     assert names("bots") == ["one", "Left", "Right", "three"]

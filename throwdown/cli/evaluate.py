@@ -6,9 +6,10 @@ import typer
 
 from throwdown.cli import options
 from throwdown.cli.printing import note, print_json, progress_bar
+from throwdown.cli.recorded import Recorded, print_recorded_scores, refuse_with_recorded
 from throwdown.cli.scores import print_evaluations
 from throwdown.game.rules import parse_rules
-from throwdown.roster import checkpoints_of
+from throwdown.roster import Players, checkpoints_of
 from throwdown.tournament import evaluate
 from throwdown.tournament.evaluation.evaluate import DEFAULT_MATCHES
 from throwdown.tournament.outputs import REPORT_FILE
@@ -22,6 +23,7 @@ def command(
     matches: Annotated[
         int, typer.Option(metavar="N", help="Matches against each opponent; the worst ones get more.")
     ] = DEFAULT_MATCHES,
+    recorded: Recorded = None,
     checkpoints: Annotated[bool, typer.Option("--checkpoints", help="Score each checkpoint of a run.")] = False,
     brief: Annotated[bool, typer.Option("--brief", help="Leave out the scores by opponent.")] = False,
     rules: options.RulesSpec = "classic",
@@ -38,9 +40,15 @@ def command(
     python: options.Python = None,
 ) -> None:
     """Score players against opponents, with 95% confidence intervals."""
+    listed: Players = [agent for run in players for agent in checkpoints_of(run)] if checkpoints else players
+    loading = options.load_options(in_process, move_seconds, match_seconds, memory_mb, python)
+    if recorded is not None:
+        refuse_with_recorded(against=against, matches=matches != DEFAULT_MATCHES, out=out, ray=ray)
+        print_recorded_scores(listed, recorded, rules, rounds, seed, loading, as_json)
+        return
     with progress_bar("Matches") as progress:
         evaluations = evaluate(
-            [agent for run in players for agent in checkpoints_of(run)] if checkpoints else players,
+            listed,
             against or "zoo",
             parse_rules(rules).with_rounds(rounds),
             matches=matches,
@@ -48,7 +56,7 @@ def command(
             out=out,
             workers=options.worker_count(workers),
             ray=ray,
-            options=options.load_options(in_process, move_seconds, match_seconds, memory_mb, python),
+            options=loading,
             progress=progress,
         )
     if as_json:

@@ -17,7 +17,7 @@ from throwdown.support.specs import split_spec
 if TYPE_CHECKING:
     from throwdown.formats import LoadOptions
 
-GROUPS = (*zoo.GROUPS, "roshambo", "generated", "strong")
+GROUPS = (*zoo.GROUPS, "roshambo", "generated", "strong", "people")
 _RUN_AT_STEPS = re.compile(r"(?P<run>.+)@(?P<steps>[0-9][0-9,_]{0,20})(?P<suffix>:[^@]*=[^@]*)?")
 
 
@@ -119,6 +119,10 @@ def _built_in(spec: str, rules: Rules) -> list[Entrant]:
         from throwdown.opponents.generated import STRONG_FAMILIES, GeneratedEntrant
 
         return [GeneratedEntrant(family) for family in STRONG_FAMILIES]
+    if name == "people":
+        from throwdown.opponents.people import BANDS, PeopleEntrant
+
+        return [PeopleEntrant(band) for band in ([rest] if rest else BANDS)]
     if name == "champion":
         from throwdown.agents.entrant import champion_entrant
 

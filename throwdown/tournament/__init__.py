@@ -1,6 +1,7 @@
 """Matches, round robins and evaluations."""
 
 from throwdown.tournament.evaluation.evaluate import evaluate
+from throwdown.tournament.evaluation.recorded import evaluate_recorded
 from throwdown.tournament.evaluation.scorecard import Evaluation
 from throwdown.tournament.intervals import Estimate, mean_interval
 from throwdown.tournament.match import play_match, run_match
@@ -17,6 +18,7 @@ __all__ = [
     "Standing",
     "Tournament",
     "evaluate",
+    "evaluate_recorded",
     "mean_interval",
     "ordered_map",
     "play_match",

@@ -16,11 +16,9 @@ from throwdown.roster import Players, resolve
 from throwdown.roster.lookup import agent_named
 from throwdown.support.errors import InputError
 from throwdown.tournament.analysis.results import Moves, Pairing, Results, ResultsLike, load_results
+from throwdown.tournament.evaluation.forecast_figures import forecast_figures
 from throwdown.tournament.intervals import Estimate, average, mean_interval
 from throwdown.tournament.store import entry_fingerprint
-
-LEAST_CHANCE = 1e-6
-"""A move that was ruled out counts as this likely, so that one surprise cannot make the log loss infinite."""
 
 
 @dataclass(frozen=True)
@@ -115,7 +113,4 @@ def _match_score(entrant: Entrant, rules: Rules, opponent: str, moves: Moves) ->
                 raise InputError(f'"{entrant.name}" has no forecast: its `expected` should give each move\'s chance')
             forecasts[index] = expected
             seat.tell(mine, theirs)
-    came = forecasts[np.arange(len(forecasts)), list(moves[1])]
-    likeliest = forecasts.max(axis=1)
-    credit = (came == likeliest) / (forecasts == likeliest[:, None]).sum(axis=1)
-    return float(credit.mean()), float(-np.log(came.clip(LEAST_CHANCE)).mean())
+    return forecast_figures(forecasts, moves[1])

@@ -1,0 +1,57 @@
+"""`throwdown evaluate --recorded`."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from throwdown.cli.printing import print_json, print_table, progress_bar, say
+from throwdown.game.rules import parse_rules
+from throwdown.roster import Players
+from throwdown.support.errors import InputError
+
+if TYPE_CHECKING:
+    from throwdown.formats import LoadOptions
+
+Recorded = Annotated[
+    str | None,
+    typer.Option(
+        metavar="FILE", help="Score on recorded games instead: a CSV with person_moves and bot_moves, or `people`."
+    ),
+]
+
+
+def refuse_with_recorded(**given: object) -> None:
+    """Options that only live matches have a use for."""
+    if flags := [f"--{name}" for name, value in given.items() if value]:
+        raise InputError(f"--recorded plays no matches, so it cannot go with {' or '.join(flags)}")
+
+
+def print_recorded_scores(
+    players: Players,
+    recorded: str,
+    rules: str,
+    rounds: int | None,
+    seed: int | None,
+    options: "LoadOptions | None",
+    as_json: bool,
+) -> None:
+    from throwdown.tournament.evaluation.recorded import evaluate_recorded
+
+    chosen = None if (rules, rounds) == ("classic", None) else parse_rules(rules).with_rounds(rounds)
+    with progress_bar("Games") as progress:
+        scores = evaluate_recorded(players, recorded, chosen, seed=seed, options=options, progress=progress)
+    if as_json:
+        print_json([score.to_json() for score in scores])
+        return
+    rows = [
+        [
+            score.player,
+            format(score.net),
+            *(format(each, ".3f") if each else "" for each in (score.forecast_accuracy, score.forecast_log_loss)),
+        ]
+        for score in scores
+    ]
+    print_table(["Player", "Net", "Forecast\naccuracy", "Forecast\nlog loss"], rows)
+    first = scores[0]
+    say(f"\nRules {first.rules.spec}; recorded games: {len(first.nets)}; ± is a 95% interval; seed {first.seed}")
+    say("The people did not react to these players, so this measures reading them, not a live match.")
