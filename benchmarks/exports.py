@@ -76,7 +76,7 @@ def compare(agent: Entrant, rules: Rules, formats: list[str], folder: Path, nump
         print(
             f"  {format:11} {size / 1000:5.0f} kB  mixes differ by at most {np.abs(exported - product).max():.1e}"
             f" in {len(exported)} rounds  {start:4.0f} ms to start  {move:6.3f} ms a move"
-            f" ({'elapsed' if format in SHIMS else 'CPU'})  {peer / move:3.0f} x as fast as {formats[0]}"
+            f" ({'elapsed' if format in SHIMS else 'CPU'})  {peer / move:5.1f} x as fast as {formats[0]}"
         )
 
 
