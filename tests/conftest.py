@@ -21,6 +21,10 @@ def browser():
     quiet = [f"--disable-{what}" for what in ("gpu", "quic", "background-networking", "component-update", "sync")]
     with sync_playwright() as playwright:
         if firefox := os.environ.get("FIREFOX"):
-            yield playwright.firefox.launch(channel="moz-firefox", executable_path=firefox)
+            # Playwright loses track of a page that Back restores from memory.
+            preferences = {"browser.sessionhistory.max_total_viewers": 0}
+            yield playwright.firefox.launch(
+                channel="moz-firefox", executable_path=firefox, firefox_user_prefs=preferences
+            )
         else:
             yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)

@@ -31,10 +31,10 @@ def open_page(browser, address, screen=PROJECTOR):
         page = context.new_page()
         for event in ("dialog", "pageerror"):
             page.on(event, lambda detail: trouble.append(detail))
-        page.on("request", lambda request: request.url.startswith(home) or trouble.append(request.url))
+        page.on("request", lambda request: request.url.startswith((home, "data:")) or trouble.append(request.url))
         page.goto(address)
         yield page
-    assert trouble == []
+    assert not trouble, list(map(str, trouble))
 
 
 @contextlib.contextmanager
@@ -56,9 +56,15 @@ def serving(app, port=0):
 def press(page, selector):
     """With a finger on a phone, and otherwise from the keyboard."""
     if page.viewport_size == PHONE["viewport"]:
-        page.tap(selector)
+        tap(page, selector)
     else:
         page.press(selector, "Enter")
+
+
+def tap(page, selector, **options):
+    # Playwright sends Firefox no touches.
+    is_firefox = page.context.browser.browser_type.name == "firefox"
+    (page.click if is_firefox else page.tap)(selector, **options)
 
 
 def in_view(page, selector):
@@ -69,6 +75,11 @@ def in_view(page, selector):
             box.height > 0 && box.top > -1 && box.left > -1
             && box.bottom < innerHeight + 1 && box.right < innerWidth + 1)""",
     )
+
+
+def place_of(page, selector):
+    """Its box within the page, wherever that is scrolled to."""
+    return page.eval_on_selector(selector, "box => [box.offsetLeft, box.offsetTop, box.offsetWidth, box.offsetHeight]")
 
 
 def scrolls_sideways(page):

@@ -11,7 +11,19 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.agents.random_agents import save_untrained_agent
-from tests.pages import PHONE, PROJECTOR, SIXTEEN_MOVES, in_view, open_page, press, scrolls_sideways, serving, tape
+from tests.pages import (
+    PHONE,
+    PROJECTOR,
+    SIXTEEN_MOVES,
+    in_view,
+    open_page,
+    place_of,
+    press,
+    scrolls_sideways,
+    serving,
+    tap,
+    tape,
+)
 from tests.tournament.players import scripted
 from throwdown import Move, Player
 from throwdown.agents.entrant import load_entrant
@@ -99,7 +111,7 @@ def test_playing_dynamite(browser, address, screen):
     with open_page(browser, address, screen) as page:
         start(page, "You", "rock", SHORT_DYNAMITE)
         for letter in "RRDDD":
-            page.tap(f"#keys [value={letter}]", force=True) if screen is PHONE else page.keyboard.press(letter.lower())
+            tap(page, f"#keys [value={letter}]", force=True) if screen is PHONE else page.keyboard.press(letter.lower())
         expect(page.locator("#notice")).to_have_text("You have no dynamite left.")
         expect(page.locator(".score")).to_have_text(["4", "0"])
         expect(page.locator(".sticks")).to_have_text(["Sticks left: 0", "Sticks left: 2"])
@@ -115,13 +127,13 @@ def test_playing_dynamite(browser, address, screen):
 def test_the_buttons_stay_put_through_a_forecast_a_verdict_and_a_wait(browser, address, screen):
     with open_page(browser, address, screen) as page:
         start(page, "You", HOSTILE_NAME, rounds=2)
-        place = page.locator("#keys").bounding_box()
+        place = place_of(page, "#keys")
         expect(page.locator(".forecast.second")).to_be_hidden()
         for round_number in (1, 2):
             assert page.inner_text("#seed-used") == ""
             press(page, "#keys [value=S]")
             played(page, round_number)
-            assert page.locator("#keys").bounding_box() == place
+            assert place_of(page, "#keys") == place
         expect(page.locator(".second .expected .came")).to_contain_text("Scissors")
         expect(page.locator("#seed-used")).to_have_text(re.compile(r"seed \d+"))
         assert page.locator("body script").count() == 0
@@ -129,7 +141,7 @@ def test_the_buttons_stay_put_through_a_forecast_a_verdict_and_a_wait(browser, a
         start(page, "You", "Hung")
         press(page, "#keys [value=S]")
         expect(page.locator("#notice")).to_have_text("Waiting for Hung to start.")
-        assert page.locator("#keys").bounding_box() == place
+        assert place_of(page, "#keys") == place
         start(page, "You", "rock")
         press(page, "#keys [value=P]")
         played(page, 1)
@@ -171,7 +183,7 @@ def test_a_persons_match_outlasts_a_refused_start_back_and_a_lost_answer(page, a
     page.keyboard.press("s")
     played(page, 3)
 
-    page.goto(f"{address}icon.svg")
+    page.goto(f"{address}?elsewhere")
     page.go_back()
     played(page, 3)
     page.evaluate("""() => {
@@ -201,11 +213,11 @@ def test_a_game_from_a_file_on_a_phone_and_then_a_restart(browser):
         with serving(create_app(menu), port):
             page.goto(address)
             start(page, "You", "always", "sixteen:rounds=50")
-            page.get_by_role("button", name="Move 2", exact=True).tap()
+            tap(page, "#keys [aria-label='Move 2']")
             expect(page.locator(".score")).to_have_text(["2.5", "0"])
             assert tape(page, "second") == ["Move 1"]
             assert page.locator("#keys button").count() == 16
             assert in_view(page, "#keys button, .score")
         with serving(create_app(menu), port):
-            page.tap("#keys button")
+            tap(page, "#keys button")
             expect(page.locator("#notice")).to_contain_text("has been restarted")

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.letters import parse_moves
-from tests.pages import PHONE, PROJECTOR, in_view, open_page, press, scrolls_sideways, shown_score, tape
+from tests.pages import PHONE, PROJECTOR, in_view, open_page, place_of, press, scrolls_sideways, shown_score, tape
 from throwdown.engine.match import replay
 from throwdown.engine.seat import Seat
 from throwdown.formats.export.html import html_source
@@ -62,13 +62,13 @@ def test_it_names_the_habits_that_cost_points_and_no_others(browser, tmp_path, c
 def test_on_a_phone_the_referee_keeps_the_score(browser, tmp_path, untrained, spec):
     rules = parse_rules(spec)
     with open_export(browser, tmp_path, untrained(spec), spec, PHONE) as page:
-        place = page.locator("#keys").bounding_box()
+        place = place_of(page, "#keys")
         for letter in rules.game.letters + rules.game.letters[3]:
             press(page, f"#keys [value={letter}]")
         *_, state = replay(rules, tuple(map(bytes, counted_moves(page, rules.game))))
         assert shown_score(page) == (state.my_score, state.their_score)
         assert page.inner_text("#played") == str(rules.moves + 1)
-        assert page.locator("#keys").bounding_box() == place
+        assert place_of(page, "#keys") == place
         assert in_view(page, "#keys button, .score, .forecast.second, #habits, #tape > :first-child")
         assert not scrolls_sideways(page)
         if rules.has_dynamite:
