@@ -7,7 +7,15 @@ import subprocess
 import numpy as np
 import pytest
 
-from tests.formats.export.contest import NATIVE, NATIVE_TOLERANCE, Turncoat, export, mixes_of_both, product_mixes
+from tests.formats.export.contest import (
+    NATIVE,
+    NATIVE_TOLERANCE,
+    Turncoat,
+    export,
+    hard_opponents,
+    mixes_of_both,
+    product_mixes,
+)
 from throwdown.agents.entrant import champion_entrant
 from throwdown.formats import load_entries
 from throwdown.formats.export import export_agent
@@ -41,10 +49,10 @@ def load_library(path):
 
 @pytest.mark.parametrize("format", NATIVE)
 @pytest.mark.parametrize("rules", ["classic", "dynamite-strict"])
-def test_the_champions_mix_as_in_the_product_over_a_whole_match(format, rules, tmp_path):
+def test_the_champions_mix_as_in_the_product_over_whole_matches(format, rules, tmp_path):
     champion = champion_entrant(parse_rules(rules), {})
-    exported, product = mixes_of_both(champion, format, tmp_path, rules=rules)
-    assert len(exported) >= 1000 and product.max() > 0.8
+    exported, product = mixes_of_both(champion, format, tmp_path, rules=rules, opponents=hard_opponents())
+    assert len(exported) >= 2000 and product.max() > 0.8
     np.testing.assert_allclose(exported, product, rtol=0, atol=NATIVE_TOLERANCE)
 
 

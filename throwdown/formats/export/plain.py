@@ -1,7 +1,6 @@
 """Turning a module of kernels and records into plain Python, comments and all."""
 
 import ast
-from typing import get_args
 
 from throwdown.compiled import records
 from throwdown.formats.export.array_loops import without_loop
@@ -67,7 +66,7 @@ def _zero(hint: ast.expr) -> str:
         case ast.Subscript(slice=ast.Tuple(elts=[ast.Subscript(slice=element), count])):
             return f"[{ast.unparse(element)}() for _ in range({ast.unparse(count)})]"
         case ast.Subscript(slice=ast.Tuple(elts=[ast.Name(id=array), *shape])):
-            (element_type,) = get_args(get_args(getattr(records, array))[1])
+            element_type = records._ELEMENTS[getattr(records, array)]
             return f"np.zeros([{', '.join(map(ast.unparse, shape))}], np.{element_type.__name__})"
     name = ast.unparse(hint)
     return {"int": "0", "float": "0.0", "bool": "False"}.get(name, f"{name}()")
