@@ -1,24 +1,29 @@
 """Turning plain functions into kernels."""
 
 import contextlib
+import functools
 import inspect
 import logging
+import math
 import pickle
+import time
 import zlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
-from numba.core import caching, event
+from numba.core import caching, event, registry
 from numba.core.runtime import rtsys
-from numba.extending import overload
+from numba.extending import overload, register_jitable
 
 from throwdown.compiled.cache import cache_root, source_hash
+from throwdown.compiled.callee import CALLEE_OPTIONS, Callee
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 COMPILING = not numba.config.DISABLE_JIT
+SECONDS_BETWEEN_NOTICES = 3
 
 
 def kernel(function: Function) -> Function:
@@ -31,23 +36,43 @@ def vector_kernel(function: Function) -> Function:
     return _compile(function, fastmath=True)
 
 
+def plain_or_compiled(function: Function) -> Function:
+    """Leave a function as plain Python, and let kernels call it too."""
+    return register_jitable(**CALLEE_OPTIONS)(function)
+
+
 def compiled_as(loops: Callable[..., Any]) -> Callable[[Function], Function]:
     """For a function in array operations, which are quick uncompiled: the loops that kernels run in its place."""
 
     def declare(function: Function) -> Function:
-        overload(function, jit_options={"fastmath": True}, strict=False)(lambda *_: loops)
+        overload(function, jit_options={"fastmath": True, **CALLEE_OPTIONS}, strict=False)(lambda *_: loops)
         return function
 
     return declare
 
 
 def _compile(function: Function, fastmath: bool) -> Function:
-    compiled = numba.njit(function, nogil=True, fastmath=fastmath, error_model="numpy")
-    if COMPILING and (source := Path(inspect.getfile(function))).is_file():
+    if not COMPILING:
+        return function
+    compiled: Any = _Kernel(
+        function, targetoptions={"nopython": True, "nogil": True, "fastmath": fastmath, "error_model": "numpy"}
+    )
+    if (source := Path(inspect.getfile(function))).is_file():
         # numba raises this when it finds no folder that it can write to.
         with contextlib.suppress(RuntimeError):
             compiled._cache = _KernelCache(function, cache_root() / "kernels" / source_hash(source))
     return compiled
+
+
+class _Kernel(registry.CPUDispatcher):
+    @functools.cached_property
+    def _callee(self) -> Any:
+        return Callee(self.py_func, self.targetoptions)
+
+    @property
+    def _numba_type_(self) -> Any:
+        """What other kernels call."""
+        return numba.types.Dispatcher(self._callee)
 
 
 class _KernelCache(caching.FunctionCache):
@@ -92,17 +117,24 @@ class _CheckedFiles(caching.IndexDataCacheFile):
 
 
 class _CompileNotice(event.Listener):
-    """Explains the pause, once a process."""
+    """Explains the pause, and then now and again shows that it is going on."""
 
-    given = False
+    def __init__(self) -> None:
+        self.done, self.last_notice = 0, -math.inf
 
     def on_start(self, compilation: event.Event) -> None:
-        if not self.given and compilation.data["dispatcher"].py_func.__module__.startswith("throwdown."):
-            self.given = True
-            logging.getLogger("throwdown").info("Compiling; later runs start at once.")
+        module = compilation.data["dispatcher"].py_func.__module__
+        if not module.startswith("throwdown.") or time.monotonic() - self.last_notice < SECONDS_BETWEEN_NOTICES:
+            return
+        part = module.split(".")[1]
+        progress = f"Compiling {part}; {self.done} functions so far."
+        logging.getLogger("throwdown").info(
+            progress if self.last_notice > -math.inf else "Compiling; later runs start at once."
+        )
+        self.last_notice = time.monotonic()
 
     def on_end(self, compilation: event.Event) -> None:
-        pass
+        self.done += 1
 
 
 event.register("numba:compile", _CompileNotice())

@@ -13,9 +13,8 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numba.extending import register_jitable
 
-from throwdown.compiled.jit import COMPILING, kernel
+from throwdown.compiled.jit import COMPILING, kernel, plain_or_compiled
 from throwdown.compiled.pointers import argument_records, call_address, kernel_address, record_address
 from throwdown.compiled.records import Record
 from throwdown.game import referee
@@ -29,7 +28,7 @@ from throwdown.support.errors import InputError
 # The referee stays free of numba; this lets kernels call it all the same.
 for _function in vars(referee).values():
     if callable(_function) and not isinstance(_function, type):
-        register_jitable(_function)
+        plain_or_compiled(_function)
 
 Step = Callable[[MatchState, Any, Any], int]
 

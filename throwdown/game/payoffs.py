@@ -36,7 +36,11 @@ class Game:
     has_dynamite: bool = False
     """Whether the fourth move uses up a stick."""
 
-    @property
+    def __hash__(self) -> int:
+        """Rules are looked up in caches several times a match, and a table is slow to hash."""
+        return hash(self.names)
+
+    @functools.cached_property
     def has_classic_moves(self) -> bool:
         """Whether it is rock-paper-scissors or Dynamite, which the bank and other contests' formats are tied to."""
         return self in (CLASSIC, DYNAMITE)
