@@ -12,4 +12,4 @@ league:
   snapshot_noise: 0.05
   handicap: 1
   prioritise: false
-evaluation: {every: 0, final_matches: 2}
+evaluation: {every: 0, final_matches: 1}

@@ -50,9 +50,10 @@ class BatchedCollector:
             self.copies.step()
             for index in matches.seats:
                 matches.ask(index)
-            arrays: Any = self._solutions, self._scratch, matches.slots, matches.states, self._ended
-            arrays += logits, self.copies.logits, self.copies.playing
-            count = _play(*arrays, rollout, step, matches.match_bonus, self.all_action)
+            records: Any = self._solutions, self._scratch, matches.slots, matches.states, self._ended
+            moves: Any = logits, self.copies.logits, self.copies.playing
+            settings: Any = rollout, step, matches.match_bonus, self.all_action
+            count = _play(*records, *moves, *settings)
             self.observer.look(0, len(matches))
             for index in matches.seats:
                 matches.tell(index)

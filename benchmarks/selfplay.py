@@ -1,0 +1,102 @@
+"""Ways for a league without scripted bots to make its own variety: `memory-selfplay`, short, with one thing changed.
+
+Each is scored against the generated bots, which none of them has met. Name rows to run only those.
+"""
+
+import copy
+import itertools
+import sys
+from collections.abc import Callable
+
+import numpy as np
+
+from throwdown.agents.agent import Weights
+from throwdown.envs import make_vec_env
+from throwdown.game.payoffs import Game
+from throwdown.search.matrix_game import equilibrium_mix
+from throwdown.tournament import Estimate, mean_interval
+from throwdown.training.config import NetworkConfig, PpoConfig
+from throwdown.training.config_file import load_config
+from throwdown.training.league.matchmaker import SNAPSHOTS
+from throwdown.training.ppo import SequencePPO
+from throwdown.training.run.trainer import Trainer
+
+ROLLOUTS, MATCHES, ROUNDS = 6, 64, 500
+PLAIN = "league.snapshot_noise=0", "league.handicap=0"
+
+
+def new_trainer(*overrides: str) -> Trainer:
+    short = f"rules=classic:rounds={ROUNDS}", f"ppo.sequence={ROUNDS}", f"league.snapshot_every={MATCHES * ROUNDS}"
+    return Trainer(load_config("memory-selfplay", ["seed=1", *short, *overrides]))
+
+
+def learn_one_rollout(trainer: Trainer, rate: float) -> None:
+    trainer.model.lr_schedule = lambda _: rate
+    trainer.model.learn(1, reset_num_timesteps=False)
+
+
+def returns(model: SequencePPO) -> np.ndarray:
+    """Each match's expected net points, without learning."""
+    model.collector.collect(model.policy.network, model.rollout)
+    return model.rollout.rewards.sum(1)
+
+
+def score(weights: Weights) -> Estimate:
+    env = make_vec_env(96, "generated", observation="moves:n=6", seed=1)
+    model = SequencePPO(env, NetworkConfig(factory="memory"), PpoConfig(sequence=1000), seed=1)
+    model.policy.network.import_weights(weights)
+    env.reset()
+    model.start_collecting()
+    return mean_interval(returns(model))
+
+
+def league(*overrides: str, before_rollout: Callable[[Trainer, float], None] | None = None) -> Weights:
+    trainer = new_trainer(*overrides)
+    for rollout in range(ROLLOUTS):
+        rate = trainer.config.ppo.learning_rate_at(1 - (rollout + 1) / (ROLLOUTS + 1))
+        trainer.league.follow(trainer.weights(), trainer.steps)
+        if before_rollout:
+            before_rollout(trainer, rate)
+        trainer.algorithm.reset()
+        learn_one_rollout(trainer, rate)
+    return trainer.weights()
+
+
+def add_exploiter(trainer: Trainer, rate: float) -> None:
+    """A copy that has trained for a rollout against the frozen learner takes the oldest snapshot's place."""
+    rival = new_trainer(*PLAIN, "league.snapshots_kept=1", "ppo.matches=32", "ppo.minibatches=16")
+    rival.algorithm.import_weights(trainer.weights())
+    rival.league.follow(trainer.weights(), 0)
+    learn_one_rollout(rival, rate)
+    snapshots = trainer.league.selves(SNAPSHOTS)[: trainer.league.snapshots_taken]
+    snapshots[trainer.league.snapshots_taken % len(snapshots)].set_weights(rival.weights())
+
+
+def weigh_by_meta_game(trainer: Trainer, _: float) -> None:
+    """PSRO: draw the snapshots by the equilibrium of their results against each other."""
+    snapshots = trainer.league.selves(SNAPSHOTS)[: trainer.league.snapshots_taken]
+    judge = new_trainer(
+        *PLAIN, "league.snapshots_kept=1", "rules=classic:rounds=200", "ppo={matches: 8, sequence: 200}"
+    )
+    table = np.zeros((len(snapshots), len(snapshots)))
+    for first, second in itertools.combinations(range(len(snapshots)), 2):
+        judge.algorithm.import_weights(snapshots[first].weights)
+        judge.league.follow(copy.copy(snapshots[second].weights), 0)
+        table[first, second] = returns(judge.model).mean()
+    mix = equilibrium_mix(Game(tuple(each.name for each in snapshots), tuple(map(tuple, table - table.T))))
+    trainer.league.draw = lambda rng: rng.choices(snapshots, mix.tolist())[0]
+
+
+ROWS: dict[str, Callable[[], Weights]] = {
+    "untrained": lambda: new_trainer().weights(),
+    "plain": lambda: league(*PLAIN),
+    "noise": lambda: league("league.handicap=0"),
+    "handicaps": lambda: league("league.snapshot_noise=0"),
+    "both": league,
+    "exploiters": lambda: league(before_rollout=add_exploiter),
+    "psro": lambda: league("league.snapshots_kept=3", before_rollout=weigh_by_meta_game),
+}
+
+if __name__ == "__main__":
+    for name in sys.argv[1:] or ROWS:
+        print(f"{name:12}{score(ROWS[name]())}", flush=True)
