@@ -1,11 +1,15 @@
 """The board that every page draws a match on: its scripts and styles, and what they are told of a match."""
 
+import functools
 from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from throwdown.game.rules import Rules
+
+if TYPE_CHECKING:
+    import jinja2
 
 STATIC = Path(__file__).with_name("static")
 
@@ -17,8 +21,12 @@ def describe_rules(rules: Rules) -> dict[str, Any]:
 
 def render_page(template: Path, **values: Any) -> Iterator[str]:
     """Fill in a Jinja template, in pieces. It may include the files beside it, and the board's."""
+    return _environment(template.parent).get_template(template.name).generate(**values)
+
+
+@functools.cache
+def _environment(folder: Path) -> "jinja2.Environment":
     import jinja2
 
-    loader = jinja2.FileSystemLoader([template.parent, STATIC])
-    environment = jinja2.Environment(loader=loader, autoescape=True, undefined=jinja2.StrictUndefined)
-    return environment.get_template(template.name).generate(**values)
+    loader = jinja2.FileSystemLoader([folder, STATIC])
+    return jinja2.Environment(loader=loader, autoescape=True, undefined=jinja2.StrictUndefined)

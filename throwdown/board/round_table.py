@@ -5,7 +5,7 @@ import numpy as np
 from throwdown.engine.match import replay
 from throwdown.game.rules import Rules
 
-COMMON_POTS = 32
+COMMON_POTS = 16
 MAX_ENTRIES = 200_000
 
 

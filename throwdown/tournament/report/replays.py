@@ -45,7 +45,7 @@ def _pairing(series: Series, embedded: int, store: Store) -> Iterator[str]:
     known_by = {"entries": store.entries(series), "seed": int(opener["seed"]), "score": opener["score"].tolist()}
     yield f'{json.dumps(known_by)[:-1]}, "matches": ['
     for number, offset in enumerate(series.records["offset"][:embedded].tolist()):
-        text = json.dumps(_match(store.read(offset), store.settings.rules.game), separators=(",", ":"))
+        text = json.dumps(_match(store.read(offset), store.settings.rules.game))
         yield ("," if number else "") + text.replace("<", "\\u003c")
     yield "]}"
 
@@ -53,7 +53,8 @@ def _pairing(series: Series, embedded: int, store: Store) -> Iterator[str]:
 def _match(match: MatchResult, game: Game) -> dict[str, Any]:
     """As in the log, but a small game's rounds are packed into one letter each, counting pairs of moves from `a`."""
     described = match.to_json()
-    described |= {key: rounds for key in ("invalid_rounds", "water_rounds") if any(rounds := getattr(match, key))}
+    if any(match.invalid_rounds + match.water_rounds):
+        described |= {"invalid_rounds": match.invalid_rounds, "water_rounds": match.water_rounds}
     if not _packs(game):
         letters = game.letters.encode().ljust(256)
         return described | {"moves": [moves.translate(letters).decode() for moves in match.moves]}
