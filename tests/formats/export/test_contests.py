@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from tests.formats.export.contest import TOLERANCE, Turncoat, export, mixes_of_both, product_mixes, referee_command
-from throwdown.formats import LoadOptions, load_entries
+from throwdown.formats import load_entries
 from throwdown.formats.export import TARGETS, target_named
 from throwdown.game.rules import parse_rules
 from throwdown.support.errors import InputError
@@ -110,12 +110,10 @@ def test_a_player_export_names_the_rules_that_it_cannot_play(rules, untrained, t
 
 
 @pytest.mark.parametrize("format", [target.name for target in TARGETS])
-def test_throwdown_recognises_an_export_and_repeats_its_match(format, untrained, python, tmp_path):
+def test_throwdown_recognises_an_export_and_repeats_its_match(format, untrained, tmp_path):
     rules = SHORT_DYNAMITE if format == "softwire" else SHORT
     path, _ = export(untrained(rules), format, tmp_path, rules)
-    # A warm launcher would not see a change to the environment.
-    path.write_text(path.read_text().replace('"python3"', f'"{python}"'))
-    (entrant,) = load_entries(str(path), LoadOptions())
+    (entrant,) = load_entries(str(path))
     first, again, other = (play_match(entrant, Turncoat, rules, seed) for seed in (1, 1, 2))
     assert entrant.format == format and first.faults == (None, None)
     assert first.moves == again.moves != other.moves

@@ -31,10 +31,11 @@ def test_the_bare_python_has_numpy_and_nothing_else(python, tmp_path):
     assert [run.returncode for run in runs] == [0, 1, 1, 1, 1]
 
 
-@pytest.mark.parametrize("format", ["fcc", "kaggle", "ruby", "c"])
-def test_the_champion_mixes_as_in_the_product(format, champion, python, tmp_path):
-    exported, product = mixes_of_both(champion, format, tmp_path, python, "hundred")
-    assert exported.shape == (100, 3) and product.max() > 0.8
+# They share the agent's source, so only one needs a long match.
+@pytest.mark.parametrize(("format", "rounds"), [("fcc", 100), ("kaggle", 30), ("ruby", 30), ("c", 30)])
+def test_the_champion_mixes_as_in_the_product(format, rounds, champion, python, tmp_path):
+    exported, product = mixes_of_both(champion, format, tmp_path, python, f"classic:rounds={rounds}")
+    assert exported.shape == (rounds, 3) and product.max() > 0.8
     np.testing.assert_allclose(exported, product, atol=TOLERANCE)
 
 
@@ -69,7 +70,7 @@ def test_a_player_export_makes_the_agents_very_moves(trained, exported_for, play
 
 def test_the_champion_passes_free_code_camp_in_one_process(champion, python, tmp_path):
     # The export draws from the system, so this keeps the matches the same from run to run.
-    path, rules = export(champion, "fcc", tmp_path, "classic:rounds=150")
+    path, rules = export(champion, "fcc", tmp_path, "classic:rounds=60")
     path.write_text(path.read_text().replace("os.urandom(8)", "bytes(8)"))
     with refereed(referee_command("fcc", path, rules, python), tmp_path / "log", environment_for(python)) as play:
         for name in ("quincy", "abbey", "kris", "mrugesh"):

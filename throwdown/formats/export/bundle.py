@@ -2,8 +2,9 @@
 
 import ast
 import builtins
+import functools
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -12,14 +13,13 @@ from throwdown.formats.export.renaming import global_names, with_new_names
 from throwdown.support.errors import InputError
 
 
-@dataclass
+@dataclass(frozen=True, eq=False)
 class _Statement:
     text: str
     """With the comments above it and the docstring below."""
     defines: list[str]
     uses: set[str]
     is_class: bool
-    needed: bool = False
 
 
 @dataclass
@@ -46,6 +46,7 @@ class _Bundle:
     def __init__(self, entry: str, last: str) -> None:
         self.modules: dict[str, _Module] = {}
         self.libraries: dict[str, str] = {}
+        self.needed: set[_Statement] = set()
         self.entry, self.last = self._load(entry), self._load(last)
         for statement in self.entry.statements:
             self._need(self.entry, statement)
@@ -54,7 +55,7 @@ class _Bundle:
         names = self._unique_names(renamed, first_class)
         parts = ["from __future__ import annotations\n\n" + "\n".join(sorted(self.libraries.values()))]
         for module in self._in_order(self.entry, {self.last.name}):
-            if body := "\n".join(each.text for each in module.statements if each.needed).strip():
+            if body := "\n".join(each.text for each in self._needed_from(module)).strip():
                 heading = f"===== {module.name} =====\n{module.docstring}"
                 comment = "\n".join(f"# {line}".rstrip() for line in heading.splitlines())
                 parts.append(f"{comment}\n\n{self._with_names(module, body, names)}")
@@ -72,14 +73,17 @@ class _Bundle:
         return module, name
 
     def _need(self, module: _Module, statement: _Statement) -> None:
-        statement.needed = True
+        self.needed.add(statement)
         for used in sorted(statement.uses):
             home, name = self._origin(module, used)
             if name in home.libraries:
                 self.libraries[name] = home.libraries[name]
             for definition in home.statements:
-                if name in definition.defines and not definition.needed:
+                if name in definition.defines and definition not in self.needed:
                     self._need(home, definition)
+
+    def _needed_from(self, module: _Module) -> list[_Statement]:
+        return [each for each in module.statements if each in self.needed]
 
     def _in_order(self, module: _Module, seen: set[str]) -> Iterator[_Module]:
         seen.add(module.name)
@@ -96,7 +100,7 @@ class _Bundle:
         names = {(self.entry.name, old): new for old, new in renamed.items()}
         taken.update(renamed.values())
         for module in reversed(list(self._in_order(self.entry, {self.last.name}))):
-            needed = {name: each.is_class for each in module.statements if each.needed for name in each.defines}
+            needed = {name: each.is_class for each in self._needed_from(module) for name in each.defines}
             for name, is_class in needed.items():
                 unique = f"{first_class}_{name}" if is_class and name < first_class else name
                 while unique in taken:
@@ -106,12 +110,13 @@ class _Bundle:
 
     def _with_names(self, module: _Module, body: str, names: Mapping[tuple[str, str], str]) -> str:
         here = {}
-        for local in (name for each in module.statements if each.needed for name in (*each.defines, *each.uses)):
+        for local in (name for each in self._needed_from(module) for name in (*each.defines, *each.uses)):
             home, name = self._origin(module, local)
             here[local] = names.get((home.name, name), name)
         return with_new_names(body, here)
 
 
+@functools.cache
 def _read_module(name: str) -> _Module:
     spec = find_spec(name)
     assert spec and spec.origin, name
@@ -128,7 +133,8 @@ def _read_module(name: str) -> _Module:
                 module.libraries |= {each.asname or each.name: f"{start} {ast.unparse(each)}" for each in node.names}
             case ast.Expr(value=ast.Constant()):
                 if module.statements:
-                    module.statements[-1].text += f"\n{written}"
+                    documented = module.statements.pop()
+                    module.statements.append(replace(documented, text=f"{documented.text}\n{written}"))
             case _:
                 is_class = isinstance(node, ast.ClassDef)
                 module.statements.append(_Statement(written, _defined_by(node), _used_by(node), is_class))

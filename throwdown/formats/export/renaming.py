@@ -25,13 +25,20 @@ def edited(text: str, edits: Iterable[Edit]) -> str:
 
 
 def with_new_names(source: str, names: Mapping[str, str]) -> str:
+    edits = (Edit(line, column, old, names[old]) for line, column, old in _global_places(source) if old in names)
+    return edited(source, edits)
+
+
+@functools.cache
+def _global_places(source: str) -> list[tuple[int, int, str]]:
+    """The line, column and name of each mention or definition of a global."""
     tree = ast.parse(source)
     places = [(each.lineno, each.col_offset, each.id) for each in global_names(tree)]
     for each in tree.body:
         if isinstance(each, ast.FunctionDef | ast.ClassDef):
             keyword = "class" if isinstance(each, ast.ClassDef) else "def"
             places.append((each.lineno, each.col_offset + len(keyword), each.name))
-    return edited(source, (Edit(line, column, old, names[old]) for line, column, old in places if old in names))
+    return places
 
 
 def global_names(node: ast.AST, hidden: frozenset[str] = frozenset()) -> Iterator[ast.Name]:
