@@ -32,6 +32,7 @@ def command(
     ] = None,
     author: Annotated[str | None, Option("--author", metavar="TEXT", help="For library and c: who made it.")] = None,
     force: Annotated[bool, Option("--force", help="Replace the file if it exists.")] = False,
+    no_trial: Annotated[bool, Option("--no-trial", help="Write the file without first playing it.")] = False,
 ) -> None:
     """Write a trained agent as one file in a contest's format."""
     target = target_named(format, native)
@@ -39,5 +40,7 @@ def command(
     entrant, *others = by_spec(player, parse_rules(rules or target.home_rules), None)
     if others:
         raise InputError(f'"{player}" stands for {len(others) + 1} players; export champion, an agent file or a run')
-    played = export_agent(entrant, format, output, name, rules, force, native=native, platform=platform, author=author)
+    played = export_agent(
+        entrant, format, output, name, rules, force, native=native, platform=platform, author=author, trial=not no_trial
+    )
     say(f"Wrote {output}: {entrant.name} in the {target.name} format, for the rules {played.spec}")

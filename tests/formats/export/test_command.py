@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from tests.cli.running import throwdown
+from throwdown.formats import isolation, load_entries
 from throwdown.formats.export import writing
 
 
@@ -49,11 +50,36 @@ def test_force_replaces_a_file_with_the_same_bytes_each_time(folder):
     assert runpy.run_path("mine.py")["unpacked_settings"]().max_loss == 20
 
 
-def test_an_export_that_cannot_play_is_not_written(folder, monkeypatch):
+def test_an_export_that_cannot_play_is_written_only_with_no_trial(folder, monkeypatch):
     monkeypatch.setattr(writing, "python_source", lambda *_, **__: "def player(previous):\n    return 1 / 0\n")
     ran = throwdown("export", "three.safetensors", "--format", "fcc", "-o", "entry.py")
     assert ran.code == 2 and "failed its trial" in ran.err and "ZeroDivisionError" in ran.err
-    assert not (folder / "entry.py").exists()
+    assert "--no-trial" in ran.err and not (folder / "entry.py").exists()
+    ran = throwdown("export", "three.safetensors", "--format", "fcc", "-o", "entry.py", "--no-trial")
+    assert (ran.code, ran.err) == (0, "") and (folder / "entry.py").exists()
+
+
+@pytest.mark.parametrize(("format", "note"), [("fcc", "It played a trial match"), ("ruby", "It was not tried")])
+def test_it_exports_where_entries_cannot_be_isolated(format, note, folder, monkeypatch):
+    monkeypatch.setattr(isolation, "is_available", lambda: False)
+    ran = throwdown("export", "three.safetensors", "--format", format, "-o", "entry")
+    assert ran.code == 0 and note in ran.err and (folder / "entry").exists()
+
+
+def test_it_passes_on_what_the_contest_would_refuse(folder):
+    ran = throwdown("export", "three.safetensors", "--format", "c", "--name", "B" * 21, "-o", "entry.c")
+    assert ran.code == 0 and "About.com took names of up to 20 characters" in ran.err
+
+
+@pytest.mark.parametrize("native", [[], ["--native"]])
+def test_ruby_does_not_take_a_name_for_its_files_encoding(native, folder):
+    ran = throwdown("export", "three.safetensors", "--format", "ruby", *native, "--name", "VibeCoding", "-o", "entry")
+    assert ran.code == 0 and "It played a trial match" in ran.err
+
+
+def test_a_name_is_not_taken_for_the_author(folder):
+    throwdown("export", "three.safetensors", "--format", "fcc", "--name", "Author", "-o", "entry.py", "--no-trial")
+    assert [entrant.author for entrant in load_entries("entry.py")] == [""]
 
 
 def test_it_is_written_untried_where_its_language_is_missing(folder, monkeypatch):
@@ -103,7 +129,7 @@ def test_without_an_extra_it_says_what_to_install(module, format, extra, folder,
         (["champion", "--format", "js", "--author", "Me"], "--author is only for"),
         (["champion", "--format", "library", "--author", "a\nb"], "one line"),
         (["champion", "--format", "onnx"], "reads the bank of predictors"),
-        (["three.safetensors", "--format", "fcc", "--rules", "well"], "not the game well; use --format player|js"),
+        (["three.safetensors", "--format", "fcc", "--rules", "well"], "only rock-paper-scissors, not the game well"),
         (["champion", "--format", "player", "--name", "class"], "reserved"),
         (["champion", "--format", "player", "--name", "Player"], 'needs the name "Player"'),
     ],

@@ -159,6 +159,15 @@ def test_a_library_says_who_it_is_and_bears_with_its_referee(untrained, tmp_path
     assert openings() != openings()
 
 
+@pytest.mark.parametrize("spec", ["classic:rounds=40", SHORT_DYNAMITE])
+def test_a_library_plays_on_far_past_the_end_of_its_match(spec, tmp_path):
+    """Native code checks no index, so nothing may grow with the match."""
+    path, rules = export(champion_entrant(parse_rules(spec), {}), "library", tmp_path, spec)
+    library, letters = load_library(path), list(rules.game.letters.encode())
+    assert library.GetMove(*map(bytes, np.random.default_rng(0).choice(letters, (2, 5000)).tolist())) in b"RPSW"
+    assert sum(map(library.ThrowdownMix, range(rules.moves))) == pytest.approx(1)
+
+
 @pytest.mark.parametrize(
     ("target", "suffix", "chosen"), [(None, ".DLL", "windows"), (None, ".dylib", "macos"), ("Linux", ".dll", "linux")]
 )

@@ -1,3 +1,4 @@
+# encoding: utf-8
 # @HEADING@
 #
 # The agent is the Python program after __END__. This class starts it, and asks it for each move over a pipe.

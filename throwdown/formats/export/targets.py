@@ -49,9 +49,9 @@ class Target:
         rules = parse_rules(given or (trained if self.any_moves and not fits_contest else home))
         if not self.any_moves and not (rules.game.has_classic_moves and trained.game.has_classic_moves):
             game = trained if rules.game.has_classic_moves else rules
+            known = "Dynamite" if home.has_dynamite else "rock-paper-scissors"
             raise InputError(
-                f"the {self.name} format knows only rock-paper-scissors and Dynamite, not the game {game.name}; "
-                f"use --format {_FOR_ANY_GAME}"
+                f"the {self.name} format knows only {known}, not the game {game.name}; use --format {_FOR_ANY_GAME}"
             )
         if not self.any_moves and {trained.moves, rules.moves} != {home.moves}:
             misfit = f"the rules {rules.spec} have" if rules.moves != home.moves else f'"{entrant.name}" plays'

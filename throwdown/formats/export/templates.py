@@ -21,7 +21,7 @@ def heading(entrant: AgentEntrant, rules: Rules, name: str) -> str:
     """An export's first sentence. A game file's name is the user's text, so only what is safe in a comment stays."""
     guard = "off" if entrant.max_loss is None else f"{entrant.max_loss:g}"
     spec = _UNSAFE_IN_COMMENTS.sub("_", rules.spec)
-    return f"{name}: an agent trained with Throwdown (MIT licence), for the rules {spec} with max_loss={guard}."
+    return f"{name} is an agent trained with Throwdown (MIT licence), for the rules {spec} with max_loss={guard}."
 
 
 def as_comment(text: str, margin: str) -> str:

@@ -7,11 +7,13 @@ from pathlib import Path
 
 from throwdown.agents.entrant import AgentEntrant
 from throwdown.agents.graph import GraphNetwork
+from throwdown.formats import isolation
 from throwdown.formats.checking import check_entrant
 from throwdown.formats.contests import format_named
 from throwdown.formats.export.native.platforms import Platform, this_platform
 from throwdown.formats.export.targets import Target
 from throwdown.formats.loading import load_entries
+from throwdown.formats.options import LoadOptions
 from throwdown.game.entrant import Entrant
 from throwdown.game.rules import Rules
 from throwdown.support.errors import InputError
@@ -26,14 +28,17 @@ _log = logging.getLogger(__name__)
 def try_out(content: str | bytes, target: Target, platform: Platform | None, rules: Rules) -> None:
     """Enter it as a tournament would, if this machine can. Raises `InputError` if it then fails to play."""
     file = "entry" + (platform.suffix if platform and target.name == "library" else _SUFFIXES[target.language])
+    isolated = isolation.is_available()
     if platform and platform != this_platform():
         _log.info("It was not tried, because it is for %s.", platform.name)
+    elif not isolated and target.language != "python":
+        _log.info("It was not tried, because only Python entries can be run without a POSIX system.")
     elif missing := format_named(target.entered_as, target.language).missing_runtime(file):
         _log.info("It was not tried, because %s", missing)
     else:
         with tempfile.TemporaryDirectory(prefix="throwdown-") as folder:
             write_whole(Path(folder, file), content)
-            (entrant,) = load_entries(f"{target.entered_as}:{Path(folder, file)}")
+            (entrant,) = load_entries(f"{target.entered_as}:{Path(folder, file)}", LoadOptions(in_process=not isolated))
             _play(entrant, rules)
 
 
@@ -45,5 +50,10 @@ def try_graph(network: GraphNetwork, original: AgentEntrant, rules: Rules) -> No
 def _play(entrant: Entrant, rules: Rules) -> None:
     checked = check_entrant(entrant, rules, TRIAL_ROUNDS, seed=0)
     if checked.problem:
-        raise InputError(f"the export failed its trial match, so it was not written: {checked.problem}")
-    _log.info("It played a trial match of %d rounds.", checked.rounds)
+        raise InputError(
+            f"the export failed its trial match, so it was not written: {checked.problem}\n"
+            "If this machine is the cause, as with an old Node, add --no-trial."
+        )
+    _log.info("It played a trial match of %d round%s.", checked.rounds, "s" * (checked.rounds != 1))
+    for warning in checked.warnings:
+        _log.warning("Note: %s.", warning)

@@ -1,3 +1,4 @@
+# encoding: utf-8
 # @HEADING@
 #
 # The agent is the shared library at the end, which this class calls through Fiddle.
