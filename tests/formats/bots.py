@@ -2,6 +2,8 @@
 
 import os
 import shutil
+import subprocess
+import sys
 import textwrap
 from pathlib import Path
 
@@ -32,6 +34,12 @@ def write(folder, files):
         data = content if isinstance(content, bytes) else textwrap.dedent(content).lstrip("\n").encode()
         (folder / name).write_bytes(data)
     return folder / next(iter(files))
+
+
+def run_python(folder, script):
+    done = subprocess.run([sys.executable, "-c", textwrap.dedent(script)], cwd=folder, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return done
 
 
 def load(path, **options):

@@ -29,9 +29,9 @@ class Ponderer(Player):
 
 @pytest.mark.parametrize("seat", [0, 1])
 def test_the_slower_entry_runs_out_of_time_from_either_seat(tmp_path, seat):
-    slow, quick = (sleeper(tmp_path, seconds, match_seconds=1) for seconds in (0.14, 0.08))
+    slow, quick = (sleeper(tmp_path, seconds, match_seconds=0.5) for seconds in (0.19, 0.1))
     result = run_match(*((quick, slow) if seat else (slow, quick)), Rules(rounds=10), 0)
-    assert "1 s limit for a match" in result.faults[seat]
+    assert result.faults[seat].endswith("0.5 s limit for a match")
     assert result.faults[1 - seat] is None
 
 
@@ -51,10 +51,10 @@ def test_no_time_is_charged_while_the_job_is_suspended(tmp_path):
             return "P"
     """
     command = [sys.executable, "-m", "throwdown", "match", write(tmp_path, {"bot.py": bot}), "rock", "-m", "2"]
-    with subprocess.Popen([*command, "--move-seconds", "1"], stdout=subprocess.PIPE, text=True) as referee:
+    with subprocess.Popen([*command, "--move-seconds", "0.6"], stdout=subprocess.PIPE, text=True) as referee:
         wait_until(lambda: report.exists() and report.read_text())
         referee.send_signal(signal.SIGSTOP)
-        time.sleep(1.5)
+        time.sleep(0.7)
         referee.send_signal(signal.SIGCONT)
         time.sleep(0.1)
         os.kill(int(report.read_text()), signal.SIGCONT)

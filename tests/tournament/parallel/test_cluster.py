@@ -9,7 +9,6 @@ import socket
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import pytest
@@ -43,8 +42,8 @@ def private_and_on_loopback():
         yield
 
 
-@contextlib.contextmanager
-def cluster(**settings):
+@pytest.fixture(scope="module")
+def address():
     with socket.create_server(("127.0.0.1", 0)) as spare:
         port = spare.getsockname()[1]
     # pytest's own folders have names too long for Ray's sockets.
@@ -56,7 +55,6 @@ def cluster(**settings):
         command += ["--node-ip-address=127.0.0.1", f"--port={port}", f"--temp-dir={home}/ray", "--num-cpus=2"]
         command += ["--include-dashboard=false", "--object-store-memory=100000000"]
         environment = os.environ | {"HOME": home, "THROWDOWN_CACHE": str(cache_root()), "PYTHONUNBUFFERED": "1"}
-        environment |= settings
         with output.open("w") as log:
             head = subprocess.Popen(command, cwd=home, env=environment, stdout=log, stderr=log, start_new_session=True)
         try:
@@ -67,12 +65,6 @@ def cluster(**settings):
             with contextlib.suppress(ProcessLookupError):
                 os.killpg(head.pid, signal.SIGKILL)
             head.wait()
-
-
-@pytest.fixture(scope="module")
-def address():
-    with cluster() as address:
-        yield address
 
 
 def test_ray_agrees_with_one_worker_without_the_callers_files(address, tmp_path):
@@ -127,10 +119,20 @@ def test_an_address_without_a_cluster_is_refused():
                 list(ordered_map(abs, [1], ray=wrong))
 
 
-def test_a_task_that_ray_kills_for_memory_is_not_retried_without_end():
-    # Any use of memory is over this threshold.
-    with (
-        cluster(RAY_memory_usage_threshold="0.0001", RAY_memory_monitor_refresh_ms="100") as address,
-        pytest.raises(InputError, match="4 workers in a row died"),
-    ):
-        list(ordered_map(time.sleep, [60], ray=address))
+def test_a_task_that_keeps_losing_its_worker_gets_four_attempts_in_all(address, tmp_path):
+    """Ray must make none itself: if it may make any, it makes them without end for a task killed for memory."""
+    attempts = str(tmp_path / "attempts")
+
+    def die(_):
+        import ray
+
+        with Path(attempts).open("a") as log:
+            log.write(".")
+        if Path(attempts).read_text() == ".":
+            os.kill(os.getpid(), signal.SIGKILL)
+        # What the caller gets when Ray's memory monitor kills a task that may not be retried.
+        raise ray.exceptions.OutOfMemoryError("the node is running low on memory")
+
+    with pytest.raises(InputError, match="4 workers in a row died"):
+        list(ordered_map(die, [0], ray=address))
+    assert Path(attempts).read_text() == "...."
