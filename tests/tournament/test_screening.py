@@ -63,6 +63,11 @@ def test_an_entry_that_hangs_against_only_some_plays_all_its_matches(tmp_path):
     assert (waits(tournament, "Shy"), sum(standing.forfeits for standing in tournament.standings)) == (3, 3)
 
 
+def test_a_hang_is_seen_where_a_match_has_less_time_than_a_move(tmp_path):
+    bot = write(tmp_path, {"hangs.py": "import time\ndef player(prev): return time.sleep(60 * len(prev)) or 'P'"})
+    assert waits(play([bot, "rock"], options=LoadOptions(match_seconds=0.3)), "hangs") == 3
+
+
 def test_workers_and_interruptions_change_nothing(tmp_path):
     def results(dawdle=False, **arguments):
         hangers = [timed(name, [0, 1, Forfeit(MOVE)]) for name in ("ann", "zed")]

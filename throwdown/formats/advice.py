@@ -7,15 +7,15 @@ _MISSING_MODULE = re.compile(r"ModuleNotFoundError: No module named '(\w+)")
 # How code for NumPy 1 fails on NumPy 2.
 _OLD_NUMPY = re.compile(
     r"(?:Attribute|Import|Overflow|Type|Value)Error: "
-    r".*(?:module 'numpy|from 'numpy|NumPy 2|0-dimensional arrays|too large to convert to C|out of bounds for u?int"
-    r"|inhomogeneous shape)"
+    r".*(?:module 'numpy|from 'numpy|'numpy\.\w+' object has no attribute|NumPy 2|0-dimensional arrays"
+    r"|too large to convert to C|out of bounds for u?int|array element with a sequence|Unable to avoid copy)"
 )
 
 
-def with_advice(reason: str) -> str:
-    """A forfeit's reason, followed by a note if there is a known remedy."""
+def advice_for(reason: str) -> str:
+    """A line to add to a forfeit's reason if there is a known remedy; otherwise `""`."""
     if missing := _MISSING_MODULE.match(reason):
-        return f"{reason}\nNote: {_REMEDY.format(missing[1])}"
+        return f"\nNote: {_REMEDY.format(missing[1])}"
     if _OLD_NUMPY.match(reason):
-        return f"{reason}\nNote: if it was written for NumPy 1, {_REMEDY.format('that')}"
-    return reason
+        return f"\nNote: if it was written for NumPy 1, {_REMEDY.format('that')}"
+    return ""

@@ -27,19 +27,27 @@ class Clock:
 
     def await_move(self, done: Callable[[float], object]) -> None:
         move_seconds, left = self._options.move_seconds, self._match_seconds_left
-        if (used := wait_for(done, min(move_seconds, left))) is None:
-            limit, what = (self._options.match_seconds, "match") if left < move_seconds else (move_seconds, "move")
-            raise OutOfTime(f"the {limit:g} s limit for a {what}")
-        self._match_seconds_left -= used
+        if (used := wait_for(done, left if left < move_seconds else move_seconds)) is not None:
+            self._match_seconds_left = left - used
+        elif left < move_seconds:
+            limit = self._options.match_seconds
+            # By this a tournament tells an entry that hung from one that is only slow.
+            hung = ", most of it on one move" if left > limit / 2 else ""
+            raise OutOfTime(f"the {limit:g} s limit for a match{hung}")
+        else:
+            raise OutOfTime(f"the {move_seconds:g} s limit for a move")
 
 
 def wait_for(done: Callable[[float], object], seconds: float) -> float | None:
     """How long it took, leaving out any time for which this process was suspended; None if too long."""
     used = 0.0
     while used < seconds:
-        began, allowed = time.monotonic(), min(_SLICE_SECONDS, seconds - used + 1e-6)
+        # Without `min`, whose calls add up over thousands of quick moves.
+        allowed = _SLICE_SECONDS if seconds - used > _SLICE_SECONDS else seconds - used + 1e-6
+        began = time.monotonic()
         finished = done(allowed)
-        used += min(time.monotonic() - began, allowed)
+        took = time.monotonic() - began
+        used += took if took < allowed else allowed
         if finished:
             return used
     return None

@@ -57,7 +57,7 @@ class FileEntrant(Entrant):
             except Forfeit as reason:
                 player = Absent(str(reason))
             except OSError as error:
-                raise RefereeError(cannot_run(self.entry_files, str(error))) from error
+                raise RefereeError(cannot_run(self.path, str(error))) from error
             yield player
 
     def check_rules(self, rules: Rules) -> None:
@@ -105,9 +105,9 @@ class FileEntrant(Entrant):
     def _require_same_runtime(self) -> None:
         """A node of a cluster may lack what the machine that loaded the entry has."""
         if missing := self.contest.missing_runtime(self.entry_files.main):
-            raise RefereeError(cannot_run(self.entry_files, missing))
+            raise RefereeError(cannot_run(self.path, missing))
         if self.contest.caveat() != self._caveat:
-            raise RefereeError(cannot_run(self.entry_files, f"every machine must run it on {self.interpreter}"))
+            raise RefereeError(cannot_run(self.path, f"every machine must run it on {self.interpreter}"))
 
 
 def _declared_moves(entry_files: EntryFiles) -> tuple[str, ...]:

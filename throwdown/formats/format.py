@@ -102,9 +102,9 @@ def needs(program: str, package: str) -> str:
     return "" if shutil.which(program) else f"it needs {program}; install it with: apt install {package}"
 
 
-def cannot_run(entry_files: EntryFiles, trouble: str) -> str:
+def cannot_run(entry: Path, trouble: str) -> str:
     """The message of a `RefereeError`."""
-    return f"this machine cannot run {entry_files.originals[0]}, so its match has no result: {trouble}"
+    return f"this machine cannot run {entry}, so its match has no result: {trouble}"
 
 
 def as_classic(mine: Move, theirs: Move) -> Move:

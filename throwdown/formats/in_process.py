@@ -1,5 +1,6 @@
 """A trusted Python entry in the referee's own process: fast, and within reach of a debugger."""
 
+import errno
 import os
 import random
 import sys
@@ -10,8 +11,9 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from throwdown.formats.advice import with_advice
-from throwdown.formats.format import SEAT_ADAPTER, Format
+from throwdown.engine.seat import RefereeError
+from throwdown.formats.advice import advice_for
+from throwdown.formats.format import SEAT_ADAPTER, Format, cannot_run
 from throwdown.formats.hosts.adapter import Unpacked, Unplayable
 from throwdown.formats.hosts.modules import PACKAGE
 from throwdown.formats.hosts.python import adapter_named
@@ -19,6 +21,8 @@ from throwdown.formats.hosts.seeding import seed_generators
 from throwdown.formats.protocol import Letters, match_setup
 from throwdown.game.moves import Move, Outcome
 from throwdown.game.player import Forfeit, Player, describe_fault
+
+_MACHINE_LIMITS = (errno.EFBIG, errno.ENOSPC, errno.EDQUOT, errno.EMFILE, errno.ENFILE)
 
 
 class _AdaptedPlayer(Player):
@@ -93,8 +97,13 @@ class InProcessPlayer(Player):
             return function(*arguments)
         except Unplayable as reason:
             raise Forfeit(str(reason)) from reason
-        except ModuleNotFoundError as error:
-            raise Forfeit(with_advice(describe_fault(error))) from error
+        except Exception as error:
+            # The entry is trusted, and shares these limits with the referee.
+            if isinstance(error, OSError) and error.errno in _MACHINE_LIMITS:
+                raise RefereeError(cannot_run(self.original, str(error))) from error
+            if advice := advice_for(f"{type(error).__name__}: {error}"):
+                raise Forfeit(describe_fault(error) + advice) from error
+            raise
         finally:
             if len(sys.modules) != module_count:
                 self.modules = {name: each for name, each in list(sys.modules.items()) if self._owns(name, each)}

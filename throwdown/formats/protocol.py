@@ -20,16 +20,22 @@ class Letters:
 
     def __init__(self, format: Format, rules: Rules, knows_game: bool = False) -> None:
         self._rules = rules
-        self._three_moves = format.moves == 3 and not knows_game
+        three_moves = format.moves == 3 and not knows_game
         # Letters beyond the game's are known too, so that dynamite under classic rules gets a helpful reason.
         moves = MOVES if rules.game.has_classic_moves else rules.game.moves
-        self._moves = {move.letter: move for move in (moves[:3] if self._three_moves else moves)}
-        self._letters = [move.letter for move in moves]
+        self._moves = {move.letter: move for move in (moves[:3] if three_moves else moves)}
+        self._allowed = {letter: move for letter, move in self._moves.items() if move < rules.moves}
+        self._rounds = [
+            [mine.letter + (as_classic(mine, theirs) if three_moves else theirs).letter for theirs in moves]
+            for mine in moves
+        ]
 
     def spell(self, mine: Move, theirs: Move) -> str:
-        return self._letters[mine] + self._letters[as_classic(mine, theirs) if self._three_moves else theirs]
+        return self._rounds[mine][theirs]
 
     def read(self, answer: str) -> Move:
+        if answer in self._allowed:
+            return self._allowed[answer]
         if answer == PASS:
             raise Passed
         if answer not in self._moves:

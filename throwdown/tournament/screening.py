@@ -17,7 +17,8 @@ MOST_TRIALS = 10
 """A match that the opponent forfeits shows nothing; after this many, an entry is trusted all the same."""
 GIVEN_UP = "given up on, after it timed out in every match that it began"
 
-_HANG = re.compile(r"timed out: .* limit for (a move|loading|a match)")
+# An entry that uses up the match's time over many rounds is only slow.
+_HANG = re.compile(r"timed out: .* limit for (a move|loading|a match, most of it on one move)")
 
 Trial = tuple[Series, int]
 """A series, and the number of one of its matches."""
@@ -76,7 +77,7 @@ class Screening:
         result = series.result(number)
         fault = (result.faults[seat] or "").partition("\n")[0]
         suspect.trials += 1
-        if not (hangs := _hangs(fault, result.rounds)):
+        if not (hangs := _hangs(fault)):
             return bool(fault) or result.faults[1 - seat] is None or suspect.trials >= MOST_TRIALS
         suspect.hangs += hangs
         if suspect.hangs >= MOST_HANGS:
@@ -84,10 +85,9 @@ class Screening:
         return entrant in self.given_up
 
 
-def _hangs(fault: str, rounds: int) -> int:
+def _hangs(fault: str) -> int:
     """How many hangs a forfeit counts for. The limit for loading is as long as all of them together."""
     limit = found[1] if (found := _HANG.match(fault)) else ""
     if limit == "loading" or fault.startswith(GIVEN_UP):
         return MOST_HANGS
-    # An entry that uses up the match's time over many rounds is only slow.
-    return int(limit == "a move" or (limit == "a match" and not rounds))
+    return int(bool(limit))

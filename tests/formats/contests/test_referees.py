@@ -37,6 +37,14 @@ PYTHON = {
         """,
         "PP",
     ),
+    "kaggle: a partial function": (
+        """
+        import functools
+        def shifted(by, observation, configuration): return (observation.step + by) % 3
+        submission = functools.partial(shifted, 1)
+        """,
+        "PSRP",
+    ),
     "kaggle: the environment's own module": (
         """
         from kaggle_environments.envs.rps.rps import get_score
@@ -155,9 +163,18 @@ def test_the_documented_environment_runs_entries_of_kaggles_era(tmp_path, habit)
     assert against_rock(write(tmp_path, {"bot.py": source}), expected, python=KAGGLE_ENVIRONMENT) == expected
 
 
-def test_a_failure_on_numpy_2_names_the_remedy(tmp_path):
-    fault = fault_of(load(write(tmp_path, {"bot.py": OF_KAGGLES_ERA["a huge integer"][0]})), "R" * 25)
-    assert "NumPy 1, give --python" in fault
+@pytest.mark.parametrize("in_process", [False, True])
+@pytest.mark.parametrize("old", ["np.int64(1) + 10**30", "np.zeros(2).ptp()", "np.array([0], copy=False)"])
+def test_a_failure_on_numpy_2_names_the_remedy(tmp_path, old, in_process):
+    entry = write(tmp_path, {"bot.py": f"import numpy as np\ndef agent(obs, conf): return {old}"})
+    assert "NumPy 1, give --python" in fault_of(load(entry, in_process=in_process))
+
+
+def test_no_remedy_is_named_for_an_entry_that_another_python_would_not_run(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    fault = fault_of(load(write(tmp_path, {"bot.py": "import cPickle\noutput = input or 'R'"})))
+    assert "install Python 2.7" in fault
+    assert "--python" not in fault
 
 
 def test_kaggles_score_holds_for_any_number_of_signs():

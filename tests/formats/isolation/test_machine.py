@@ -1,23 +1,15 @@
 """A failure of the machine is nobody's forfeit."""
 
 import pickle
-import subprocess
-import sys
-import textwrap
+import resource
 
 import pytest
 
-from tests.formats.bots import PAPER, fault_of, load, meet, needs, write
+from tests.formats.bots import PAPER, fault_of, load, meet, needs, run_python, write
 from throwdown.engine.seat import RefereeError, Seat
 from throwdown.formats.format import Launch
 from throwdown.formats.isolation import launchers
 from throwdown.game import Rules
-
-
-def run_python(folder, script):
-    done = subprocess.run([sys.executable, "-c", textwrap.dedent(script)], cwd=folder, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
-    return done
 
 
 def test_a_limit_on_file_size_stops_the_job_and_stores_nothing_for_that_match(tmp_path):
@@ -32,18 +24,34 @@ def test_a_limit_on_file_size_stops_the_job_and_stores_nothing_for_that_match(tm
         import resource
         from throwdown.cli import main
         resource.setrlimit(resource.RLIMIT_FSIZE, (200 << 10, 200 << 10))
-        for bot, *flags in (["reader.py"], ["reader.py", "--in-process"], ["writer.py"]):
+        for bot, *flags in (["reader.py"], ["reader.py", "--in-process"], ["writer.py"], ["writer.py", "--in-process"]):
             print(main(["tournament", bot, "other.py", "--out", "out", "--resume", "--workers", "1", *flags]))
     """
     done = run_python(tmp_path, script)
-    assert done.stdout.split() == ["2", "2", "2"]
-    assert (done.stderr.count("File too large"), done.stderr.count("raise ulimit -f")) == (2, 1)
+    assert done.stdout.split() == ["2"] * 4
+    assert (done.stderr.count("File too large"), done.stderr.count("raise ulimit -f")) == (3, 1)
     assert (tmp_path / "out" / "matches.jsonl").read_text() == ""
 
 
 def test_an_entry_cannot_stop_the_job_by_blaming_the_machine(tmp_path):
-    bot = "def player(prev): raise OSError('File too large; No space left on device; out of memory')"
-    assert "No space left" in fault_of(load(write(tmp_path, {"bot.py": bot})))
+    blame = "File too large; No space left on device; out of memory; Too many open files; can't start new thread"
+    assert "No space left" in fault_of(load(write(tmp_path, {"bot.py": f"def player(prev): raise OSError({blame!r})"})))
+
+
+@pytest.mark.parametrize(
+    ("kind", "error", "remedy"),
+    [
+        (resource.RLIMIT_NOFILE, "OSError(24, 'Too many open files')", "ulimit -n"),
+        (resource.RLIMIT_NPROC, "BlockingIOError(11, 'Resource temporarily unavailable')", "ulimit -u"),
+    ],
+)
+def test_a_shell_that_allows_few_files_or_processes_is_no_forfeit(tmp_path, monkeypatch, kind, error, remedy):
+    entrant, real_limit = load(write(tmp_path, {"bot.py": f"def player(prev): raise {error}"})), resource.getrlimit
+    with entrant.player() as player:
+        # A hard limit cannot be raised again, and root ignores the one on processes.
+        monkeypatch.setattr(resource, "getrlimit", lambda asked: (40, 40) if asked == kind else real_limit(asked))
+        with pytest.raises(RefereeError, match=remedy):
+            Seat(player, Rules(), "x", 0).choose()
 
 
 def test_a_program_that_cannot_be_started_is_no_forfeit(tmp_path, monkeypatch):
@@ -72,25 +80,3 @@ def test_a_node_that_lacks_an_entrys_runtime_stops_the_job(tmp_path, monkeypatch
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(RefereeError, match=message):
         meet(pickle.loads(sent))
-
-
-def test_without_posix_modules_all_but_isolation_works(tmp_path):
-    write(tmp_path, {"bot.py": PAPER})
-    write(tmp_path, {"tiny.yaml": "rules: classic:rounds=8\nsteps: 64\nppo: {matches: 4}\nevaluation: {every: 0}"})
-    script = """
-        import os, sys
-        sys.modules.update(dict.fromkeys(["fcntl", "resource", "termios", "tty", "pty", "grp"]))
-        names = "fork", "register_at_fork", "setsid", "killpg", "getuid", "sched_getaffinity"
-        functions = {name: vars(os).pop(name) for name in names}
-        from throwdown.cli import main
-        from throwdown.envs import parallel_env
-        parallel_env().reset(seed=0)
-        assert main(["match", "abbey", "kris"]) == 0
-        assert main(["tournament", "champion", "bot.py", "-m", "5", "--in-process", "--out", "out"]) == 0
-        assert main(["match", "rock", "bot.py"]) == 2
-        # On Linux, torch itself calls these.
-        vars(os).update(functions)
-        from throwdown.training.run import train
-        train("tiny.yaml", "run")
-    """
-    assert "POSIX system such as Linux; if you trust it, add --in-process" in run_python(tmp_path, script).stderr

@@ -23,7 +23,7 @@ class KaggleFormat(PythonFormat):
             return Likeness.CERTAIN
         if source.has(r"\blastOpponentAction\b"):
             return Likeness.CERTAIN if len(parameters) == 2 or "player" in dict(functions) else Likeness.LIKELY
-        if source.has(r"\(\s*(?:self\s*,\s*)?_*obs\w*\s*,\s*_*conf\w*\s*\)\s*:"):
+        if source.has(r"[(,]\s*_*obs\w*\s*,\s*_*conf\w*\s*\)\s*:"):
             return Likeness.LIKELY
         if not functions or len(parameters) > 2:
             return Likeness.NONE

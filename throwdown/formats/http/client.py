@@ -134,7 +134,10 @@ class HttpPlayer(Player):
         raise refusals[0]
 
     def _request(self, method: str, path: str, **content: Any) -> str:
-        exchange = self._thread.submit(self._exchange, method, path, content)
+        try:
+            exchange = self._thread.submit(self._exchange, method, path, content)
+        except RuntimeError as error:
+            raise RefereeError(f"this machine cannot open a connection to {self.url}: {error}") from None
         await_answer = self._clock.await_loading if path == "/start" else self._clock.await_move
         try:
             await_answer(lambda seconds: wait([exchange], seconds).done)

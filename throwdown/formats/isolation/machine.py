@@ -8,6 +8,8 @@ from pathlib import Path
 from throwdown.formats.isolation.supervisor import MAX_FILE_MB, reservable_bytes
 
 _FULL_DISK_BYTES = 10_000_000
+# Systems always limit open files and processes. Up to the usual 1,024, an entry may fairly count on them.
+_FEW = 1024
 
 
 def machine_trouble(reason: str, scratch: Path, memory_mb: int) -> str:
@@ -24,6 +26,10 @@ def machine_trouble(reason: str, scratch: Path, memory_mb: int) -> str:
         _below(kind, reservable_bytes(memory_mb)) for kind in (resource.RLIMIT_AS, resource.RLIMIT_DATA)
     ):
         return "this shell allows less memory than an entry may use; raise ulimit -v and -d, or lower --memory-mb"
+    if mentions("too many open files") and _below(resource.RLIMIT_NOFILE, _FEW):
+        return "this shell allows few open files; raise ulimit -n"
+    if mentions("can't start new thread|temporarily unavailable|thread_create") and _below(resource.RLIMIT_NPROC, _FEW):
+        return "this shell allows few processes; raise ulimit -u"
     if mentions("no space left on device"):
         # Space that the entry filled itself is not lacking.
         own = sum(path.lstat().st_size for path in scratch.rglob("*"))

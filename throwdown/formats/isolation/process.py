@@ -16,6 +16,9 @@ from throwdown.formats.entry_files import EntryFiles
 from throwdown.formats.format import Launch, cannot_run
 
 _LONGEST_LINE = 1 << 16
+# Both run on every move: Python is quicker to find a number in bytes, and to allocate a small buffer.
+_NEWLINE = ord("\n")
+_CHUNK_BYTES = 256
 _STOP_SECONDS = 10
 _KEPT_LINES = 12
 
@@ -59,23 +62,23 @@ class SupervisedProcess:
 
     def send(self, line: str) -> None:
         try:
-            os.write(self._outgoing, f"{line}\n".encode(errors="replace"))
+            os.write(self._outgoing, f"{line}\n".encode("utf-8", "replace"))
         except OSError:
             # It has died or stopped listening, which `has_line` finds out.
             return
 
     def has_line(self, seconds: float) -> bool:
         """Wait for more of its answer, and say whether that is now whole. Raises `EOFError` if no more can come."""
-        if b"\n" not in self._unread and self._poller.poll(seconds * 1000):
-            chunk = os.read(self._incoming, 4096)
+        if _NEWLINE not in self._unread and self._poller.poll(seconds * 1000):
+            chunk = os.read(self._incoming, _CHUNK_BYTES)
             if not chunk or len(self._unread) > _LONGEST_LINE:
                 raise EOFError
             self._unread += chunk
-        return b"\n" in self._unread
+        return _NEWLINE in self._unread
 
     def take_line(self) -> str:
         line, _, self._unread = self._unread.partition(b"\n")
-        return line.decode(errors="replace")
+        return line.decode("utf-8", "replace")
 
     def stop(self, patience: float = 0) -> Ending:
         """End it and its children, unless it ends by itself within `patience` seconds."""
@@ -101,7 +104,7 @@ class SupervisedProcess:
         if self._ending is _UNSUPERVISED and self._launcher.has_ended():
             trouble = "the process that starts entries was killed, or could start no more"
         if trouble := trouble or machine_trouble(reason, self.scratch, self._memory_mb):
-            raise RefereeError(cannot_run(self._entry_files, trouble))
+            raise RefereeError(cannot_run(self._entry_files.originals[0], trouble))
 
     def without_scratch(self, text: str) -> str:
         """Text that reads the same in every run, though the scratch folder's name is random."""

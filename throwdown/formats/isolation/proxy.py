@@ -5,8 +5,9 @@ import json
 import re
 from collections.abc import Callable
 
-from throwdown.formats.advice import with_advice
+from throwdown.formats.advice import advice_for
 from throwdown.formats.clock import Clock, OutOfTime, wait_for
+from throwdown.formats.contests.python import PythonFormat
 from throwdown.formats.format import Format
 from throwdown.formats.isolation.process import SupervisedProcess
 from throwdown.formats.options import LoadOptions
@@ -74,7 +75,8 @@ class Proxy(Player):
             line = self.process.take_line()
             if not line.startswith("!"):
                 return line
-            reason = with_advice(line[1:].replace("\r", "\n"))
+            reason = line[1:].replace("\r", "\n")
+            reason += advice_for(reason) if isinstance(self.format, PythonFormat) else ""
         self.process.require_sound_machine(reason)
         caveat = self.format.caveat()
         raise Forfeit(self.process.without_scratch(reason) + (f"\nNote: {caveat}" if caveat else ""))
