@@ -3,32 +3,12 @@
 from collections.abc import Callable, Mapping
 from typing import TypeVar
 
-import numpy as np
-from numpy.typing import ArrayLike, NDArray
-
+from throwdown.search.matrix_game import solve_matrix
 from throwdown.search.tree import Action, Estimate, Position, Tree
 
 Reply = TypeVar("Reply")
 Model = Callable[[Position], Mapping[Reply, float]]
 """The chance of each of the opponent's moves in a position."""
-
-
-def solve_matrix(payoffs: ArrayLike) -> tuple[float, NDArray[np.float64]]:
-    """The value of a zero-sum game to the player who picks a row, and a mix of rows that secures it."""
-    from scipy.optimize import linprog  # slow to import, and expectation nodes do without it
-
-    matrix = np.asarray(payoffs, float)
-    rows, columns = matrix.shape
-    # The unknowns are the mix and then the value, which no column may hold the mix below.
-    solution = linprog(
-        c=[0] * rows + [-1],
-        A_ub=np.column_stack([-matrix.T, np.ones(columns)]),
-        b_ub=np.zeros(columns),
-        A_eq=[[1] * rows + [0]],
-        b_eq=[1],
-        bounds=[(0, None)] * rows + [(None, None)],
-    ).x
-    return float(solution[-1]), solution[:-1]
 
 
 def matrix_game(
