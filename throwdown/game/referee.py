@@ -17,6 +17,8 @@ INVALID, FORFEIT = -1, -2
 # `my_last` and `their_last` before the first round.
 NO_MOVE = -1
 LOSE, DRAW, WIN = -1, 0, 1
+# Scores keep eight decimals. With more, the largest would overflow in `rounded`.
+STEPS_A_POINT = 1e8
 
 
 class MatchState(Record):
@@ -104,6 +106,7 @@ def with_noise(state: MatchState, move: int, sticks_left: int, seat: int) -> int
 
 
 def score_round(state: MatchState, mine: int, theirs: int) -> None:
+    """Rule on the two moves that were handed in, add any noise, and score them."""
     mine = counted_as(state, mine, state.my_sticks)
     theirs = counted_as(state, theirs, state.their_sticks)
     if mine == FORFEIT or theirs == FORFEIT:
@@ -136,9 +139,17 @@ def settle(state: MatchState, mine: int, theirs: int) -> None:
     else:
         state.my_score += state.draw_points
         state.their_score += state.draw_points
+    # Whole and half points add up exactly.
+    if not (state.has_classic_moves and (state.draw_points == 0.5 or state.draw_points == 0)):
+        state.my_score, state.their_score = rounded(state.my_score), rounded(state.their_score)
     state.pot = state.pot + 1 if state.pot_grows and state.last_outcome == DRAW else 1
     state.played += 1
     state.over = state.played >= state.rounds or target_reached(state)
+
+
+def rounded(points: float) -> float:
+    """Points, never negative, without the error of binary fractions: ten wins of 0.1 must reach a target of 1."""
+    return int(points * STEPS_A_POINT + 0.5) / STEPS_A_POINT
 
 
 def score_forfeit(state: MatchState, mine: bool, theirs: bool) -> None:
@@ -150,9 +161,9 @@ def score_forfeit(state: MatchState, mine: bool, theirs: bool) -> None:
             best_win = max(best_win, float(state.payoffs[winner][loser]))
     remaining = (state.rounds - state.played) * best_win
     if theirs and not mine:
-        state.my_score = float(state.target) if state.target else state.my_score + remaining
+        state.my_score = float(state.target) if state.target else rounded(state.my_score + remaining)
     elif mine and not theirs:
-        state.their_score = float(state.target) if state.target else state.their_score + remaining
+        state.their_score = float(state.target) if state.target else rounded(state.their_score + remaining)
 
 
 def target_reached(state: MatchState) -> bool:
@@ -164,6 +175,6 @@ def match_outcome(state: MatchState) -> int:
     if state.i_forfeited or state.they_forfeited:
         return LOSE if state.i_forfeited else WIN
     net = state.my_score - state.their_score
-    if net == 0 or abs(net) < state.margin or (state.timeout_draws and not target_reached(state)):
+    if net == 0 or rounded(abs(net)) < state.margin or (state.timeout_draws and not target_reached(state)):
         return DRAW
     return WIN if net > 0 else LOSE
