@@ -46,6 +46,27 @@ def test_names_that_yaml_would_take_for_other_things_stay_names(tmp_path):
     assert [row.index(1) for row in game.payoffs[:3]] == [1, 2, 3]
 
 
+def test_a_move_called_null_can_be_beaten(tmp_path):
+    assert rules_of(tmp_path, "moves: [one, null]\nbeats: {one: null}").game.payoffs[0] == (0, 1)
+
+
+@pytest.mark.parametrize(
+    ("listed", "beaten"), [("पत्थर", "पत्थर"), ("ค้อน", "ค้อน"), ("cafe\u0301", "Café"), ("İp", "İp"), ("weiß", "Weiß")]
+)
+def test_names_in_any_script_can_be_looked_up_again(listed, beaten):
+    rules = parse_rules({"moves": ["other", listed], "beats": {"other": beaten}})
+    assert rules.game.payoffs[0][rules.game.move(rules.game.moves[1].name)] == 1
+    assert stored_rules(rules.to_json()) == rules
+
+
+@pytest.mark.parametrize(
+    ("name", "shown"),
+    [("Duel", "Duel"), ("classic", "custom-classic"), ("\x1b[1m", "\\x1b[1m"), ("x" * 999, "x" * 100)],
+)
+def test_a_games_own_name_is_short_safe_and_never_a_built_in_one(name, shown):
+    assert parse_rules({"name": name, "moves": ["a", "b"], "beats": {"a": "b"}}).spec == shown
+
+
 def test_a_letter_never_names_two_moves():
     game = parse_rules({"moves": ["ab", "a"], "beats": {"ab": "a"}}).game
     assert (game.letters, game.parse_moves("BA")) == ("BA", [0, 1])
@@ -85,6 +106,9 @@ def test_a_file_that_describes_rock_paper_scissors_is_that_game(tmp_path):
         ("moves: [a, b]\nbeats: {a: b}\nsticks: 3", 'unknown .*"sticks"'),
         ("moves: [a, b]\nbeats: {a: b}\ninvalid: lose-round", "every move beats another"),
         ("version: 2\nmoves: [a, b]", "game format 2"),
+        ("version: 0\nmoves: [a, b]", '"version" must be'),
+        ("moves: [a, b]\n---\nbeats: {}", "another document, and the file may hold only one"),
+        ("version:\xa01\nmoves: [a, b]", "line 1 has a no-break space"),
         ("", "needs the keys"),
     ],
 )

@@ -1,4 +1,4 @@
-"""An entrant: a name that can be asked for a fresh player, match after match."""
+"""An entrant: a named source of players, which makes a fresh one for every match."""
 
 import contextlib
 from abc import ABC, abstractmethod
@@ -11,7 +11,10 @@ from throwdown.game.rules import Rules
 
 
 class Entrant(ABC):
-    """Entrants go to worker processes by pickle, so they open processes and sockets only when asked to play."""
+    """Anything that can be entered in a match.
+
+    Entrants go to worker processes by pickle, so they open processes and sockets only when asked to play.
+    """
 
     name: str
     format: str
@@ -32,7 +35,7 @@ class Entrant(ABC):
         return f"{self.format}:{self.name}"
 
     def portable(self) -> "Entrant":
-        """Its equal, fit to be pickled to a machine that has none of this one's files."""
+        """A copy that can be pickled to a machine that has none of this one's files."""
         return self
 
     def close(self) -> None:  # noqa: B027

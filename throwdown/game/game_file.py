@@ -2,6 +2,7 @@
 
 import difflib
 import re
+import unicodedata
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -39,6 +40,7 @@ def parse_game(description: Any) -> tuple[Game, dict[str, str]]:
     version = typed_value('"version"', str(fields.pop("version", FORMAT_VERSION)), int)
     if version > FORMAT_VERSION:
         raise InputError(f"it has game format {version}, and this Throwdown reads up to {FORMAT_VERSION}; upgrade it")
+    require_range('"version"', version, 1, FORMAT_VERSION)
     for key in fields if "moves" not in fields or "beats" not in fields else ():
         if key not in _KEYS and (meant := difflib.get_close_matches(key, _KEYS, n=1, cutoff=CLOSE_ENOUGH)):
             raise unknown("key", key, meant)
@@ -62,7 +64,9 @@ def _move_names(listed: Any) -> tuple[str, ...]:
     require_range("the number of moves", len(listed), 2, MAX_MOVES)
     names = tuple(map(_name, listed))
     for name in names:
-        if len(name) > MAX_NAME_LENGTH or not _NAME.fullmatch(name):
+        # Accents and the vowel signs of many scripts are marks, which `\w` leaves out.
+        letters = name[:1] + "".join(each for each in name[1:] if not unicodedata.category(each).startswith("M"))
+        if len(name) > MAX_NAME_LENGTH or not _NAME.fullmatch(letters):
             raise InputError(
                 f"a move's name is up to {MAX_NAME_LENGTH} letters, digits, spaces and hyphens, not {name[:40]!r}"
             )
@@ -77,7 +81,7 @@ def _payoff_table(names: tuple[str, ...], beats: Any) -> tuple[tuple[float, ...]
     table: dict[tuple[str, str], float] = {}
     for key, losers in beats.items():
         winner = _known(key, names, 'under "beats"')
-        for item, points in _wins(losers):
+        for item, points in _wins(losers, names):
             loser = _known(item, names, f'among those that "{winner}" beats')
             if loser == winner:
                 raise InputError(f'"{winner}" cannot beat itself')
@@ -92,13 +96,13 @@ def _payoff_table(names: tuple[str, ...], beats: Any) -> tuple[tuple[float, ...]
     return tuple(tuple(table.get((mine, theirs), 0.0) for theirs in names) for mine in names)
 
 
-def _wins(losers: Any) -> list[tuple[Any, Any]]:
+def _wins(losers: Any, names: tuple[str, ...]) -> list[tuple[Any, Any]]:
     """Each beaten move and its points, from a name, a mapping to points, or a list of either."""
     if isinstance(losers, list | tuple):
         return [win for item in losers for win in (item.items() if isinstance(item, Mapping) else [(item, 1)])]
     if isinstance(losers, Mapping):
         return list(losers.items())
-    return [] if losers in _NOTHING else [(losers, 1)]
+    return [] if losers in _NOTHING and losers not in names else [(losers, 1)]
 
 
 def _known(value: Any, names: tuple[str, ...], where: str) -> str:
@@ -108,4 +112,4 @@ def _known(value: Any, names: tuple[str, ...], where: str) -> str:
 
 
 def _name(value: Any) -> str:
-    return str(value).strip().lower()
+    return unicodedata.normalize("NFC", str(value).strip().lower())

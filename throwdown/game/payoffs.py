@@ -36,10 +36,6 @@ class Game:
     has_dynamite: bool = False
     """Whether the fourth move uses up a stick."""
 
-    def __hash__(self) -> int:
-        """Rules are looked up in caches several times a match, and a table is slow to hash."""
-        return hash(self.names)
-
     @functools.cached_property
     def has_classic_moves(self) -> bool:
         """Whether it is rock-paper-scissors or Dynamite, which the bank and other contests' formats are tied to."""
@@ -61,7 +57,9 @@ class Game:
             return MOVES[: len(self.names)]
         moves: list[Any] = [NamedMove(number) for number in range(len(self.names))]
         for move, name, letter, row in zip(moves, self.names, self.letters, self.payoffs, strict=True):
-            move.name, move.letter, move.value = name.upper(), letter, int(move)
+            # Capitals would turn ß into SS, which names no move.
+            move.name = name.upper() if name.upper().lower() == name else name
+            move.letter, move.value = letter, int(move)
             move.counter = moves[row.index(min(row))]
         return tuple(moves)
 
@@ -81,8 +79,8 @@ class Game:
 
     def parse_moves(self, letters: str) -> list[Move]:
         """`"RPs"` as rock, paper, scissors."""
-        if strangers := [letter for letter in letters if letter.upper() not in tuple(self.letters)]:
-            raise InputError(f'"{strangers[0]}" is not a move; use the letters {self.letters}')
+        if others := [letter for letter in letters if letter.upper() not in tuple(self.letters)]:
+            raise InputError(f'"{others[0]}" is not a move; use the letters {self.letters}')
         return [self.move(letter) for letter in letters]
 
     def spell_moves(self, moves: Iterable[int]) -> str:

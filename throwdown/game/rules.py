@@ -4,7 +4,7 @@ import functools
 import os
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +15,10 @@ from throwdown.game.payoffs import CLASSIC, DYNAMITE, Game
 from throwdown.game.referee import NO_MOVE, MatchState
 from throwdown.support.errors import InputError, require_range, unknown
 from throwdown.support.specs import split_spec, typed_parameters
+from throwdown.support.text import safe
 
 MAX_ROUNDS = 10_000_000
+MAX_TITLE_LENGTH = 100
 
 _CHOICES = {
     "invalid": ("forfeit", "lose-round"),
@@ -56,8 +58,8 @@ class Rules:
     """What orders a tournament: `league` points, total `score` or `rounds` won."""
     noise: float = 0.0
     """The chance that a thrown move is replaced by a random legal one."""
-    game: Game = CLASSIC
-    """The moves' names and the payoff table."""
+    game: Game = field(default=CLASSIC, hash=False)
+    """The moves' names and the payoff table. It is slow to hash, and rules key several caches a match."""
 
     def __post_init__(self) -> None:
         if not self.game.has_classic_moves:
@@ -67,15 +69,15 @@ class Rules:
         else:
             raise InputError(f"moves must be 3 or 5, not {self.moves}; any other game needs a game file")
         require_range("rounds", self.rounds, 1, MAX_ROUNDS)
-        for field in ("target", "sticks", "margin"):
-            require_range(field, getattr(self, field), 0, MAX_ROUNDS)
+        for key in ("target", "sticks", "margin"):
+            require_range(key, getattr(self, key), 0, MAX_ROUNDS)
         require_range("draw_points", self.draw_points, 0, 1)
         require_range("noise", self.noise, 0, 1)
         if self.sticks and not self.has_dynamite:
             raise InputError("sticks need rules with dynamite; add moves=5, or start from the dynamite rules")
-        for field, choices in _CHOICES.items():
-            if getattr(self, field) not in choices:
-                raise unknown("value", getattr(self, field), choices, f'for "{field}"')
+        for key, choices in _CHOICES.items():
+            if getattr(self, key) not in choices:
+                raise unknown("value", getattr(self, key), choices, f'for "{key}"')
         if self.invalid == "lose-round" and not all(max(row) > 0 for row in self.game.payoffs):
             raise InputError("invalid=lose-round needs a game in which every move beats another")
 
@@ -86,7 +88,9 @@ class Rules:
     @property
     def spec(self) -> str:
         """The shortest text that `parse_rules` reads back as these rules. For a game file's, it names the file."""
-        standard = self._standard() or _plain_rules(self.name, self.game)
+        # Another game must not pass for a built-in one in a table of results.
+        own_name = f"custom-{self.name}" if self.name.lower() in RULE_NAMES else self.name
+        standard = self._standard() or _plain_rules(own_name, self.game)
         usual = standard._parameters()
         changes = [f"{key}={value}".lower() for key, value in self._parameters().items() if value != usual[key]]
         return f"{standard.name}:{','.join(changes)}" if changes else standard.name
@@ -141,7 +145,7 @@ class Rules:
     def _parameters(self) -> dict[str, Any]:
         """The fields that a spec can set."""
         fixed = ("name", "game", *(() if self.game.has_classic_moves else _DYNAMITE_FIELDS))
-        return {field.name: getattr(self, field.name) for field in fields(self) if field.name not in fixed}
+        return {each.name: getattr(self, each.name) for each in fields(self) if each.name not in fixed}
 
 
 _DYNAMITE = Rules("dynamite", rounds=2000, target=1000, moves=5, sticks=100, pot=True, draw_points=0.0, timeout="draw")
@@ -201,7 +205,7 @@ def _file_rules(path: Path) -> Rules:
 
 def _described_rules(description: Any, name: str) -> Rules:
     game, given = parse_game(description)
-    return _changed(_plain_rules(given.pop("name", name), game), given)
+    return _changed(_plain_rules(safe(given.pop("name", name))[:MAX_TITLE_LENGTH], game), given)
 
 
 def _plain_rules(name: str, game: Game) -> Rules:

@@ -55,7 +55,19 @@ def parse_yaml(text: str, where: str, all_text: bool = False) -> Any:
         return yaml.load(text, _TextLoader if all_text else _Loader)
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        problem = "indent with spaces, not tabs" if "'\\t'" in str(error.problem) else error.problem
-        raise InputError(f"{where}{line}: {problem}") from error
+        raise InputError(f"{where}{line}: {_problem(error, text)}") from error
     except (yaml.YAMLError, RecursionError, ValueError) as error:
         raise InputError(f"{where} is not YAML") from error
+
+
+def _problem(error: yaml.MarkedYAMLError, text: str) -> str:
+    """PyYAML's own words, unless they would hide the cause."""
+    problem = str(error.problem)
+    if "'\\t'" in problem:
+        return "indent with spaces, not tabs"
+    if "another document" in problem:
+        return 'a second "---" starts another document, and the file may hold only one'
+    if isinstance(error, yaml.scanner.ScannerError | yaml.parser.ParserError) and "\xa0" in text:
+        line = text.count("\n", 0, text.index("\xa0")) + 1
+        return f"{problem}; line {line} has a no-break space, which YAML does not take for a space"
+    return problem
