@@ -1,4 +1,5 @@
 from collections import Counter
+from typing import Annotated
 
 import pytest
 from hypothesis import given
@@ -6,9 +7,12 @@ from hypothesis import strategies as st
 
 from tests.game.games import descriptions
 from throwdown import Player
+from throwdown.compiled.jit import kernel
+from throwdown.compiled.records import Bytes, Nothing, Record
 from throwdown.engine.match import Match, replay
+from throwdown.engine.program import CompiledEntrant, Program
 from throwdown.game import parse_rules
-from throwdown.game.referee import DYNAMITE, FORFEIT, INVALID
+from throwdown.game.referee import DYNAMITE, FORFEIT, INVALID, MatchState
 from throwdown.roster import resolve_one
 from throwdown.tournament import play_match
 
@@ -71,3 +75,56 @@ def test_both_sides_are_told_what_was_thrown_and_compiled_play_agrees():
     assert spock.told == list(zip(*result.moves, strict=True))
     assert result.moves == play_match(resolve_one("always:move=spock", rules), "copycat", rules, seed=5).moves
     assert result.moves != play_match(Spock, "copycat", rules, seed=6).moves
+
+
+TENTHS = {"moves": ["a", "b", "c"], "beats": {"a": {"b": 0.1}, "c": {"a": 0.3}}}
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "fields", "expected"),
+    [
+        ("A", "B", {"target": 1}, (10, (1, 0), 0)),
+        ("A", "BBBC", {"rounds": 4}, (4, (0.3, 0.3), None)),
+        ("A", "C" + "B" * 23, {"rounds": 24, "margin": 2}, (24, (2.3, 0.3), 0)),
+    ],
+)
+def test_fractions_of_a_point_add_up_as_decimals(first, second, fields, expected):
+    result = play_match(f"cycle:moves={first}", f"cycle:moves={second}", TENTHS | fields, seed=1)
+    assert (result.rounds, result.score, result.winner) == expected
+    *_, last = result.replay(parse_rules(TENTHS | fields))
+    assert (last.my_score, last.their_score) == result.score
+
+
+def test_equal_wins_draw_whatever_a_draw_is_worth():
+    result = play_match("cycle:moves=PRRRRS", "rock", "classic:rounds=6,draw_points=0.1", seed=1)
+    assert (result.score, result.winner) == ((1.4, 1.4), None)
+
+
+class Rock(Player):
+    def choose(self):
+        return 0
+
+
+class Clumsy(Record):
+    moves: Annotated[Bytes, 4]
+
+
+@kernel
+def _clumsy(match: MatchState, settings: Clumsy, memory: Nothing) -> int:
+    return int(settings.moves[match.played])
+
+
+class ClumsyEntrant(CompiledEntrant):
+    name = format = "clumsy"
+
+    def program(self, rules, seed):
+        return Program(_clumsy, Clumsy.new(moves=[DYNAMITE, DYNAMITE, 7, 0]))
+
+
+@pytest.mark.parametrize("opponent", ["rock", Rock])
+def test_rulings_are_the_same_compiled_or_not(opponent):
+    result = play_match(opponent, ClumsyEntrant(), "dynamite:rounds=4,sticks=1,invalid=lose-round", seed=1)
+    assert (result.water_rounds, result.invalid_rounds) == (((), (1,)), ((), (2,)))
+    assert (result.sticks_as_water, result.invalid_moves) == ((0, 1), (0, 1))
+    result = play_match(opponent, ClumsyEntrant(), "dynamite-strict:rounds=4,sticks=1", seed=1)
+    assert (result.rounds, result.winner, result.faults) == (1, 0, (None, "threw dynamite with none left"))

@@ -3,17 +3,17 @@
 from typing import Any
 
 import numpy as np
-from numba.extending import register_jitable
 
-from throwdown.compiled.jit import kernel
+from throwdown.compiled.jit import kernel, plain_or_compiled
 from throwdown.compiled.records import Bytes
-from throwdown.engine.match import noise_seed, ruling, seat_seeds
-from throwdown.engine.program import CompiledEntrant, Handle, describe_illegal, next_move, opening_states
+from throwdown.engine.match import AS_THROWN, Figures, final_figures, noise_seed, ruling, seat_seeds
+from throwdown.engine.program import CompiledEntrant, Handle, next_move, opening_states
 from throwdown.game import referee
 from throwdown.game.referee import MatchState
 from throwdown.game.rules import Rules
 
-register_jitable(ruling)
+plain_or_compiled(ruling)
+plain_or_compiled(final_figures)
 
 
 @kernel
@@ -30,11 +30,12 @@ def play_round(state: MatchState, mirror: MatchState, mine: int, theirs: int) ->
 
 
 def play_programs(
-    entrants: tuple[CompiledEntrant, CompiledEntrant], rules: Rules, seed: int, moves: Bytes, rulings: Bytes
-) -> tuple[MatchState, list[str | None]]:
-    """Play until the match ends or `moves` is full. Gives the first seat's state, and why each forfeited, if it did.
+    entrants: tuple[CompiledEntrant, CompiledEntrant], rules: Rules, seed: int, log: Bytes
+) -> tuple[Figures, tuple[int, int], bool]:
+    """Play a whole match between two programs, or as many rounds as `log` has columns.
 
-    `moves` and `rulings` get a row for each seat: its moves as counted, and the `ruling` on each.
+    `log` is four rows of zeros: two get each seat's moves as counted, and two the `ruling` on each. Gives the figures,
+    the last two moves as they were handed in, and whether any move did not count as thrown.
     """
     seeds = seat_seeds(seed)
     programs = entrants[0].program(rules, seeds[0]), entrants[1].program(rules, seeds[1])
@@ -42,24 +43,20 @@ def play_programs(
     states = opening_states(rules, seeds)
     if rules.noise:
         states["noise_seed"][0] = noise_seed(seed)
-    handed_in = _play(handles, states, moves, rulings)
-    state = MatchState(**dict(zip(states.dtype.names, states.item(0), strict=True)))
-    forfeits = state.i_forfeited, state.they_forfeited
-    return state, [
-        describe_illegal(move, rules) if lost else None for move, lost in zip(handed_in, forfeits, strict=True)
-    ]
+    return _play(handles, states, log)
 
 
 @kernel
-def _play(handles: list[Handle], states: list[MatchState], moves: Bytes, rulings: Bytes) -> tuple[int, int]:
-    """Gives the last two moves as they were handed in."""
+def _play(handles: list[Handle], states: list[MatchState], log: Bytes) -> tuple[Figures, tuple[int, int], bool]:
     state, mirror = states[0], states[1]
     first = second = 0
-    while not state.over and state.played < moves.shape[1]:
-        index = state.played
+    any_ruling = False
+    while not state.over and state.played < log.shape[1]:
+        index, my_sticks, their_sticks = state.played, state.my_sticks, state.their_sticks
         first, second = next_move(handles[0], state), next_move(handles[1], mirror)
-        rulings[0, index] = ruling(state, first, state.my_sticks)
-        rulings[1, index] = ruling(state, second, state.their_sticks)
         play_round(state, mirror, first, second)
-        moves[0, index], moves[1, index] = state.my_last, state.their_last
-    return first, second
+        log[0, index], log[1, index] = state.my_last, state.their_last
+        if first != state.my_last or second != state.their_last:
+            log[2, index], log[3, index] = ruling(state, first, my_sticks), ruling(state, second, their_sticks)
+            any_ruling = any_ruling or log[2, index] != AS_THROWN or log[3, index] != AS_THROWN
+    return final_figures(state), (first, second), any_ruling

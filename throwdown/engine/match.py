@@ -11,9 +11,14 @@ from throwdown.support.seeds import derive_seed
 # What the referee made of a move that was handed in.
 AS_THROWN, RULED_INVALID, RULED_WATER = range(3)
 
+Figures = tuple[int, tuple[float, float], tuple[int, int], int, tuple[bool, bool]]
+"""A finished match's rounds, scores, rounds won, outcome for the first side, and who forfeited."""
+
 
 class AnySeat(Protocol):
     """What a match needs of a `Seat` or a `ProgramSeat`."""
+
+    passed: bool
 
     @property
     def fault(self) -> str: ...
@@ -28,8 +33,13 @@ def seat_seeds(seed: int) -> tuple[int, int]:
 
 
 def noise_seed(seed: int) -> int:
-    """Apart from the seats' seeds, so that no player can foresee the noise."""
+    """The seed of the noise. It is apart from the seats' seeds, so that no player can foresee it."""
     return derive_seed(seed, "noise")
+
+
+def final_figures(state: MatchState) -> Figures:
+    score, wins = (float(state.my_score), float(state.their_score)), (state.my_wins, state.their_wins)
+    return state.played, score, wins, referee.match_outcome(state), (state.i_forfeited, state.they_forfeited)
 
 
 def ruling(state: MatchState, move: int, sticks_left: int) -> int:
@@ -61,9 +71,10 @@ class Match:
         state, (first_seat, second_seat) = self.state, self.seats
         first = first_seat.choose() if first_seat else first
         second = second_seat.choose() if second_seat else second
-        # Most rounds of an env have nothing to rule on, and looking costs a tenth of its step.
+        # Most rounds have nothing to rule on, and looking costs a tenth of an env's step.
         rulings = None
-        if first_seat or second_seat or first not in self._plain or second not in self._plain:
+        passed = (first_seat and first_seat.passed) or (second_seat and second_seat.passed)
+        if passed or first not in self._plain or second not in self._plain:
             first, second, rulings = self._ruled(first, second)
         referee.score_round(state, first, second)
         if state.i_forfeited or state.they_forfeited:
@@ -88,9 +99,9 @@ class Match:
         """The moves to score, with a stand-in for a pass, and the ruling on each."""
         state, (first_seat, second_seat) = self.state, self.seats
         rulings = [ruling(state, first, state.my_sticks), ruling(state, second, state.their_sticks)]
-        if getattr(first_seat, "passed", False):
+        if first_seat and first_seat.passed:
             first, rulings[0] = _drawing_move(state, second, state.their_sticks), RULED_INVALID
-        if getattr(second_seat, "passed", False):
+        if second_seat and second_seat.passed:
             second, rulings[1] = _drawing_move(state, first, state.my_sticks), RULED_INVALID
         return first, second, rulings
 

@@ -112,6 +112,8 @@ class CompiledEntrant(Entrant):
 class ProgramSeat:
     """Does the job of a `Seat` for a program, with no view to keep up."""
 
+    passed = False
+
     def __init__(self, entrant: CompiledEntrant, rules: Rules, seed: int) -> None:
         self._rules, self._move = rules, referee.NO_MOVE
         self.program, self._states = entrant.program(rules, seed), opening_states(rules, [seed])

@@ -1,4 +1,4 @@
-"""A player's place in a match: it keeps the view up to date, and turns the player's faults into rulings."""
+"""A `Player` as a match sees it: the seat keeps the view up to date, and turns the player's faults into rulings."""
 
 import copy
 import numbers
@@ -12,6 +12,8 @@ from throwdown.support.errors import InputError
 
 # A bot that calls `sys.exit` loses its match like any other; only Ctrl-C gets through.
 _FAULTS = (Exception, SystemExit)
+# Calling the enum is five times slower.
+_OUTCOMES = {int(outcome): outcome for outcome in Outcome}
 
 
 class RefereeError(InputError):
@@ -69,7 +71,7 @@ class Seat:
         self._mine.append(self._moves[mine])
         self._theirs.append(self._moves[theirs])
         try:
-            self.player.result(self._moves[mine], self._moves[theirs], Outcome(self._state.last_outcome))
+            self.player.result(self._moves[mine], self._moves[theirs], _OUTCOMES[self._state.last_outcome])
         except _FAULTS as error:
             self._break(error)
 
