@@ -58,12 +58,12 @@ class Strategy:
         return self._memories["forecast"][0, : self._moves]
 
     def choose(self, weights: ArrayLike) -> int:
-        """A move, from a weight for each that is not negative."""
+        """A move, from a weight for each. No weight may be negative."""
         self.mix[:], self.forecast[:] = weights, math.nan
         return _choose(self._solutions, self._memories, self.states, False)
 
     def choose_from_logits(self, policy: ArrayLike, forecast: ArrayLike = math.nan) -> int:
-        """Without a forecast, the opponent is expected to play the equilibrium."""
+        """A move, from a logit for each. Without a forecast, the opponent is expected to play the equilibrium."""
         self.mix[:], self.forecast[:] = policy, forecast
         return _choose(self._solutions, self._memories, self.states, True)
 

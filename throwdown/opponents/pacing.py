@@ -6,7 +6,7 @@ from throwdown.game.referee import MatchState
 
 @kernel
 def rounds_left(match: MatchState) -> float:
-    """An estimate: each side scores about a point every other round."""
+    """An estimate of the rounds left: each side scores about a point every other round."""
     left = float(match.rounds - match.played)
     if match.target > 0:
         left = min(left, 2 * (match.target - max(match.my_score, match.their_score)))

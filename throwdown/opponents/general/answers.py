@@ -39,7 +39,7 @@ class Belief(Record):
 
 @kernel
 def answer(match: MatchState, how: Answer, predictions: Predictions, belief: Belief) -> int:
-    """A random move, if no predictor has an idea."""
+    """The move that answers the predictions, or a random one if no predictor has an idea."""
     shares, values = belief.shares[: match.moves], belief.values[: match.moves]
     if not _pool(how, predictions, shares):
         return random_move(match)

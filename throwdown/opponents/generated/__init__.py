@@ -16,7 +16,7 @@ from throwdown.support.specs import split_spec, typed_parameters
 
 
 def family_shares(rules: Rules) -> dict[str, float]:
-    """Under Dynamite a family is a habit with dynamite and water, and the classic moves come from any classic one."""
+    """Each family's share of the generated bots. Under Dynamite the families are habits with dynamite and water."""
     if rules.has_dynamite:
         return dict.fromkeys(HABIT_FAMILIES, 1 / len(HABIT_FAMILIES))
     return dict(FAMILY_SHARES)

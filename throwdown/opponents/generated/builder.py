@@ -91,7 +91,7 @@ class BotBuilder(ABC):
         self._tactic(s.ANSWER)
 
     def add_quirks(self) -> None:
-        """Those that any family may have."""
+        """Add what any family may have: noise, a random opening, and random play when far behind."""
         rng, schedule = self.rng, self.schedule
         schedule["noise"] = rng.choices((0, rng.uniform(0, 0.3), rng.uniform(0.3, 0.9)), (6, 2, 2))[0]
         if rng.random() < 0.15:
@@ -105,7 +105,7 @@ class BotBuilder(ABC):
         script["moves"][: len(moves)] = moves
 
     def _log_odds(self, rows: int) -> Any:
-        """The rows may be sure of one move, rule one out, or merely lean."""
+        """Random rows of log odds. They may be sure of one move, rule one out, or merely lean."""
         if self.rng.random() < 0.5:
             return self.array_rng.normal(0, log_uniform(self.rng, 0.15, 4), (rows, self.moves))
         singled_out = np.eye(self.moves)[self.array_rng.integers(0, self.moves, rows)]

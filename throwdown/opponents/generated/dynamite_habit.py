@@ -1,4 +1,4 @@
-"""A habit decides only the kind of a move: classic, dynamite or water. Any classic bot can supply the rest.
+"""How a generated bot chooses the kind of its move: classic, dynamite or water. Any classic bot supplies the rest.
 
 A habit is one or two styles, and a style is a few traits. A trait that is left at zero does nothing.
 """
@@ -63,7 +63,7 @@ class HabitMemory(Record):
 
 @kernel
 def choose_kind(match: MatchState, habit: Habit, memory: HabitMemory) -> int:
-    """Call it exactly once a round."""
+    """The kind of this round's move. Call it exactly once a round."""
     if match.played > 0:
         _remember(match, habit, memory)
     pot = memory.last_pot = min(match.pot, HABIT_POTS) - 1

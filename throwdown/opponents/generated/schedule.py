@@ -44,7 +44,7 @@ class ScheduleState(Record):
 
 @kernel
 def switch_tactic(match: MatchState, schedule: TacticSchedule, state: ScheduleState) -> None:
-    """Call it once a round, before the tactics pick."""
+    """Set the active tactic. Call it once a round, before the tactics pick."""
     if schedule.switching == BEST_SO_FAR and 0 <= match.their_last < plain_moves(match):
         for index in range(schedule.n_tactics):
             payoff = match.payoffs[state.picks[index]][match.their_last]

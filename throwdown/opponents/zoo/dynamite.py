@@ -1,4 +1,4 @@
-"""Bots that know what a stick of dynamite is for."""
+"""The equilibrium bot, and bots that time their dynamite and water."""
 
 from typing import Annotated
 

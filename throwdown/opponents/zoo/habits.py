@@ -1,4 +1,4 @@
-"""Bots that pay the opponent no heed: pure chance, and chance with the habits that people have."""
+"""Bots that ignore the opponent: random play, plain or with the habits that people have."""
 
 from throwdown.compiled.jit import kernel
 from throwdown.compiled.records import Nothing, Record

@@ -70,7 +70,7 @@ def _lately(state: GuesstimaterState, outcome: int, rounds: int) -> int:
 
 @kernel
 def _rounds_left(match: MatchState) -> float:
-    """An estimate: the leader keeps its pace, which at the start is taken to be a point every other round."""
+    """An estimate of the rounds left, if the leader keeps its pace: at the start, a point every other round."""
     left = float(match.rounds - match.played)
     if match.target == 0:
         return left

@@ -16,7 +16,7 @@ LONGEST_CONTEXT = 8
 
 @kernel
 def _most_frequent(counts: Ints) -> int:
-    """Ties go to rock, then paper."""
+    """The move with the highest count. Ties go to rock, then paper."""
     best = 0
     for move in range(1, 3):
         if counts[move] > counts[best]:

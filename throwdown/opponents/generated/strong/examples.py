@@ -29,7 +29,7 @@ class Label(Record):
 
 @kernel
 def note_example(match: MatchState, examples: Examples) -> None:
-    """Call it once a round after the first."""
+    """Add the last round to the data set. Call it once a round after the first."""
     before, now = examples.features[(match.played - 1) % KEPT], examples.features[match.played % KEPT]
     for feature in range(PER_LAG, FEATURES):
         now[feature] = before[feature - PER_LAG]
@@ -44,5 +44,5 @@ def anchor_of(examples: Examples, label: Label, played: int) -> int:
 
 @kernel
 def label_of(examples: Examples, label: Label, played: int) -> int:
-    """For the round that came after `played` others."""
+    """The label of the round that came after `played` others."""
     return (int(examples.features[(played + 1) % KEPT, label.side]) - anchor_of(examples, label, played)) % 3

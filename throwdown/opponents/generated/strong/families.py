@@ -92,7 +92,7 @@ def _forest(rng: Random) -> Program:
 
 
 def _features(rng: Random, anchor: int, count: int) -> list[int]:
-    """Mostly recent ones: plain moves for a plain label, and outcomes and steps for one with an anchor."""
+    """Random features, mostly recent: plain moves for a plain label, and outcomes and steps for one with an anchor."""
     plain = anchor == examples.NO_ANCHOR
 
     def turn_to_be_drawn(feature: int) -> float:
@@ -117,7 +117,7 @@ def _evade_a_little(evasion: Any, rng: Random) -> None:
 
 
 def _any_reader(rng: Random) -> Program:
-    """Never a forest or a shortlist, so that those can be held out of training."""
+    """A bot of a strong family: never a forest or a shortlist, so that those can be held out of training."""
     return rng.choice((_thompson, _thompson, _geometric, _logistic))(rng)
 
 

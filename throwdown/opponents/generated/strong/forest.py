@@ -99,7 +99,7 @@ def _guess(model: TreeModel, tree: GrownTree, examples: Examples, played: int) -
 
 @kernel
 def _grow(model: TreeModel, tree: GrownTree, examples: Examples, played: int, work: TreeWorkspace) -> None:
-    """A level at a time, with one pass over the window for each."""
+    """Grow a tree a level at a time, with one pass over the window for each."""
     size = min(played, model.window)
     for ago in range(size):
         work.nodes[ago], work.labels[ago] = 0, label_of(examples, model.label, played - 1 - ago)
