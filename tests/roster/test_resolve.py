@@ -132,8 +132,10 @@ def test_whatever_training_writes_or_prints_is_a_player():
     assert names(printed) == printed
 
 
-def test_a_policy_keeps_its_name_through_a_lambda():
-    assert names([lambda: PolicyPlayer(max, name="ppo"), lambda: PolicyPlayer(max)]) == ["ppo", "<lambda>"]
+def test_a_factory_is_not_called_before_it_plays():
+    loads = []
+    players = [PolicyPlayer(max, name="ppo"), {"named": lambda: PolicyPlayer(loads.append(1) or max)}]
+    assert (names(players), loads) == (["ppo", "named"], [])
 
 
 def test_players_to_leave_out_need_not_fit_the_rules():

@@ -1,6 +1,5 @@
 """From what a caller lists as players to entrants, each with a name of its own."""
 
-import contextlib
 import copy
 import itertools
 import numbers
@@ -178,14 +177,4 @@ def _expand(player: PlayerLike, rules: Rules, options: "LoadOptions | None") -> 
         raise InputError(f"every match needs a fresh player: pass `lambda: {kind}(...)`, not an instance")
     if not callable(player):
         raise InputError(f"{player!r} is not a player's name or path, a Player subclass or a factory")
-    return [FactoryEntrant(player, _policy_name(player))]
-
-
-def _policy_name(factory: Any) -> str | None:
-    """The name in `lambda: PolicyPlayer(model, name="ppo")`. No other factory is called before it plays."""
-    code = getattr(factory, "__code__", None)
-    if code and code.co_name == "<lambda>" and "PolicyPlayer" in code.co_names + code.co_freevars:
-        with contextlib.suppress(Exception):  # It will forfeit, with the reason.
-            player = factory()
-            return player.name if player.name != type(player).name else None
-    return None
+    return [FactoryEntrant(player)]
