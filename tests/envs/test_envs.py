@@ -155,6 +155,12 @@ def test_settings_out_of_range_are_refused(setting):
         make_vec_env(1, "rock", **setting)
 
 
+@pytest.mark.parametrize("setting", [{"n": 2.5}, {"n": "4"}, {"n": None}, {"workers": 1.5}])
+def test_counts_that_are_not_whole_are_refused(setting):
+    with pytest.raises(InputError, match="must be a whole number"):
+        make_vec_env(**{"n": np.int64(2)} | setting)
+
+
 def test_an_opponent_that_never_plays_is_refused_and_one_that_crashes_later_is_reported_once(caplog):
     never, later = make_vec_env(1, scripted([])), make_vec_env(1, scripted([0]))
     never.reset()

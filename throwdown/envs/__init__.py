@@ -1,5 +1,7 @@
 """Reinforcement-learning environments. Importing this registers them with PettingZoo and Gymnasium."""
 
+import numbers
+import reprlib
 from typing import TYPE_CHECKING
 
 import gymnasium
@@ -12,6 +14,7 @@ from throwdown.envs.matchmaker import WeightedDraw
 from throwdown.envs.multi_agent import env, parallel_env
 from throwdown.game.rules import RulesLike, parse_rules
 from throwdown.roster import Players
+from throwdown.support.errors import InputError
 
 if TYPE_CHECKING:
     from throwdown.envs.vec_env import MatchVecEnv
@@ -40,6 +43,9 @@ def make_vec_env(
     """`n` matches at once, for Stable-Baselines3. With `stagger`, the first ones are cut short at even intervals."""
     from throwdown.envs.vec_env import MatchVecEnv  # Only this environment needs torch.
 
+    for name, value in ("the number of matches", n), ("workers", workers):
+        if not isinstance(value, numbers.Integral):
+            raise InputError(f"{name} must be a whole number, not {reprlib.repr(value)}")
     rules = parse_rules(rules)
     matches = BatchedMatches(n, rules, WeightedDraw(opponents, rules), match_bonus, stagger)
     batch = MatchBatch(matches, parse_observation(observation, rules), workers)
