@@ -72,6 +72,7 @@ def test_several_seeds_end_in_one_table_and_equal_single_runs():
         (["quick", "--sweep", "network.hiden=1,2"], "hidden"),
         (["quick", "--sweep", "network.hidden=8,0"], "greater than or equal to 1"),
         (["quick", "--sweep", "league.players=[rock],[abey]"], 'did you mean "abbey"'),
+        (["memory", "--sweep", "Network.Options.Depth=1,2", "--workers=1"], 'unknown option "Depth"'),
         (["quick", "--sweep", "device=abacus,cpu", "--workers=1"], 'cannot use the device "abacus"'),
     ],
 )

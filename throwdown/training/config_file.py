@@ -85,6 +85,12 @@ def overridden_keys(overrides: Iterable[str]) -> list[str]:
     return [_split_key(override.partition("=")[0])[0] for override in overrides]
 
 
+def plain_dotted_key(dotted: str) -> str:
+    """One spelling for each key. The user's own keys, such as a network's options, stay as written."""
+    key, own_keys = _split_key(dotted)
+    return ".".join([key, *own_keys])
+
+
 def set_value(values: Values, path: Sequence[str], value: Any) -> None:
     *sections, last = path
     for section in sections:

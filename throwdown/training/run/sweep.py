@@ -19,10 +19,9 @@ from throwdown.roster import Players, resolve_weighted
 from throwdown.support.errors import InputError
 from throwdown.support.files import read_text, require_empty_folder, write_whole
 from throwdown.support.seeds import seed_or_random
-from throwdown.support.specs import plain_key
 from throwdown.support.yaml_text import parse_yaml
 from throwdown.training.config import Config
-from throwdown.training.config_file import load_config
+from throwdown.training.config_file import load_config, plain_dotted_key
 from throwdown.training.league.opponent_pool import OpponentPool
 from throwdown.training.run.plan import RunPlan, run_folder
 from throwdown.training.run.seeds import closing_scores, plan_seeds, train_plans
@@ -146,18 +145,14 @@ def _read_sweep(path: Path) -> StoredSweep:
 def _axes(values: Mapping[str, Sequence[Any]]) -> Axes:
     axes: Axes = {}
     for key, listed in values.items():
-        if _dotted(key) in axes:
+        if plain_dotted_key(key) in axes:
             raise InputError(f'"{key}" is swept twice')
         if isinstance(listed, str) or not isinstance(listed, Iterable):
             raise InputError(f'the values of "{key}" should be a list')
-        axes[_dotted(key)] = [
+        axes[plain_dotted_key(key)] = [
             json.dumps(each) if isinstance(each, dict | list | None) else str(each) for each in listed
         ]
     return axes
-
-
-def _dotted(key: str) -> str:
-    return ".".join(map(plain_key, key.split(".")))
 
 
 def _grid(axes: Axes, overrides: Sequence[str], seeds: int) -> list[dict[str, str]]:
@@ -165,7 +160,7 @@ def _grid(axes: Axes, overrides: Sequence[str], seeds: int) -> list[dict[str, st
         raise InputError("a sweep needs values for each key, as in --sweep network.hidden=16,32")
     if "seed" in axes:
         raise InputError("to sweep over seeds, use --seeds")
-    if both := axes.keys() & {_dotted(override.partition("=")[0]) for override in overrides}:
+    if both := axes.keys() & {plain_dotted_key(override.partition("=")[0]) for override in overrides}:
         raise InputError(f'"{min(both)}" is both set and swept')
     if (runs := seeds * math.prod(map(len, axes.values()))) > MAX_RUNS:
         raise InputError(f"this sweep has {runs:,} runs, over the limit of {MAX_RUNS}")
