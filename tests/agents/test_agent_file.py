@@ -14,6 +14,7 @@ from throwdown.game.rules import parse_rules
 from throwdown.tournament import play_match
 
 FIXTURES = Path(__file__).parent / "fixtures"
+VERSION_2 = Path(__file__).parents[1] / "training/fixtures/run-v2/checkpoints/step-0000000016/agent.safetensors"
 
 
 def rewritten(path, change):
@@ -48,6 +49,12 @@ def test_an_agent_comes_back_whole(tmp_path):
 def test_a_version_1_file_still_plays_as_it_did(rules):
     recorded = json.loads((FIXTURES / "v1-mixes.json").read_text())[rules]
     np.testing.assert_allclose(mixes_against_a_script(FIXTURES / f"v1-{rules}.safetensors"), recorded, atol=2e-3)
+
+
+def test_a_version_2_file_with_its_own_network_and_game_still_plays_as_it_did():
+    recorded = json.loads((FIXTURES / "v2-mixes.json").read_text())
+    assert load_agent(VERSION_2).rules.game.names == ("fire", "grass", "water", "stone")
+    np.testing.assert_allclose(mixes_against_a_script(VERSION_2), recorded, atol=1e-4)
 
 
 @pytest.mark.parametrize("kept", [0, 5, 200, -1])

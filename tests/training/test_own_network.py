@@ -2,27 +2,33 @@ import shutil
 import subprocess
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 import torch
 
+from tests.training.awkward_networks import Counter, Encoder, Stateless, Transposed
 from tests.training.test_runs import interrupt_at, weights
 from tests.training.tiny import EXAMPLES, LSTM, TRANSFORMER, tiny
 from throwdown import InputError
 from throwdown.agents import AgentEntrant, AgentPlayer, load_agent
+from throwdown.agents.run_folder import checkpoint_agents
 from throwdown.engine.seat import Seat
 from throwdown.envs import make_vec_env
 from throwdown.tournament import evaluate, play_match
 from throwdown.training.config import NetworkConfig, PpoConfig
+from throwdown.training.networks import onnx_export
 from throwdown.training.networks.factory import NetworkFactory
 from throwdown.training.networks.user_network import UserNetwork
 from throwdown.training.ppo import SequencePPO
 from throwdown.training.run import train
 from throwdown.training.run.interruption import Interrupted
+from throwdown.training.run.plan import plan_run
 from throwdown.training.run.trainer import Trainer
 
 RULES = "dynamite-strict:target=15,sticks=3,noise=0.1"
+LEAGUE = f"rules={RULES}", "steps=2048", "league.handicap=0.5", "league.snapshot_noise=0.1"
 
 
 def own(factory, *overrides):
@@ -34,17 +40,18 @@ def resumed_run(tmp_path_factory):
     """Trained from a file that is then deleted, with an interruption on the way."""
     folder = tmp_path_factory.mktemp("own")
     source = shutil.copy(EXAMPLES / "lstm.py", folder / "mine.py")
-    config = own(f"{source}:Lstm", f"rules={RULES}", "league.handicap=0.5", "league.snapshot_noise=0.1")
+    config = own(f"{source}:Lstm", *LEAGUE)
     with pytest.raises(Interrupted):
         train(config, folder / "run", progress=interrupt_at(1280))
     train(config, folder / "run", resume=True)
-    train(config, folder / "unbroken", workers=2)
     source.unlink()
     return folder / "run"
 
 
 def test_a_resumed_run_ends_as_an_unbroken_one_with_other_workers_does(resumed_run):
-    assert weights(resumed_run) == weights(resumed_run.with_name("unbroken"))
+    unbroken = Trainer(own(LSTM, *LEAGUE), workers=2)
+    unbroken.train()
+    assert weights(resumed_run) == {name: array.tobytes() for name, array in unbroken.weights().items()}
 
 
 def test_its_agent_has_the_mix_of_the_torch_module(resumed_run):
@@ -93,7 +100,68 @@ def test_a_run_from_its_agent_must_name_the_class_itself(resumed_run):
         Trainer(tiny(f"rules={RULES}", f"start_from={resumed_run}"))
 
 
-@pytest.mark.parametrize("factory", [LSTM, TRANSFORMER, "memory"], ids=["lstm", "transformer", "memory"])
+def test_a_run_from_its_agent_takes_its_options_and_weights(resumed_run):
+    trainer = Trainer(tiny(f"rules={RULES}", f"start_from={resumed_run}", f"network.factory={LSTM}"))
+    assert weights(resumed_run) == {name: array.tobytes() for name, array in trainer.weights().items()}
+
+
+def test_a_run_keeps_its_source_and_says_when_that_has_changed(resumed_run, tmp_path, caplog):
+    assert (resumed_run / "source" / "mine.py").read_text() == (EXAMPLES / "lstm.py").read_text()
+    plan = replace(plan_run(resumed_run, None, [], None, resume=True), folder=tmp_path)
+    with caplog.at_level("INFO", "throwdown"):
+        for source in ("first", "first", "second"):
+            plan.store_source(NetworkFactory("mine.py:Lstm", {}, source))
+    assert caplog.text.count("mine.py has changed") == 1
+
+
+def test_a_version_2_run_resumes_without_its_game_file_or_its_source(tmp_path):
+    run = shutil.copytree(Path(__file__).parent / "fixtures" / "run-v2", tmp_path / "run")
+    before = load_agent(checkpoint_agents(run)[-1][1])
+    after = load_agent(train(run, resume=True) / "agent.safetensors")
+    assert (before.steps, after.steps, after.rules.game.names) == (16, 32, before.rules.game.names)
+    assert 0 < abs(after.weights["policy.weight"] - before.weights["policy.weight"]).max() < 0.01
+
+
+def test_without_the_onnx_extra_a_run_is_refused_and_leaves_no_folder(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "onnxscript", None)
+    with pytest.raises(InputError, match=r"pip install 'throwdown\[onnx\]'"):
+        train(own(LSTM), tmp_path / "run")
+    assert not (tmp_path / "run").exists()
+
+
+def test_a_network_too_large_for_an_agent_file_is_refused_before_it_trains(tmp_path, monkeypatch):
+    monkeypatch.setattr(onnx_export, "MAX_FILE_BYTES", 1000)
+    with pytest.raises(InputError, match="would take"):
+        train(own(LSTM), tmp_path / "run")
+
+
+@pytest.mark.parametrize("factory", [TRANSFORMER, Stateless, Encoder], ids=["transformer", "stateless", "encoder"])
+def test_the_graph_follows_the_module_as_it_trains(tmp_path, factory):
+    config = tiny("observation=moves", "steps=512", "ppo.learning_rate=0.1")
+    config = config.model_copy(update={"network": NetworkConfig(factory=factory)})
+    agent = load_agent(train(config, tmp_path) / "agent.safetensors")
+    network = UserNetwork(config.network_shape(), 19, 3, None)
+    network.import_weights(agent.weights)
+    features = np.random.default_rng(1).random((6, 1, 19), np.float32)
+    output, _ = network.run(torch.as_tensor(features), network.blank_state(1)[0])
+    state = agent.network.initial_state
+    for row, expected in zip(features, output.policy.detach().numpy(), strict=True):
+        policy, _, state = agent.network.run(row, state)
+        assert policy == pytest.approx(expected, abs=1e-4)
+
+
+def test_each_weight_moves_against_its_own_gradient_however_it_is_laid_out():
+    model = SequencePPO(make_vec_env(8, "rock", seed=1), NetworkConfig(factory=Transposed), seed=1)
+    before = [parameter.detach().clone() for parameter in model.policy.parameters()]
+    for old, new in zip(before, model.learn(128).policy.parameters(), strict=True):
+        assert torch.equal((old - new).sign(), new.grad.sign())
+
+
+@pytest.mark.parametrize(
+    "factory",
+    [LSTM, TRANSFORMER, "memory", Counter, Encoder],
+    ids=["lstm", "transformer", "memory", "counter", "encoder"],
+)
 def test_the_update_sees_the_chances_that_were_played_across_the_starts_of_matches(factory):
     env = make_vec_env(4, "generated", "well:target=12,rounds=50", "moves:n=4", seed=1, stagger=True)
     model = SequencePPO(env, NetworkConfig(factory=factory), PpoConfig(sequence=90), learning_rate=1e-12, seed=1)
@@ -126,6 +194,9 @@ def test_an_lstm_learns_what_only_memory_can_tell():
         ("nn.LSTM(features,", "nn.LSTM(3,", r"in forward at line \d+: RuntimeError"),
         ("self.value(outputs)[..., 0]", "self.value(outputs)", r"must give a value of \(7, 17\), not \(7, 17, 1\)"),
         ("zeros(matches, 2,", "zeros(2, matches,", "with the matches first"),
+        ("return output, torch.stack([hidden[0], cell[0]], 1)", "return output", "must end in `return Output"),
+        ("cell[0]], 1)", "cell[0]], 1).double()", "gives one of torch.float64"),
+        ("self.forecast(outputs))", "self.forecast(outputs).exp_().mul_(2))", "failed to give gradients"),
         ("def initial_state", "def first_state", "initial_state method"),
     ],
 )

@@ -99,7 +99,8 @@ def _checked_agent(description: dict[str, Any], weights: Weights) -> Agent:
     network: NetworkShape | GraphNetwork
     if _MODEL in weights:
         model, state = weights.pop(_MODEL).tobytes(), weights.pop(_INITIAL_STATE)
-        network = GraphNetwork(**description["network"], model=model, initial_state=state)
+        stored = description["network"]
+        network = GraphNetwork(str(stored["factory"]), dict(stored["options"]), model, state)
     else:
         network = NetworkShape(**description["network"])
         if {name: array.shape for name, array in weights.items()} != network.weight_shapes(layout):

@@ -106,9 +106,11 @@ class League:
 
     def _perturbed(self, weights: Weights, steps: int) -> Weights:
         rng, spread = np.random.default_rng([self.seed, steps]), self.config.snapshot_noise
-        return {
-            name: array if name.startswith(FIXED) else array + rng.normal(0, spread, array.shape).astype(np.float32)
+        return weights | {
+            # The sum for a scalar parameter is not an array by itself.
+            name: np.asarray(array + rng.normal(0, spread, array.shape).astype(np.float32))
             for name, array in weights.items()
+            if not name.startswith(FIXED)
         }
 
 

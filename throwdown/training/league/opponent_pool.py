@@ -48,6 +48,8 @@ class OpponentPool:
             advice = "leave network.factory out" if factory else "name that class in network.factory"
             kind = start.network.factory if isinstance(start.network, GraphNetwork) else "the built-in network"
             raise InputError(f"the agent to start from has {kind}; {advice}")
+        if start and factory and isinstance(start.network, GraphNetwork):
+            factory = factory.continuing(start.network.factory, start.network.options)
         return cls(start, players, held_out, evaluation_opponents, [weight for _, weight in weighted], factory)
 
     def portable(self) -> "OpponentPool":

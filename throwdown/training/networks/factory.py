@@ -3,6 +3,7 @@
 import contextlib
 import importlib
 import inspect
+import os
 import sys
 import traceback
 import types
@@ -28,12 +29,23 @@ class NetworkFactory:
     source: str | None = None
     """The file's text, once it has been read."""
 
+    @property
+    def file(self) -> Path | None:
+        where, _ = self._parts()
+        is_file = where.lower().endswith(".py") and not isinstance(self.spec, PythonObject)
+        # Unlike `Path`'s method, this raises nothing for an unknown user.
+        return Path(os.path.expanduser(where)) if is_file else None  # noqa: PTH111
+
     def with_source(self) -> "NetworkFactory":
         """Its equal, which no longer needs its file. It imports no torch, so a wrong path is refused at once."""
-        where, _ = self._parts()
-        if self.source is not None or isinstance(self.spec, PythonObject) or not where.lower().endswith(".py"):
+        if self.source is not None or self.file is None:
             return self
-        return replace(self, source=read_text(Path(where).expanduser(), MAX_SOURCE_BYTES))
+        return replace(self, source=read_text(self.file, MAX_SOURCE_BYTES))
+
+    def continuing(self, spec: str, options: dict[str, Any]) -> "NetworkFactory":
+        """Its equal, with an earlier agent's options as defaults if that came from a class of the same name."""
+        same_class = spec.rpartition(":")[2] == self.spec.rpartition(":")[2]
+        return replace(self, options=options | self.options) if same_class else self
 
     def build(self, features: int, moves: int, payoffs: PayoffTable | None) -> Any:
         """`payoffs` goes to a class that has a parameter of that name."""
@@ -57,9 +69,9 @@ class NetworkFactory:
     def _load(self) -> Callable[..., Any]:
         if isinstance(self.spec, PythonObject):
             return self.spec.target
-        (where, name), source = self._parts(), self.with_source().source
+        (where, name), source = self._parts(), self.with_source().source or ""
         with blaming(self.spec, "while it was imported"):
-            module = importlib.import_module(where) if source is None else _run_file(Path(where).expanduser(), source)
+            module = _run_file(self.file, source) if self.file else importlib.import_module(where)
         if not callable(found := getattr(module, name, None)):
             own = [key for key, each in vars(module).items() if getattr(each, "__module__", "") == module.__name__]
             raise unknown("class", name, own, f"in {where}")

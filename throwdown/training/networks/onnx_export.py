@@ -11,6 +11,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from throwdown.agents.agent import MAX_FILE_BYTES
 from throwdown.agents.graph import INPUTS, OUTPUTS, GraphNetwork
 from throwdown.support.errors import InputError
 from throwdown.support.extras import import_extra
@@ -26,7 +27,8 @@ class _OneRound(nn.Module):
         self.module = module
 
     def forward(self, features: Tensor, state: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        (policy, _, *forecast), state = self.module(features[None], state)
+        # A graph cannot change its inputs, nor give one of them back under another name, so these are copied.
+        (policy, _, *forecast), state = self.module(features[None].clone(), state.clone())
         has_forecast = forecast and forecast[0] is not None
         return policy[0], forecast[0][0] if has_forecast else torch.zeros_like(policy[0]), state
 
@@ -37,9 +39,13 @@ class GraphExporter:
     def __init__(self, network: UserNetwork) -> None:
         for package in ("onnxruntime", "onnxscript"):
             import_extra(package, "onnx", "training a network from network.factory")
-        self._network, self._round = network, _OneRound(copy.deepcopy(network.module).cpu().eval())
+        self._network, spec = network, network.factory.spec
         example = torch.zeros(1, network.features), self._initial_state()
-        with blaming(network.factory.spec, "to export to ONNX"), _quietly():
+        # An agent file holds the weights twice: in the graph, and by name.
+        if (size := 2 * sum(each.nbytes for each in network.export_weights().values())) > MAX_FILE_BYTES:
+            raise InputError(f"the agent of {spec} would take {size / 1e6:,.0f} MB, over {MAX_FILE_BYTES / 1e6:.0f}")
+        with blaming(spec, "to export to ONNX"), _quietly():
+            self._round = _OneRound(copy.deepcopy(network.module).cpu().eval())
             # Unoptimised, the weights keep their names. onnxruntime optimises the graph when it loads it.
             program: Any = torch.onnx.export(
                 self._round,

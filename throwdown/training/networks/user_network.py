@@ -29,7 +29,12 @@ class UserNetwork(nn.Module):
             raise InputError(f"{factory.spec} must make a torch.nn.Module that has an initial_state method")
         if not any(parameter.requires_grad for parameter in self.parameters()):
             raise InputError(f"the network {factory.spec} has no parameters to train")
+        for parameter in self.parameters():
+            parameter.data = parameter.data.contiguous()  # Fused Adam ignores strides.
+        # Without gradients, torch's attention layers take a shortcut that misreads a mask of biases.
+        torch.backends.mha.set_fastpath_enabled(False)
         self.train()
+        self._changes_inputs = False
         self._check_interface()
 
     def train(self, mode: bool = True) -> "UserNetwork":
@@ -45,9 +50,13 @@ class UserNetwork(nn.Module):
 
     def run(self, features: Tensor, state: Tensor) -> tuple[Output, Tensor]:
         """The module itself, over rounds in which no match starts."""
+        if self._changes_inputs:
+            features, state = features.clone(), state.clone()
         with blaming(self.factory.spec, "in forward"):
-            output, state = self.module(features, state)
-            return Output(*output), state
+            match self.module(features, state):
+                case [_, _] | [_, _, _] as output, after:
+                    return Output(*output), after
+        raise InputError(f"forward of {self.factory.spec} must end in `return Output(policy, value), state`")
 
     def forward(
         self, features: Tensor, state: Tensor, starts: np.ndarray, masks: Tensor | None
@@ -108,16 +117,19 @@ class UserNetwork(nn.Module):
         stored = self.module.state_dict(keep_vars=True)
         return trained | {FIXED + name: each for name, each in stored.items() if not each.requires_grad}
 
-    @torch.no_grad()
+    @torch.enable_grad()
     def _check_interface(self) -> None:
-        """Refuse wrong shapes before training starts, with sizes that cannot be mistaken for each other."""
+        """Refuse faults before training starts, with sizes that cannot be mistaken for each other."""
         spec, rounds, matches = self.factory.spec, 7, 17
         with blaming(spec, "in initial_state"):
             state = self.module.initial_state(matches)
         if not isinstance(state, Tensor) or state.shape[:1] != (matches,):
             raise InputError(f"initial_state of {spec} must give one tensor, with the matches first")
         features = torch.rand(rounds, matches, self.features, generator=torch.Generator().manual_seed(0)).round()
-        whole, after = self.run(features, state)
+        inputs = features.clone(), state.clone()
+        whole, after = self.run(*inputs)
+        # Torch counts a tensor's changes in place.
+        self._changes_inputs = any(each._version for each in inputs)
         logits = rounds, matches, self.moves
         wanted = {"policy": logits, "value": logits[:2], "forecast": logits, "state": tuple(state.shape)}
         for (name, shape), given in zip(wanted.items(), (*whole, after), strict=True):
@@ -126,13 +138,23 @@ class UserNetwork(nn.Module):
                 raise InputError(
                     f"for {rounds} rounds of {matches} matches, {spec} must give a {name} of {shape}, not {found}"
                 )
-        state = self.module.initial_state(matches)
-        for index in range(rounds):
+        if after.dtype != state.dtype:
+            raise InputError(f"{spec} starts with a state of {state.dtype}, and its forward gives one of {after.dtype}")
+        with blaming(spec, "to give its state as a NumPy array"):
+            state.detach().cpu().numpy()
+        with blaming(spec, "to give gradients"):
+            total = sum((each.sum() for each in whole[1:] if each is not None), whole.policy.sum())
+            torch.autograd.grad(total, [each for each in self.parameters() if each.requires_grad], allow_unused=True)
+        self._warn_unless_rounds_agree(features, state, whole.policy)
+
+    @torch.no_grad()
+    def _warn_unless_rounds_agree(self, features: Tensor, state: Tensor, policy: Tensor) -> None:
+        for index in range(len(features)):
             single, state = self.run(features[index : index + 1], state)
-            if not torch.allclose(single.policy[0], whole.policy[index], rtol=1e-2, atol=1e-3):
+            if not torch.allclose(single.policy[0], policy[index], rtol=1e-2, atol=1e-3):
                 logging.getLogger("throwdown").warning(
-                    f"{spec} gives one policy for a sequence and another a round at a time, so it will learn badly. "
-                    "Does it look ahead, or leave something out of its state?"
+                    f"{self.factory.spec} gives one policy for a sequence and another a round at a time, so it will "
+                    "learn badly. Does it look ahead, or leave something out of its state?"
                 )
                 break
 

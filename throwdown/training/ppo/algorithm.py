@@ -175,7 +175,8 @@ class SequencePPO(OnPolicyAlgorithm):
             for minibatch in self._minibatches():
                 gradients, figures = zip(*self.threads.map(differentiate, minibatch), strict=True)
                 for parameter, parts in zip(parameters, zip(*gradients, strict=True), strict=True):
-                    parameter.grad = sum(parts[1:], parts[0]) / len(parts)
+                    # Fused Adam ignores strides, and would give a transposed gradient's entries to the wrong weights.
+                    parameter.grad = (sum(parts[1:], parts[0]) / len(parts)).contiguous()
                 torch.nn.utils.clip_grad_norm_(parameters, self.max_grad_norm, foreach=True)
                 self.policy.optimizer.step()
                 for name in figures[0]:

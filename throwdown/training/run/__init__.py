@@ -70,7 +70,10 @@ def _train_in_folder(
     with contextlib.closing(Trainer(plan.config, workers, pool)) as trainer:
         if checkpoint_agents(plan.folder):
             restore_checkpoint(trainer, plan.folder)
+        # A network that cannot become an agent is refused now, which leaves its folder free for the next try.
+        trainer.algorithm.stored_network()
         plan.write()
+        plan.store_source(pool.factory)
         begin()
         if trainer.steps < plan.config.steps:
             checkpoints = Checkpoints(trainer, plan.folder)

@@ -10,7 +10,7 @@ from typing import Any
 
 from throwdown.agents.run_folder import AGENT_FILE, CHECKPOINTS, CONFIG_FILE, checkpoint_agents
 from throwdown.support.errors import InputError
-from throwdown.support.files import PARTIAL_SUFFIX, require_empty_folder, write_whole
+from throwdown.support.files import PARTIAL_SUFFIX, read_text, require_empty_folder, write_whole
 from throwdown.support.seeds import seed_or_random
 from throwdown.training.config import Config
 from throwdown.training.config_file import (
@@ -25,8 +25,11 @@ from throwdown.training.config_file import (
     set_value,
     with_overrides,
 )
+from throwdown.training.networks.factory import MAX_SOURCE_BYTES, NetworkFactory
 
 RUNS = Path("runs")
+SOURCES = "source"
+"""The folder in a run that keeps a copy of its network's file."""
 CHANGEABLE = ("steps", "device", "checkpoint_every", "evaluation")
 """The keys that a resumed run may change."""
 
@@ -46,6 +49,14 @@ class RunPlan:
         if checkpoints and checkpoints[-1][0] < self.config.steps:
             # The budget has grown. The last checkpoint holds the same agent, and later ones will be better.
             (self.folder / AGENT_FILE).unlink(missing_ok=True)
+
+    def store_source(self, factory: NetworkFactory | None) -> None:
+        """Keep the network's file, so that the run can be resumed from any folder, and after the file has gone."""
+        if factory and factory.file and factory.source is not None:
+            stored = self.folder / SOURCES / factory.file.name
+            if stored.is_file() and read_text(stored, MAX_SOURCE_BYTES) != factory.source:
+                logging.getLogger("throwdown").info(f"{factory.file} has changed since this run last trained.")
+            write_whole(stored, factory.source)
 
 
 def plan_run(
@@ -71,6 +82,7 @@ def plan_run(
     stored, earlier = load_run_config(stored_file)
     given_seed = [] if seed is None else [f"seed={seed}"]
     config = _resumed_config(source, stored, ["seed", *earlier], [*overrides, *given_seed])
+    config = _with_stored_source(config, folder)
     for key, before, after in _differences(stored.model_dump(), config.model_dump()):
         if not _may_change(key, before, after):
             raise InputError(
@@ -110,6 +122,16 @@ def _resumed_config(source: str | Path | Config, stored: Config, kept: list[str]
         logging.getLogger("throwdown").info(f"There is no {game_file}, so the run goes on with the game it stored.")
         values["rules"] = stored.rules
     return checked_config(values, source, in_source)
+
+
+def _with_stored_source(config: Config, folder: Path) -> Config:
+    if not (file := missing_file(config.network.factory)):
+        return config
+    if not (stored := folder / SOURCES / Path(file).name).is_file():
+        return config
+    logging.getLogger("throwdown").info(f"There is no {file}, so the run goes on with its copy, {stored}.")
+    network = config.network.model_copy(update={"factory": config.network.factory.replace(file, str(stored), 1)})
+    return config.model_copy(update={"network": network})
 
 
 def _differences(before: Any, after: Any, key: str = "") -> Iterator[tuple[str, Any, Any]]:

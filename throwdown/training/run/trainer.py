@@ -26,10 +26,10 @@ from throwdown.training.run.algorithms import ALGORITHMS
 
 
 class Trainer:
-    """Trains in memory. `run.py` adds the folder, checkpoints and curves."""
+    """Trains in memory. `train` adds the folder, checkpoints and curves."""
 
     def __init__(self, config: Config, workers: int = 1, pool: OpponentPool | None = None) -> None:
-        """`cast` takes the place of the players that the config names."""
+        """`pool` takes the place of the players that the config names."""
         self.config = config = config.model_copy(update={"seed": seed_or_random(config.seed)})
         self.seed, self.rules, self.workers = config.seed or 0, config.parsed_rules(), workers
         _require_device(config.device)
@@ -80,8 +80,6 @@ class Trainer:
     def train(self, callbacks: list[BaseCallback] | None = None) -> None:
         """Spend what is left of the budget."""
         with _one_torch_thread():
-            # A network that cannot become an agent should say so before it is trained.
-            self.algorithm.stored_network()
             remaining = self.config.steps - self.steps
             self.model.learn(remaining, [*(callbacks or []), _Upkeep(self)], None, reset_num_timesteps=False)  # type: ignore[arg-type]
 
