@@ -22,6 +22,17 @@ def test_resuming_says_what_is_left(tmp_path):
     assert ran.out.split()[:3] == ["#", "Player", "Score"]
 
 
+def test_resuming_takes_the_stored_rules_whatever_became_of_the_game_file(tmp_path):
+    game, text = tmp_path / "game.yaml", "moves: [a, b, c]\nbeats: {a: {b: 2}, b: c, c: a}"
+    game.write_text(text)
+    arguments = "tournament", "always:move=a", "always:move=b", "--out", tmp_path / "out", "--resume", "--json"
+    throwdown(*arguments, "--rules", game, "-m", 4, "--matches", 1)
+    game.write_text(text.replace("2", "3"))
+    assert "other moves or payoffs; leave --rules" in throwdown(*arguments, "--rules", game, "-m", 4).err
+    game.unlink()
+    assert [match["score"] for match in throwdown(*arguments, "--matches", 2).json["matches"]] == [[8, 0]] * 2
+
+
 def test_names_stay_text_in_the_terminal_and_the_csv_and_namesakes_are_kept(tmp_path):
     (folder := tmp_path / "entries").mkdir()
     for name in [*HOSTILE_NAMES, "rock"]:

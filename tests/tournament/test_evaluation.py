@@ -83,3 +83,8 @@ def test_results_are_not_overwritten(tmp_path):
 def test_a_dict_names_the_players_and_weighs_the_opponents():
     [result] = evaluate({"ngram": scripted("mine", "S")}, {"paper": 0.75, "rock": 0.25}, "hundred", matches=2)
     assert (result.player, result.population_return.value) == ("ngram", pytest.approx(50))
+
+
+def test_freecodecamps_pass_mark_is_only_for_its_own_game():
+    (evaluation,) = evaluate(["random"], ["kris"], "well:rounds=5", matches=1, exploitability=False)
+    assert evaluation.opponents["kris"].fcc_pass is None

@@ -106,3 +106,9 @@ def test_bad_input_changes_nothing(tmp_path, players, arguments, message):
     with pytest.raises(InputError, match=message):
         play_tournament(players, out=tmp_path / "out", **arguments)
     assert not (tmp_path / "out").exists()
+
+
+def test_fractions_add_up_exactly(tmp_path):
+    (game := tmp_path / "game.yaml").write_text("moves: [a, b, c]\nbeats: {a: {b: 0.1}, b: c, c: a}")
+    tournament = play_tournament([scripted("a", [0]), scripted("b", [1])], f"{game}:rounds=1", matches=3)
+    assert table(tournament, "score", "difference") == [(0.3, 0.3), (0, -0.3)]

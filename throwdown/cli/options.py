@@ -13,16 +13,12 @@ if TYPE_CHECKING:
     from throwdown.formats import LoadOptions
 
 PLAYER_HELP = "A zoo bot or group, champion, roshambo:NAME, an agent, a run, a bot file or folder, or a URL."
+RULES_HELP = (
+    "classic, hundred, kaggle, dynamite, dynamite-strict, lizard-spock, well, weighted, or a game file; "
+    "change fields as in dynamite:sticks=50."
+)
 
-RulesSpec = Annotated[
-    str,
-    Option(
-        "--rules",
-        metavar="NAME",
-        help="classic, hundred, kaggle, dynamite, dynamite-strict, lizard-spock, well, weighted, or a game file; "
-        "change fields as in dynamite:sticks=50.",
-    ),
-]
+RulesSpec = Annotated[str, Option("--rules", metavar="NAME", help=RULES_HELP)]
 Rounds = Annotated[
     int | None, Option("--rounds", "-m", metavar="N", help="Rounds in a match, in place of the rules' own.")
 ]

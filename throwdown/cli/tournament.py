@@ -1,6 +1,7 @@
 """`throwdown tournament`."""
 
 import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -8,19 +9,23 @@ import typer
 from throwdown.cli import options
 from throwdown.cli.live import live_league
 from throwdown.cli.printing import note, print_table, progress_bar, safe, say
-from throwdown.game.rules import parse_rules
+from throwdown.game.rules import Rules, parse_rules
 from throwdown.tournament import Tournament, play_tournament
 from throwdown.tournament.outputs import REPORT_FILE
 from throwdown.tournament.result import describe_rulings
 from throwdown.tournament.round_robin import DEFAULT_MATCHES
 from throwdown.tournament.standings import RANKINGS
+from throwdown.tournament.store import read_settings
 
 LARGEST_PRINTED_CROSS_TABLE = 8
 
 
 def command(
     players: Annotated[list[str], typer.Argument(metavar="PLAYER", help=options.PLAYER_HELP)],
-    rules: options.RulesSpec = "classic",
+    rules: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help=f"{options.RULES_HELP} Default: classic, or with --resume the stored rules."),
+    ] = None,
     rounds: options.Rounds = None,
     matches: Annotated[
         int | None, typer.Option(metavar="N", help=f"Matches a pairing. Default: {DEFAULT_MATCHES}.")
@@ -53,7 +58,7 @@ def command(
         with progress_bar("Matches") as progress:
             tournament = play_tournament(
                 players,
-                parse_rules(rules).with_rounds(rounds),
+                _rules(rules, out if resume else None).with_rounds(rounds),
                 matches=matches,
                 seed=seed,
                 ranking=rank_by,
@@ -75,6 +80,13 @@ def command(
             _print_footnotes(tournament)
         if out:
             note(f"Report: {out / REPORT_FILE}")
+
+
+def _rules(spec: str | None, resumed: Path | None) -> Rules:
+    if spec is not None:
+        return parse_rules(spec)
+    stored = read_settings(resumed) if resumed else None
+    return stored.rules if stored else parse_rules("classic")
 
 
 def _print_standings(tournament: Tournament) -> None:

@@ -68,7 +68,7 @@ def write_records(path: Path, records: Sequence[dict[str, Any]]) -> None:
 
 def _write_csv(path: Path, headings: Iterable[str], rows: Iterable[Iterable[Any]]) -> None:
     def lines() -> Iterator[str]:
-        writer = csv.writer(_Echo())
+        writer = csv.writer(_LineReturner())
         yield writer.writerow(map(_cell, headings))
         for row in rows:
             yield writer.writerow([_cell(cell) if isinstance(cell, str) else cell for cell in row])
@@ -81,7 +81,7 @@ def _cell(text: str) -> str:
     return ("'" if text.lstrip().startswith(_FORMULA_STARTS) else "") + safe(text, lines=True)
 
 
-class _Echo:
+class _LineReturner:
     """Makes a CSV writer return each line."""
 
     def write(self, line: str) -> str:

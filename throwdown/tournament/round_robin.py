@@ -101,6 +101,8 @@ def _stored_settings(folder: Path | None, resume: bool) -> Settings | None:
 def _settings(rules: Rules, matches: int | None, seed: int | None, stored: Settings | None) -> Settings:
     if stored is None:
         return Settings("tournament", rules, seed_or_random(seed), DEFAULT_MATCHES if matches is None else matches)
+    if rules.game != stored.rules.game:
+        raise InputError("the stored tournament has other moves or payoffs; leave --rules out to resume it")
     if replace(rules, name=stored.rules.name) != stored.rules:
         raise InputError(f"the stored tournament has other rules; resume it with --rules {stored.rules.spec}")
     if seed not in (None, stored.seed):

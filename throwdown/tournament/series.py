@@ -14,6 +14,8 @@ from throwdown.tournament.result import MatchResult
 
 MAX_MATCHES = 10_000_000
 WIN_POINTS, DRAW_POINTS = 3, 1
+SCORE_DECIMALS = 8
+"""As many as the referee keeps. Any more in a sum of scores are the error of binary fractions."""
 
 _NOBODY = -1
 _RECORD = np.dtype(
@@ -119,7 +121,7 @@ class Side:
 
     @property
     def net(self) -> np.ndarray:
-        return self.score - self.opponent.score
+        return (self.score - self.opponent.score).round(SCORE_DECIMALS)
 
     @property
     def forfeited(self) -> np.ndarray:

@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from throwdown.tournament.intervals import Estimate, average, mean_interval, sum_interval, total
-from throwdown.tournament.series import Series
+from throwdown.tournament.series import SCORE_DECIMALS, Series
 
 RANKINGS = {"league": "points", "score": "score", "rounds": "rounds_won"}
 """The field of a `Standing` that each way of ranking reads."""
@@ -86,9 +86,9 @@ def _standing(seats: list[tuple[Series, int]]) -> Standing:
         player=entrant.name,
         author=entrant.author,
         points=total(sum_interval(side.points) for side in sides.values()),
-        score=total(sum_interval(side.score) for side in sides.values()),
+        score=_total_score(side.score for side in sides.values()),
         rounds_won=total(sum_interval(side.rounds_won) for side in sides.values()),
-        difference=total(sum_interval(side.net) for side in sides.values()),
+        difference=_total_score(side.net for side in sides.values()),
         won=won,
         drawn=drawn,
         lost=matches * len(sides) - won - drawn,
@@ -100,6 +100,12 @@ def _standing(seats: list[tuple[Series, int]]) -> Standing:
         invalid_moves=sum(int(side.invalid_moves.sum()) for side in sides.values()),
         sticks_as_water=sum(int(side.sticks_as_water.sum()) for side in sides.values()),
     )
+
+
+def _total_score(scores: Iterable[np.ndarray]) -> Estimate:
+    """Rounded, so that a true tie stays one where payoffs are fractions."""
+    estimate = total(map(sum_interval, scores))
+    return replace(estimate, value=round(estimate.value, SCORE_DECIMALS) + 0.0)
 
 
 def _exploitability(nets: np.ndarray) -> Estimate:

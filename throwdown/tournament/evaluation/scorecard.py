@@ -52,7 +52,7 @@ class OpponentScore:
         side = series.side(0, slice(matches))
         wins, losses = int(side.rounds_won.sum()), int(side.opponent.rounds_won.sum())
         decisive_win_rate = wins / (wins + losses) if wins else 0.0
-        is_fcc = opponent.format == "zoo" and opponent.name in FCC_BOTS
+        is_fcc = opponent.format == "zoo" and opponent.name in FCC_BOTS and series.rules.game.has_classic_moves
         return cls(
             net=mean_interval(side.net),
             match_win_rate=float(side.won.mean()),
