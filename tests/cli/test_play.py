@@ -100,3 +100,10 @@ def test_noise_and_a_margin_are_explained(play):
     lines = play(b"p" * 12, "rock", "--rules", "kaggle:noise=1", "-m", 12).out.splitlines()
     assert all((" paper v " in line) != ("(changed by noise) v" in line) for line in lines[:12])
     assert lines[12].startswith("A win takes a lead of 20")
+
+
+def test_a_move_called_q_leaves_another_word_to_stop_with(play, tmp_path):
+    (tmp_path / "game.yaml").write_text("moves: [p, q]\nbeats: {p: q}")
+    ran = play(b"q\nquit\n", "always:move=p", "--rules", tmp_path / "game.yaml")
+    assert "or quit to stop" in ran.err
+    assert "1. q v p: you lose" in ran.out

@@ -87,7 +87,8 @@ def _typed_moves(match: LiveMatch) -> Iterator[Move]:
 def _keys(match: LiveMatch) -> str:
     game = match.rules.game
     keys = ", ".join(f"{letter} {name}" for letter, name in zip(game.letters.lower(), game.names, strict=True))
-    return f"Type {keys}, or q to stop; then Enter."
+    stop = next((word for word in QUIT_WORDS if word not in game.names), "Ctrl-D")
+    return f"Type {keys}, or {stop} to stop; then Enter."
 
 
 def _describe_round(match: LiveMatch, yours: Move, theirs: Move) -> str:

@@ -17,8 +17,10 @@ from throwdown.formats.isolation.process import SupervisedProcess
 from throwdown.formats.isolation.proxy import Proxy
 from throwdown.formats.options import LoadOptions
 from throwdown.game.entrant import Absent, Entrant
+from throwdown.game.payoffs import CLASSIC, DYNAMITE
 from throwdown.game.player import Forfeit, Player
 from throwdown.game.rules import Rules
+from throwdown.support.errors import InputError
 from throwdown.support.files import read_bytes
 
 _DECLARED_MOVES = re.compile(rb"Throwdown moves: ([^;\0\n]{1,2000});")
@@ -61,6 +63,9 @@ class FileEntrant(Entrant):
             yield player
 
     def check_rules(self, rules: Rules) -> None:
+        if self.declared_moves not in ((), CLASSIC.names, DYNAMITE.names, rules.game.names):
+            moves = ", ".join(self.declared_moves)[:200]
+            raise InputError(f'"{self.name}" plays the moves {moves}; name that game with --rules')
         if not self.contest.plays_any_game and self.declared_moves != rules.game.names:
             rules.require_classic_moves(f'"{self.name}" is in the {self.format} format, which')
 

@@ -16,6 +16,7 @@ from tests.formats.export.contest import (
     mixes_of_both,
     product_mixes,
 )
+from throwdown import InputError
 from throwdown.agents.entrant import champion_entrant
 from throwdown.formats import load_entries
 from throwdown.formats.export import export_agent
@@ -72,6 +73,12 @@ def test_throwdown_enters_an_export_against_itself_and_repeats_the_match(format,
     first, again = (play_match(entrant, entrant, rules, seed=1) for _ in range(2))
     assert first.faults == (None, None) and first.moves == again.moves
     assert len(set(first.moves[0])) == rules.moves and list(first.moves[0]) != list(first.moves[1])
+
+
+def test_an_export_of_another_game_is_refused_before_it_forfeits(untrained, tmp_path):
+    path, _ = export(untrained("well"), "js", tmp_path, "well")
+    with pytest.raises(InputError, match="plays the moves rock, paper, scissors, well"):
+        play_match(path, "rock")
 
 
 def test_the_classic_script_is_under_a_megabyte(champion, tmp_path):
