@@ -1,19 +1,19 @@
 """The matches that a report carries, and the engine's scores for their rounds."""
 
 import json
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
 from throwdown.board.round_table import COMMON_POTS, RoundTable
 from throwdown.game.payoffs import Game
-from throwdown.tournament.result import MatchResult
+from throwdown.support.files import decode
 from throwdown.tournament.series import Series
-from throwdown.tournament.store import Store
+from throwdown.tournament.store import LOG_FILE, Store
 
 _BYTES_BESIDE_MOVES = 200
 _PACKED_CODES = 26
+_ONLY_FOR_RESUMING = ("number", "entries", "interpreters")
 
 
 def round_table(all_series: Sequence[Series], store: Store) -> dict[str, list[float]]:
@@ -44,22 +44,32 @@ def _pairing(series: Series, embedded: int, store: Store) -> Iterator[str]:
     opener = series.records[0]
     known_by = {"entries": store.entries(series), "seed": int(opener["seed"]), "score": opener["score"].tolist()}
     yield f'{json.dumps(known_by)[:-1]}, "matches": ['
-    for number, offset in enumerate(series.records["offset"][:embedded].tolist()):
-        text = json.dumps(_match(store.read(offset), store.settings.rules.game))
-        yield ("," if number else "") + text.replace("<", "\\u003c")
+    game = store.settings.rules.game
+    pack = _packer(game) if _packs(game) else None
+    # The log's lines already hold what the page reads. Making results of them first would take twice as long.
+    with (store.folder / LOG_FILE).open("rb") as log:
+        for number, offset in enumerate(series.records["offset"][:embedded].tolist()):
+            log.seek(offset)
+            match = json.loads(decode(log.readline()))
+            for key in _ONLY_FOR_RESUMING:
+                match.pop(key, None)
+            if pack:
+                match["packed"] = pack(*match.pop("moves"))
+            yield ("," if number else "") + json.dumps(match).replace("<", "\\u003c")
     yield "]}"
 
 
-def _match(match: MatchResult, game: Game) -> dict[str, Any]:
-    """As in the log, but a small game's rounds are packed into one letter each, counting pairs of moves from `a`."""
-    described = match.to_json()
-    if any(match.invalid_rounds + match.water_rounds):
-        described |= {"invalid_rounds": match.invalid_rounds, "water_rounds": match.water_rounds}
-    if not _packs(game):
-        letters = game.letters.encode().ljust(256)
-        return described | {"moves": [moves.translate(letters).decode() for moves in match.moves]}
-    first, second = (np.frombuffer(moves, np.uint8) for moves in match.moves)
-    return described | {"packed": (first * len(game.names) + second + ord("a")).tobytes().decode()}
+def _packer(game: Game) -> Callable[[str, str], str]:
+    """Packs a small game's rounds into one letter each, counting pairs of moves from `a`."""
+    letters, count = game.letters.encode(), len(game.names)
+    rows = bytes.maketrans(letters, bytes(ord("a") + count * move for move in range(count)))
+    columns = bytes.maketrans(letters, bytes(range(count)))
+
+    def pack(first: str, second: str) -> str:
+        row = np.frombuffer(first.encode().translate(rows), np.uint8)
+        return (row + np.frombuffer(second.encode().translate(columns), np.uint8)).tobytes().decode()
+
+    return pack
 
 
 def _packs(game: Game) -> bool:
