@@ -1,6 +1,7 @@
 """Opening pages in a browser, and measuring what they show."""
 
 import contextlib
+import functools
 import threading
 
 import uvicorn
@@ -23,17 +24,32 @@ SIXTEEN_MOVES = {
 expect.set_options(timeout=120_000)
 
 
+@functools.cache
+def _window(browser, is_phone):
+    """One for each screen, since a new window costs the browser more than most tests do."""
+    return browser.new_page(**PHONE if is_phone else PROJECTOR)
+
+
 @contextlib.contextmanager
 def open_page(browser, address, screen=PROJECTOR):
     """It must raise no error and no alert, and load nothing from anywhere else."""
-    home, trouble = address.partition("#")[0], []
-    with browser.new_context(**screen) as context:
-        page = context.new_page()
-        for event in ("dialog", "pageerror"):
-            page.on(event, lambda detail: trouble.append(detail))
-        page.on("request", lambda request: request.url.startswith((home, "data:")) or trouble.append(request.url))
+    page, home, trouble = _window(browser, screen is PHONE), address.partition("#")[0], []
+    listeners = {
+        "dialog": lambda dialog: trouble.append(dialog),
+        "pageerror": lambda error: trouble.append(error),
+        "request": lambda request: request.url.startswith((home, "data:")) or trouble.append(request.url),
+    }
+    for event, listener in listeners.items():
+        page.on(event, listener)
+    try:
         page.goto(address)
         yield page
+    finally:
+        for event, listener in listeners.items():
+            page.remove_listener(event, listener)
+        page.unroute_all()
+        page.goto("about:blank")
+        page.set_viewport_size(screen["viewport"])
     assert not trouble, list(map(str, trouble))
 
 
