@@ -149,6 +149,8 @@ def test_sixty_players_on_a_phone_and_on_paper(browser, tmp_path):
         for table in ("#standings table", "#heat-map"):
             page.locator(f"{table} tr:last-child td:last-child").evaluate("cell => cell.scrollIntoView(false)")
             assert in_view(page, f"{table} thead th:last-child, {table} tbody tr:last-child :is(th, .name)")
+        lines = page.eval_on_selector_all("polyline", "lines => lines.map(line => getComputedStyle(line).stroke)")
+        assert page.eval_on_selector_all(".keyed i", "keys => keys.map(key => key.style.backgroundColor)") == lines
         assert page.inner_text(cell(page, "rock", long_name)) == "-45"
         press(page, cell(page, "rock", long_name))
         assert shown_score(page) == (0, 45)
@@ -166,7 +168,7 @@ def test_sixty_players_on_a_phone_and_on_paper(browser, tmp_path):
 
 
 def test_halves_round_as_in_the_terminal_and_hebrew_keeps_the_figures_in_order(browser, tmp_path):
-    rules = {"moves": ["a", "b"], "beats": {"a": {"b": 2.5}}, "rounds": 1}
+    rules = {"moves": ["אבן", "נייר"], "beats": {"אבן": {"נייר": 2.5}}, "rounds": 1}
     play_tournament([scripted("אבן", [0]), scripted("נייר", [1])], rules, matches=2, out=tmp_path)
     with open_report(browser, tmp_path) as page:
         assert page.locator("#heat-map td:not(:empty)").all_inner_texts() == [f"{2.5:+.0f}", f"{-2.5:+.0f}"]
@@ -179,6 +181,17 @@ def test_halves_round_as_in_the_terminal_and_hebrew_keeps_the_figures_in_order(b
             })""",
         )
         assert lefts == sorted(set(lefts))
+        press(page, "#legend summary")
+        move, figure = page.eval_on_selector(
+            "#legend li",
+            """({ lastChild: text }) => ["נ", "2"].map(letter => {
+                const range = new Range();
+                range.setStart(text, text.data.lastIndexOf(letter));
+                range.setEnd(text, range.startOffset + 1);
+                return range.getBoundingClientRect().left;
+            })""",
+        )
+        assert move < figure
 
 
 def test_a_match_that_did_not_fit_is_read_from_its_own_log(browser, tmp_path, monkeypatch):

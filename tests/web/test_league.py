@@ -93,7 +93,10 @@ def test_a_resumed_league_fills_on_the_wall_and_in_a_pocket(browser, tmp_path):
         expect(phone).to_have_url(address)
         assert not scrolls_sideways(phone)
 
+        phone.focus("#latest a")
+        phone.keyboard.press("Tab")
         gate.touch()
+        expect(phone.locator("#latest a:focus")).to_have_attribute("href", re.compile("rock"))
         expect(wall.locator("#verdict")).to_have_text("rock wins.")
         wall.keyboard.press("Escape")
         expect(wall.locator("#progress-text")).to_have_text("Final: 12 played")

@@ -100,7 +100,7 @@ class Board {
       "The throw that won its round is filled in.",
     ];
     return [
-      ...Array.from(rules.letters, (each) => [moveIcon(rules, each), `${moveName(rules, each)} ${describeWins(rules, each)}`]),
+      ...Array.from(rules.letters, (each) => [moveIcon(rules, each), describeWins(rules, each)]),
       ...notes.filter(Boolean).map((note) => [note]),
     ];
   }

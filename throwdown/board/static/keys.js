@@ -13,7 +13,7 @@ class MoveKeys {
       const name = element("span", "", moveName(rules, letter));
       const button = element("button", "", moveIcon(rules, letter), name, element("kbd", "", letter));
       const ariaLabel = moveName(rules, letter);
-      const title = `${ariaLabel} ${describeWins(rules, letter)}`;
+      const title = describeWins(rules, letter);
       return Object.assign(button, { value: letter, ariaLabel, title, onclick: () => this.onThrow(letter) });
     });
     this.root.replaceChildren(...buttons);

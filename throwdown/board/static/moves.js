@@ -52,10 +52,10 @@ function moveIcon(rules, letter, ruling) {
   );
 }
 
-/** Such as "beats scissors (2 points), lizard". */
+/** Such as "Rock beats scissors (2 points), lizard". A tooltip holds no markup, so Unicode's isolates stand for `bdi`. */
 function describeWins(rules, letter) {
   const { names, payoffs } = rules.game;
   const wins = payoffs[rules.letters.indexOf(letter)].flatMap((payoff, move) =>
-    payoff > 0 ? [names[move] + (payoff === 1 ? "" : ` (${counted(payoff, "point")})`)] : []);
-  return `beats ${wins.join(", ") || "nothing"}`;
+    payoff > 0 ? [`\u2068${names[move]}\u2069${payoff === 1 ? "" : ` (${counted(payoff, "point")})`}`] : []);
+  return `${moveName(rules, letter)} beats ${wins.join(", ") || "nothing"}`;
 }

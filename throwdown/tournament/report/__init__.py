@@ -8,7 +8,7 @@ from typing import Any
 from throwdown.board import describe_rules, render_page
 from throwdown.support.errors import InputError
 from throwdown.tournament.analysis import Results, elo_ratings, nash_averaging, net_by_round
-from throwdown.tournament.analysis.plot import net_by_round_plot
+from throwdown.tournament.analysis.plot import COLOURS, net_by_round_plot
 from throwdown.tournament.evaluation.scorecard import FCC_PASS_MARK, Evaluation
 from throwdown.tournament.intervals import Estimate
 from throwdown.tournament.report import replays
@@ -84,6 +84,7 @@ def _render(
         curves=curves,
         spans=max(curves.values(), key=len, default=[]),
         curve_plot=net_by_round_plot(curves),
+        curve_colours=COLOURS,
         curve_matches=curve_matches,
         has_more_players=len(nets) > len(leaders),
         log_file=LOG_FILE,

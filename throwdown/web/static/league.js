@@ -22,8 +22,16 @@ function drawLeague() {
   find("#standings tbody").replaceChildren(...standings.map(standingRow));
   heatMap.draw(table);
   picker.offer(table);
-  // A link must not change under the pointer or lose the focus.
-  if (!find("#latest").matches(":has(:active), :has(:focus-visible)")) find("#latest").replaceChildren(...latest.map(matchCard));
+  drawLatest(latest);
+}
+
+/** A link does not change while it is pressed, and the focus stays in its place. */
+function drawLatest(latest) {
+  const cards = find("#latest");
+  if (find("a:active", cards)) return;
+  const focused = [...cards.children].indexOf(document.activeElement);
+  cards.replaceChildren(...latest.map(matchCard));
+  cards.children[focused]?.focus({ preventScroll: true });
 }
 
 function standingRow({ rank, player, total, played, won, drawn, lost, forfeits, difference }) {
