@@ -108,7 +108,8 @@ def command(
     for name, score in scores.items():
         _print_forecasts(name, score)
     _print_curves(curves)
-    say(safe(f"Rules {results.rules.spec}; ± is a 95% interval"))
+    has_intervals = scores or len(curves) <= MOST_COLUMNS
+    say(safe(f"Rules {results.rules.spec}{'; ± is a 95% interval' if has_intervals else ''}"))
     if forecasts and not scores:
         note("No forecasts: only agents make them, and none was found; name one that has moved with --agent")
 
@@ -127,7 +128,7 @@ def _print_curves(curves: dict[str, list[RoundSpan]]) -> None:
     ]
     few = len(curves) <= MOST_COLUMNS
     cells = [
-        [f"{span.net if few else span.net.value:+.2f}" for span in spans] + [""] * (len(labels) - len(spans))
+        [f"{span.net if few else span.net.value:+z.2f}" for span in spans] + [""] * (len(labels) - len(spans))
         for spans in curves.values()
     ]
     if few:

@@ -82,7 +82,7 @@ def _print_ratings(elo: dict[str, Estimate], nash: NashAverages, results: Result
         return
     columns = {
         "Elo": {name: f"{rating:.0f}" for name, rating in elo.items()},
-        "Nash\naverage": {name: f"{rating:+.1f}" for name, rating in nash.ratings.items()},
+        "Nash\naverage": {name: f"{rating:+z.1f}" for name, rating in nash.ratings.items()},
         "Share of\nthe mix": {name: f"{weight:.1%}" for name, weight in nash.weights.items() if weight},
     }
     shown = {heading: cells for heading, cells in columns.items() if cells}

@@ -97,7 +97,7 @@ def span_ends(rounds: int, width: int | None) -> np.ndarray:
     if width is None:
         ends = [step * 10**power for power in range(8) for step in (1, 2, 5)]
     elif width < 1 or rounds / width > MAX_SPANS:
-        raise InputError(f"a span must be at least {-(-rounds // MAX_SPANS):,} rounds wide, not {width:,}")
+        raise InputError(f"a span's width in rounds must be at least {-(-rounds // MAX_SPANS):,}, not {width:,}")
     else:
         ends = list(range(width, rounds, width))
     return np.array([*(end for end in ends if end < rounds), rounds])
