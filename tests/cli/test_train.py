@@ -1,12 +1,13 @@
 import json
 import shlex
 import shutil
+import venv
 from pathlib import Path
 
 import pytest
 
 from tests.cli.running import throwdown
-from tests.training.tiny import TINY
+from tests.training.tiny import ONLY_PLAYERS, TINY
 from throwdown.agents import load_agent
 from throwdown.roster import resolve
 from throwdown.training.config_file import load_config
@@ -28,6 +29,17 @@ def test_each_run_gets_a_new_folder_and_ends_with_scores_and_a_command_that_work
     assert "throwdown tournament runs/quick-2 zoo --rules classic:rounds=30" in done.out
     scored = throwdown("evaluate", "runs/quick-2", "--checkpoints", "--against=rock", "--workers=1", "--json")
     assert len(json.loads(scored.out)) == 1
+
+
+def test_bot_files_run_on_the_python_given_in_the_league_and_in_the_closing_table(tmp_path):
+    venv.create("other #env", symlinks=True)
+    next(tmp_path.glob("other*/lib/*/site-packages")).joinpath("only_there.py").write_text("SIGN = 2")
+    Path("bot.py").write_text("import only_there\ndef agent(obs, conf): return only_there.SIGN")
+    changes = "league.players=[bot.py]", ONLY_PLAYERS, "ppo.matches=1", "steps=16", "evaluation.against=[bot.py]"
+    settings = [*SMALL, *(f"--set={change}" for change in changes), "--workers=1"]
+    done = throwdown("train", "quick", *settings, "--python=other #env", "--out=run")
+    assert (done.code, "bot" in done.out, "forfeit" in done.out) == (0, True, False), done.err
+    assert load_config("run/config.yaml").league.python == str(tmp_path / "other #env")
 
 
 def test_several_seeds_end_in_one_table_and_equal_single_runs():
@@ -55,6 +67,7 @@ def test_several_seeds_end_in_one_table_and_equal_single_runs():
         (["quick", "--set", "league.hold_out=[fc]"], 'did you mean "fcc"'),
         (["quick", "--set", "device=abacus"], 'cannot use the device "abacus"'),
         (["quick", "--set", "ppo={Learning_Rate: 2}"], "less than or equal to 1"),
+        (["quick", "--python", "absent"], "neither a program nor"),
         (["quick", "--set", "version=3"], "config format 3"),
         (["quick", "--set", "start_from=rock"], "must be a trained agent"),
         (["quick", "--rules", "dynamite:sticks=5000"], "at most 1,000 sticks"),

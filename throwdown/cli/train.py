@@ -1,6 +1,8 @@
 """`throwdown train`."""
 
 import contextlib
+import json
+import os
 import sys
 import time
 from collections.abc import Iterator
@@ -51,9 +53,14 @@ def command(
     workers: options.Workers = None,
     ray: options.Ray = None,
     as_json: options.Json = False,
+    python: options.Python = None,
 ) -> None:
     """Train an agent by league self-play."""
     overrides, workers = [*(overrides or []), *([f"rules={rules}"] if rules else [])], options.worker_count(workers)
+    if python is not None:
+        # A path is stored whole, so that the run resumes from any folder.
+        place = str(Path(python).absolute()) if os.path.exists(python) else python  # noqa: PTH110
+        overrides.append(f"league.python={json.dumps(place, ensure_ascii=False)}")
     if sweep or (resume and holds_sweep(config, out)):
         chosen_seeds = _parse_seeds(seeds, seed) if seeds is not None else None if seed is None else [seed]
         _sweep(config, sweep or [], chosen_seeds, out, overrides, resume, against, workers, ray, as_json)

@@ -9,6 +9,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_valida
 
 from throwdown.agents.forward import MAX_WIDTH
 from throwdown.agents.shapes import NetworkShape, Observation, parse_observation
+from throwdown.formats import LoadOptions
 from throwdown.game.rules import RULE_NAMES, Rules, parse_rules
 from throwdown.support.specs import split_spec
 from throwdown.training.networks.factory import NetworkFactory
@@ -154,6 +155,8 @@ class LeagueConfig(Section):
     shares: Shares = Shares()
     players: Annotated[Any, BeforeValidator(_players)] = Field(default_factory=list)
     """Your own opponents, as a list or with a weight each: any that a command takes, or from Python, classes."""
+    python: str | None = None
+    """The Python, or virtual environment, that runs Python 3 bot files, here and in `evaluation.against`."""
     hold_out: Names = Field(default_factory=list)
     """Bots, groups and generated families (`generated:drift`) that it never trains against."""
     snapshot_every: Whole = Field(default=500_000, ge=1)
@@ -166,6 +169,9 @@ class LeagueConfig(Section):
     """With `network.factory`, the share of a snapshot's matches that it plays with a random handicap."""
     prioritise: bool = True
     """Meet more often the snapshots that it does worst against."""
+
+    def load_options(self) -> LoadOptions:
+        return LoadOptions(python=self.python)
 
     def listed_players(self) -> Any:
         """`players` as the roster takes them."""

@@ -28,15 +28,16 @@ class OpponentPool:
     @classmethod
     def of(cls, config: Config, start: Agent | None = None) -> "OpponentPool":
         """`start` takes the place of the config's `start_from`."""
-        rules = config.parsed_rules()
+        rules, options = config.parsed_rules(), config.league.load_options()
         if start is None and config.start_from is not None:
             entrant = resolve_one(config.start_from, rules)
             if not isinstance(entrant, AgentEntrant):
                 raise InputError(f'start_from must be a trained agent, and "{config.start_from}" is not one')
             start = entrant.agent
         held_out = frozenset(names_of(config.league.hold_out, rules))
-        weighted = resolve_weighted(_able_to_play(config.league.listed_players(), rules), rules)
-        players, evaluation_opponents = [entrant for entrant, _ in weighted], resolve(config.evaluation.against, rules)
+        weighted = resolve_weighted(_able_to_play(config.league.listed_players(), rules), rules, options)
+        players = [entrant for entrant, _ in weighted]
+        evaluation_opponents = resolve(config.evaluation.against, rules, options)
         busy = {entrant.name for entrant in players if entrant.exclusive} - held_out
         if config.evaluation.every and (both := busy & {entrant.name for entrant in evaluation_opponents}):
             raise InputError(

@@ -30,7 +30,7 @@ from throwdown.training.networks.factory import MAX_SOURCE_BYTES, NetworkFactory
 RUNS = Path("runs")
 SOURCES = "source"
 """The folder in a run that keeps a copy of its network's file."""
-CHANGEABLE = ("steps", "device", "checkpoint_every", "evaluation")
+CHANGEABLE = ("steps", "device", "checkpoint_every", "evaluation", "league.python")
 """The keys that a resumed run may change."""
 
 

@@ -79,7 +79,8 @@ def closing_scores(
     matches, against = config.evaluation.final_matches, against or config.evaluation.against
     if not matches or not against:
         return []
-    return evaluate(runs, against, config.parsed_rules(), matches=matches, seed=seed, workers=workers, ray=ray)
+    rules, options = config.parsed_rules(), config.league.load_options()
+    return evaluate(runs, against, rules, matches=matches, seed=seed, workers=workers, ray=ray, options=options)
 
 
 def _train_here(workers: int, run: tuple[RunPlan, OpponentPool]) -> Path:
