@@ -10,6 +10,16 @@ os.environ.setdefault("OMP_NUM_THREADS", "1")
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow])
 settings.load_profile("seeded")
 
+CHROMIUM_FEATURES_OFF = [
+    # Its own toolbar and its spare processes cost a quarter of a page test.
+    "InitialWebUI,WebUIReloadButton,WebUIToolbar,WebUIOmniboxPopup,WebUIOmniboxAimPopup",
+    "RenderDocument,SpareRendererForSitePerProcess",
+    # This list replaces Playwright's, so it repeats what keeps the browser steady and off the network.
+    "AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,PaintHolding,HttpsUpgrades",
+    "HttpsFirstBalancedModeAutoEnable,AimEnabled,LensOverlay,MediaRouter,NetworkTimeServiceQuerying",
+    "OptimizationHints,PreconnectToSearch",
+]
+
 
 @pytest.fixture(scope="module")
 def browser():
@@ -19,6 +29,7 @@ def browser():
     if not shutil.which("chromium") and os.environ.get("CI") != "true":
         pytest.skip("needs chromium")
     quiet = [f"--disable-{what}" for what in ("gpu", "quic", "background-networking", "component-update", "sync")]
+    quiet.append(f"--disable-features={','.join(CHROMIUM_FEATURES_OFF)}")
     with sync_playwright() as playwright:
         if firefox := os.environ.get("FIREFOX"):
             # Playwright loses track of a page that Back restores from memory.
