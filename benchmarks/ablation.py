@@ -24,6 +24,8 @@ COLUMNS = {
 }
 BASE = [
     "steps=2e6",
+    "observation=predictors:bank=large",
+    "league.players=[]",
     f"seed={SEED}",
     "network={encoder: 64, hidden: 32}",
     "ppo.matches=256",

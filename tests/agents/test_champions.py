@@ -2,8 +2,9 @@
 
 import pytest
 
+from tests.release.seeded import champion
 from throwdown.agents.entrant import SHIPPED
-from throwdown.tournament import evaluate
+from throwdown.tournament import evaluate, evaluate_recorded
 
 
 def scores(against, rules, matches):
@@ -17,8 +18,13 @@ def test_each_is_under_two_megabytes(name):
 
 def test_the_champion_beats_the_roshambo_bots_without_having_met_them():
     evaluation = scores("roshambo", "classic", 1)
-    assert evaluation.population_return.value > 315
+    assert evaluation.population_return.value > 325
     assert not any(score.trained_against for score in evaluation.opponents.values())
+
+
+def test_the_champion_reads_held_back_people_better_than_the_first_one():
+    new, first = evaluate_recorded(["champion", champion("classic")], "people:experiment=2,held_back=true")
+    assert new.net.value > first.net.value + 10
 
 
 def test_the_champion_wins_nine_in_ten_decisive_rounds_from_each_freecodecamp_bot():
