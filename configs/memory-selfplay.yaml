@@ -1,5 +1,5 @@
-# The memory network against its own snapshots, and never a scripted bot. Exact copies settle on the equilibrium,
-# where there is nothing to learn, so each snapshot gets noise in its weights and each match a handicap.
+# The memory network against its own snapshots, and never a scripted bot. Exact copies drift toward the equilibrium,
+# where there is little to learn, so each snapshot gets noise in its weights and each match a handicap.
 observation: moves:n=6
 steps: 768_000
 checkpoint_every: 384_000

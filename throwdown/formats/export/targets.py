@@ -71,8 +71,8 @@ class Target:
         first, described = ("[A-Z]", "a capital letter") if self.language == "ruby" else ("[A-Za-z]", "a letter")
         if len(name) > MAX_NAME_LENGTH or not re.fullmatch(rf"{first}\w*", name, re.ASCII):
             raise InputError(
-                f"{name[: MAX_NAME_LENGTH + 1]!r} cannot name a {self.name} bot; use {described}, then ASCII letters, "
-                f"digits or underscores, {MAX_NAME_LENGTH} at most"
+                f"{name[: MAX_NAME_LENGTH + 1]!r} cannot name a bot in the {self.name} format; use {described}, then "
+                f"ASCII letters, digits or underscores, {MAX_NAME_LENGTH} at most"
             )
         if self._reserves(name):
             raise InputError(f'"{name}" is a reserved name in the {self.name} format; choose another --name')

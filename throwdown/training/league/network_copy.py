@@ -28,7 +28,7 @@ class NetworkCopy(BatchedOpponent):
 
 @dataclass(frozen=True)
 class Handicap:
-    """A change to a copy's play in one match. An exact copy settles on the equilibrium, and teaches nothing."""
+    """A change to a copy's play in one match. An exact copy drifts toward the equilibrium, and teaches little."""
 
     order: np.ndarray
     """Which logit each move gets."""
