@@ -22,7 +22,7 @@ $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
 .venv/roshambo.stamp: pyproject.toml constraints.txt | $(BIN)/pip
-	$(INSTALL) '.[roshambo]'
+	$(INSTALL) '.[roshambo,onnx]'
 	touch $@
 
 .venv/dev.stamp: pyproject.toml constraints.txt | $(BIN)/pip
