@@ -43,7 +43,7 @@ def test_under_a_game_from_a_file_the_exploiter_starts_from_scratch_and_can_be_k
     assert list(taken) == ["clone", "reader", "exploiter"]
     assert min(taken.values()) > 10
     again = throwdown("evaluate", f"{saved}:max_loss=off", "--against", victim, rules, "--seed=1", "--json").json
-    assert again[0]["population_return"] > 10
+    assert again[0]["population_return"] == pytest.approx(taken["exploiter"], abs=5)
     assert "a new file" in throwdown("audit", victim, rules, "--save", saved).err
 
 

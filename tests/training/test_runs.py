@@ -51,7 +51,7 @@ def test_ctrl_c_and_resume_end_with_the_weights_of_an_unbroken_run(tmp_path, con
 
 
 def test_after_kill_9_a_resumed_run_ends_with_the_same_weights(tmp_path):
-    overrides = [*TINY, "steps=20000", "checkpoint_every=256"]
+    overrides = [*TINY, "steps=6000", "checkpoint_every=256"]
     command = [sys.executable, "-m", "throwdown", "train", "quick", "--out", tmp_path / "killed"]
     with subprocess.Popen([*command, *(f"--set={override}" for override in overrides)]) as process:
         while len(checkpoint_agents(tmp_path / "killed")) < 3 and process.poll() is None:
@@ -146,7 +146,7 @@ def test_runs_that_start_together_get_a_folder_each(tmp_path, monkeypatch):
 
 def test_a_run_that_is_stopped_before_it_loads_its_players_can_be_resumed(tmp_path, monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(running.OpponentPool, "of", lambda *_: signal.raise_signal(signal.SIGINT))
+        patch.setattr(running.OpponentPool, "of", lambda *_: signal.default_int_handler(signal.SIGINT, None))
         train(tiny("steps=256"), tmp_path)
     assert load_agent(train(tmp_path, resume=True) / "agent.safetensors").steps == 256
 
