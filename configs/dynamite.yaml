@@ -1,6 +1,6 @@
 # The shipped Dynamite champion.
 rules: dynamite
-observation: predictors:bank=large
+observation: predictors:bank=large-classic
 steps: 16_000_000
 seed: 1
 checkpoint_every: 2_000_000

@@ -11,4 +11,5 @@ league:
   # The freeCodeCamp bots stay a fair test. `lookahead` runs in Python, and would be a bottleneck.
   hold_out: [fcc, lookahead]
   snapshot_every: 250_000
-evaluation: {every: 750_000}
+# Not the whole zoo: `lookahead` alone would take a twentieth of the run.
+evaluation: {every: 750_000, against: [quiz, about, fcc, markov, history-match]}

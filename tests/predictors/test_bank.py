@@ -26,6 +26,8 @@ TOO_MILD_FOR_THE_LAST_VOTE = {
     ("small", "leans to scissors"),
     ("large", "leans to scissors"),
     ("large", "never repeats"),
+    ("large-classic", "leans to scissors"),
+    ("large-classic", "never repeats"),
     ("full", "leans to scissors"),
     ("full", "never repeats"),
 }

@@ -258,7 +258,12 @@ def _with_dynamite(bank: BankSpec) -> BankSpec:
     return replace(bank, families=bank.families | {"pots": pots}, habits=habits)
 
 
-BANKS = {"small": _small_bank(), "large": _large_bank(), "full": _full_bank()}
+BANKS = {
+    "small": _small_bank(),
+    "large": _large_bank(),
+    "large-classic": _without_stale_moves(_large_bank()),
+    "full": _full_bank(),
+}
 
 
 def standard_bank(name: str, dynamite: bool) -> BankSpec:
