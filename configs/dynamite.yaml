@@ -1,4 +1,4 @@
-# The shipped Dynamite champion.
+# The Dynamite champion's settings. docs/results.md says how the shipped file was trained with them.
 rules: dynamite
 observation: predictors:bank=large-classic
 steps: 16_000_000

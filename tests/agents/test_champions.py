@@ -3,6 +3,7 @@
 import pytest
 
 from tests.release.seeded import champion
+from throwdown.agents import load_agent
 from throwdown.agents.entrant import SHIPPED
 from throwdown.tournament import evaluate, evaluate_recorded
 
@@ -35,3 +36,10 @@ def test_the_champion_wins_nine_in_ten_decisive_rounds_from_each_freecodecamp_bo
 def test_the_dynamite_champion_beats_the_kata_bots(rules):
     evaluation = scores(["dynamite-on-draw", "guesstimater"], rules, 5)
     assert [score.match_win_rate for score in evaluation.opponents.values()] == [1, 1]
+
+
+def test_the_dynamite_champion_leaves_dynamite_out_of_its_history_matching():
+    families = load_agent(SHIPPED / "dynamite.safetensors").observation.bank.families.values()
+    matchers = [name for family in families for name in family.predictors if " latest " in name or " longest " in name]
+    assert matchers
+    assert all(name.endswith(" classic") for name in matchers)
