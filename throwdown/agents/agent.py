@@ -15,7 +15,7 @@ from throwdown.agents.shapes import NetworkShape, Observation
 from throwdown.compiled.records import Floats
 from throwdown.game.rules import Rules, stored_rules
 from throwdown.predictors.plan import BankPlan
-from throwdown.predictors.spec import BankSpec, plan_bank
+from throwdown.predictors.spec import BankSpec, PredictorFamily, plan_bank
 from throwdown.support.errors import InputError
 from throwdown.support.files import read_bytes, write_whole
 
@@ -23,6 +23,7 @@ FORMAT_VERSION = 2
 METADATA_KEY = "throwdown"
 MAX_FILE_BYTES = 256_000_000
 _MODEL, _INITIAL_STATE = "onnx/model", "onnx/initial_state"
+_VERSION_2_WORDS = frozenset(("classic", "similar", "given", "rewarded"))
 
 Weights = dict[str, Floats]
 """By name, laid out as in torch. The built-in network has a `.weight` and a `.bias` for each of its layers."""
@@ -47,10 +48,8 @@ class Agent:
             arrays |= {_MODEL: np.frombuffer(self.network.model, np.uint8), _INITIAL_STATE: self.network.initial_state}
         else:
             network = asdict(self.network)
-        # Stored results know an agent by its digest, so what version 1 can hold is still written as version 1.
-        fits_version_1 = self.rules.game.has_classic_moves and not self.rules.noise and _MODEL not in arrays
         description = {
-            "version": 1 if fits_version_1 else FORMAT_VERSION,
+            "version": 1 if self._fits_version_1() else FORMAT_VERSION,
             "rules": self.rules.to_json(),
             "observation": asdict(self.observation),
             "network": network,
@@ -60,6 +59,15 @@ class Agent:
             "config": self.config,
         }
         return safetensors.numpy.save(arrays, {METADATA_KEY: json.dumps(description)})
+
+    def _fits_version_1(self) -> bool:
+        """Stored results know an agent by its digest, so what version 1 can hold is still written as version 1."""
+        if isinstance(self.network, GraphNetwork) or self.rules.noise or not self.rules.game.has_classic_moves:
+            return False
+        return all(
+            isinstance(family, PredictorFamily) and _VERSION_2_WORDS.isdisjoint(" ".join(family.predictors).split())
+            for family in (self.observation.bank.families.values() if self.observation.bank else ())
+        )
 
     def save(self, path: Path | str) -> None:
         write_whole(Path(path), self.to_bytes())
