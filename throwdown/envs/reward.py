@@ -1,12 +1,11 @@
 """The reward, for the Python environments and the compiled ones alike."""
 
-from numba.extending import register_jitable
-
+from throwdown.compiled.jit import plain_or_compiled
 from throwdown.game import referee
 from throwdown.game.referee import DYNAMITE, NO_MOVE, WATERBOMB, MatchState
 
 
-@register_jitable
+@plain_or_compiled
 def round_reward(state: MatchState, lead_before: float, match_bonus: float) -> float:
     """What the round just scored gave this seat. The other's reward is its negative."""
     reward = state.my_score - state.their_score - lead_before
@@ -15,7 +14,7 @@ def round_reward(state: MatchState, lead_before: float, match_bonus: float) -> f
     return reward
 
 
-@register_jitable
+@plain_or_compiled
 def move_payoff(state: MatchState, mine: int, theirs: int, pot: int, sticks: int) -> float:
     """What my move would have scored against theirs, with the pot and the sticks that the round began with."""
     counted = WATERBOMB if mine == DYNAMITE and sticks == 0 and state.has_dynamite else mine

@@ -132,15 +132,16 @@ class SequencePPO(OnPolicyAlgorithm):
         """The policy as it stands, to save or play."""
         if not self.batch:
             raise InputError("only a policy trained on Throwdown's own VecEnv, unwrapped, can be an agent")
-        network = self.policy.network
-        stored: NetworkShape | GraphNetwork
-        if isinstance(network, UserNetwork):
-            self._exporter = self._exporter or GraphExporter(network)
-            stored = self._exporter.graph()
-        else:
-            stored = network.shape
-        weights = network.export_weights()
+        stored, weights = self.stored_network(), self.policy.network.export_weights()
         return Agent(self.batch.rules, self.batch.observation, stored, weights, self.num_timesteps, self.seed)
+
+    def stored_network(self) -> NetworkShape | GraphNetwork:
+        """The network as an agent file describes it."""
+        network = self.policy.network
+        if not isinstance(network, UserNetwork):
+            return network.shape
+        self._exporter = self._exporter or GraphExporter(network)
+        return self._exporter.graph()
 
     def collect_rollouts(self, env: VecEnv, callback: BaseCallback, rollout_buffer: Any, n_rollout_steps: int) -> bool:
         """Callbacks hear of each step, with `rewards`, `dones` and the `infos` of endings, once all are played."""

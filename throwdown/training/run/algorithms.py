@@ -65,7 +65,7 @@ class OwnAlgorithm(Algorithm):
         self.model.policy.network.import_weights(weights)
 
     def stored_network(self) -> NetworkShape | GraphNetwork:
-        return self.model.agent().network
+        return self.model.stored_network()
 
     def reset(self) -> None:
         self.model._last_obs = self.env.reset()
