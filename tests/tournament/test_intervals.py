@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from throwdown.tournament.intervals import average, mean_interval, sum_interval, total
+from throwdown.tournament.intervals import Estimate, average, mean_interval, sum_interval, total
 
 FIRST, SECOND = [3.0, 9, 4, 12, 7], [20.0, -5, 31, 2, 18, 40, 11]
 
@@ -37,3 +37,8 @@ def test_intervals_over_unequal_opponents_cover_the_truth():
     rng = np.random.default_rng(0)
     trials = [average(mean_interval(rng.normal(0, spread, 5)) for spread in (5, 25, 100)) for _ in range(1000)]
     assert 0.93 < np.mean([abs(trial.value) < trial.ci95 for trial in trials]) < 0.97
+
+
+@pytest.mark.parametrize(("spec", "shown"), [("", "0.0"), (".0f", "0"), ("+z.1f", "+0.0"), (">+4.0f", "  +0")])
+def test_a_value_that_rounds_to_zero_has_no_minus_sign(spec, shown):
+    assert format(Estimate(-0.04), spec) == shown

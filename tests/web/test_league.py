@@ -124,6 +124,11 @@ def test_a_port_in_use_stops_it_before_anything_is_stored(tmp_path):
     assert (ran.code, "choose another --port" in ran.err, (tmp_path / "out").exists()) == (2, True, False)
 
 
+def test_a_port_without_live_is_refused():
+    ran = throwdown("tournament", *PLAYERS, "--port", 9000)
+    assert (ran.code, "add --live" in ran.err) == (2, True)
+
+
 @pytest.mark.parametrize("ranking", ["league", "score", "rounds"])
 def test_the_live_standings_end_as_the_tournaments(tmp_path, ranking):
     players = ["random", "rock", "rock", "cycle", scripted("crash", [ValueError()])]

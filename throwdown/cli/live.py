@@ -8,10 +8,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from throwdown.cli.printing import note
+from throwdown.support.errors import InputError
 from throwdown.tournament.series import Series
 from throwdown.tournament.store import Store
 from throwdown.web.league_server import LeagueServer
 from throwdown.web.loopback import address_of, listen
+
+DEFAULT_PORT = 8766
 
 
 class LiveLeague(NamedTuple):
@@ -24,6 +27,8 @@ class LiveLeague(NamedTuple):
 @contextlib.contextmanager
 def live_league(wanted: bool, port: int, out: Path | None, resume: bool) -> Iterator[LiveLeague]:
     """Serve the league while the body plays it, and afterwards until Ctrl-C."""
+    if not wanted and port != DEFAULT_PORT:
+        raise InputError("--port is where the live league is served; add --live")
     if not wanted or (resume and out is None):
         yield LiveLeague(out, None)
         return

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from throwdown.cli import options
-from throwdown.cli.live import live_league
+from throwdown.cli.live import DEFAULT_PORT, live_league
 from throwdown.cli.printing import note, print_table, progress_bar, safe, say
 from throwdown.game.rules import Rules, parse_rules
 from throwdown.tournament import Tournament, play_tournament
@@ -42,7 +42,9 @@ def command(
     live: Annotated[
         bool, typer.Option("--live", help="Show the league on a local page as it is played, and after, until Ctrl-C.")
     ] = False,
-    port: Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="For --live; 0 takes any free port.")] = 8766,
+    port: Annotated[
+        int, typer.Option(metavar="N", min=0, max=65535, help="For --live; 0 takes any free port.")
+    ] = DEFAULT_PORT,
     seed: options.Seed = None,
     workers: options.Workers = None,
     ray: options.Ray = None,
@@ -99,7 +101,7 @@ def _print_standings(tournament: Tournament) -> None:
                 standing.player,
                 format(getattr(standing, key), ".1f" if key == "score" else ".0f"),
                 f"{standing.won}-{standing.drawn}-{standing.lost}",
-                f"{standing.difference.value:+.0f}",
+                f"{standing.difference.value:+z.0f}",
                 f"{standing.population_return:.0f}",
                 f"{standing.exploitability:.0f}",
             ]
@@ -112,7 +114,7 @@ def _print_cross_table(tournament: Tournament) -> None:
     names = [standing.player for standing in tournament.standings]
     labels = [chr(ord("A") + place) for place in range(len(names))]
     rows = (
-        [label, row.player, *(f"{row.nets[name].value:+.0f}" if name in row.nets else "" for name in names)]
+        [label, row.player, *(f"{row.nets[name].value:+z.0f}" if name in row.nets else "" for name in names)]
         for label, row in zip(labels, tournament.standings, strict=True)
     )
     say()

@@ -172,7 +172,7 @@ def _progress() -> Iterator[StatusCallback]:
 
     def show(status: "Status") -> None:
         nonlocal last_line
-        score = "" if status.score is None else f", score {status.score:+.0f} a match"
+        score = "" if status.score is None else f", score {status.score:+z.0f} a match"
         text = f"{status.steps:,} of {status.budget:,} steps{score}"
         bar.update(task, description=text, completed=status.steps, total=status.budget)
         if bar.disable and time.monotonic() - last_line > SECONDS_BETWEEN_LINES:

@@ -14,6 +14,7 @@ from throwdown.game.payoffs import CLASSIC
 from throwdown.game.player import Player
 from throwdown.game.rules import Rules
 from throwdown.support.errors import InputError, unknown
+from throwdown.support.extras import import_extra
 
 # OpenSpiel copies the whole history at every step, so a match's time grows with the square of its length.
 MOST_ROUNDS = 10_000
@@ -22,11 +23,7 @@ COMPETITION_ROUNDS = 1000
 
 
 def _open_spiel() -> Any:
-    try:
-        import pyspiel
-    except ImportError as error:
-        raise InputError("the RoShamBo bots need OpenSpiel: pip install 'throwdown[roshambo]'") from error
-    return pyspiel
+    return import_extra("pyspiel", "roshambo", "a RoShamBo bot")
 
 
 def roshambo_names() -> list[str]:

@@ -1,6 +1,7 @@
 """Means and sums with their 95% confidence intervals."""
 
 import math
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -37,7 +38,8 @@ class Estimate:
     def __format__(self, spec: str) -> str:
         """`f"{estimate:.1f}"` is `12.3 ± 0.4`."""
         spec, ci95 = spec or ".1f", self.ci95
-        return f"{self.value:{spec}}" + ("" if ci95 is None else f" ± {ci95:{spec.lstrip('+')}}")
+        without_negative_zero = re.sub(r"^(.?[<>=^])?([-+ ]?)z?", r"\1\2z", spec)
+        return f"{self.value:{without_negative_zero}}" + ("" if ci95 is None else f" ± {ci95:{spec.lstrip('+')}}")
 
 
 def mean_interval(samples: ArrayLike) -> Estimate:

@@ -93,7 +93,7 @@ class LiveStandings:
             "total": format(total[self._key], ".1f" if self._key == "score" else ".0f"),
             **{key: total[key] for key in ("played", "won", "drawn", "forfeits")},
             "lost": total["played"] - total["won"] - total["drawn"],
-            "difference": f"{total['difference']:+.0f}",
+            "difference": f"{total['difference']:+z.0f}",
         }
 
 

@@ -12,6 +12,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from throwdown.support.errors import InputError
+from throwdown.support.extras import import_extra
 from throwdown.tournament.parallel.pool import ATTEMPTS, pack, workers_keep_dying
 
 CONNECT_SECONDS = 5
@@ -24,10 +25,7 @@ class RayPool:
     """Tasks, not actors, so that the work of a lost node can move to the others."""
 
     def __init__(self, function: Callable[[Any], Any], address: str) -> None:
-        try:
-            import ray
-        except ImportError as error:
-            raise InputError("--ray needs Ray; install Throwdown with its `ray` extra") from error
+        ray: Any = import_extra("ray", "ray", "--ray")
         packed = pack(function)
         self._ray = ray
         self._connected_here = not ray.is_initialized()

@@ -12,7 +12,7 @@ def cell(net: Estimate | None, matches: int) -> Cell:
     """Figures are rounded here, so that halves go the way that they do in the terminal. None is a net still to come."""
     if net is None:
         return 0, "·", "not played yet", matches
-    return round(net.value, 3), f"{net.value:+.0f}", f"{net:+.1f}", matches
+    return round(net.value, 3), f"{net.value:+z.0f}", f"{net:+.1f}", matches
 
 
 def cross_table(rows: Sequence[str], columns: Sequence[str], cells: Mapping[tuple[str, str], Cell]) -> dict[str, Any]:
