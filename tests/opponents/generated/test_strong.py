@@ -4,14 +4,16 @@ from scipy import stats
 
 from throwdown import InputError
 from throwdown.engine.program import opening_states
+from throwdown.game.referee import settle
 from throwdown.game.rules import Rules
 from throwdown.opponents.generated import STRONG_FAMILIES, family_shares
-from throwdown.opponents.generated.strong import sampling
+from throwdown.opponents.generated.strong import sampling, tiered
 from throwdown.opponents.generated.strong.evasion import Evasion, EvasionState, evade
 from throwdown.opponents.generated.strong.families import seat_swapped
+from throwdown.predictors.names import GuessPlanner
 from throwdown.tournament import play_match
 
-READERS = "thompson", "shortlist", "geometric", "logistic", "forest"
+READERS = "thompson", "shortlist", "geometric", "logistic", "forest", "tiered"
 
 
 def mean_net(family, opponent, rules="classic"):
@@ -53,6 +55,24 @@ def test_a_wary_bot_hides_while_its_moves_would_lose_and_then_returns():
         played.append(evade(match, evasion, state, 0))
     assert set(played[1:50]) == {0, 1, 2}
     assert set(played[50:]) == {0}
+
+
+@pytest.mark.parametrize("window", [1, 7, 255])
+def test_a_selector_with_a_window_follows_a_strategy_that_won_most_in_it(window):
+    settings, state = tiered.TieredSettings.new(n_selectors=1), tiered.TieredState.new()
+    planner, match = GuessPlanner(settings.plan), opening_states(Rules(), [0])[0]
+    planner.add_guess("echo t1")
+    planner.add_guess("echo t2")
+    settings.selectors[0] = 0, 2, window, [1] * 4, [0, 1, -1, 0], -np.inf
+    theirs, payoffs = [0, *np.random.default_rng(0).integers(0, 3, 600)], []
+    for played in range(600):
+        tiered.tiered_step(match, settings, state)
+        if played:
+            picks = (np.array([[theirs[played]], [theirs[played - 1]]]) + range(3)) % 3
+            scores = np.sum([np.zeros((2, 3)), *payoffs[-window:]], axis=0)
+            assert state.selectors.picks[0] in picks[scores == scores.max()]
+            payoffs.append((picks - theirs[played + 1] + 1) % 3 - 1)
+        settle(match, 0, theirs[played + 1])
 
 
 @pytest.mark.parametrize("count", [0, 3, 40])

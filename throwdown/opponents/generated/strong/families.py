@@ -10,7 +10,7 @@ import numpy as np
 from throwdown.engine.program import Program
 from throwdown.opponents.generated.builder import log_uniform
 from throwdown.opponents.generated.random_predictors import random_predictor
-from throwdown.opponents.generated.strong import examples, forest, geometric, logistic, sampling
+from throwdown.opponents.generated.strong import examples, forest, geometric, logistic, sampling, tiered
 from throwdown.predictors.names import GuessPlanner
 
 HISTORY_MATCHERS = [
@@ -46,17 +46,54 @@ def _shortlist(rng: Random) -> Program:
 def _sampling_settings(rng: Random) -> Any:
     """17 to 32 predictors, each from both seats and under three rotations."""
     settings: Any = sampling.SamplingSettings.new()
-    names, count = dict.fromkeys(HISTORY_MATCHERS), rng.randint(17, 32)
-    while len(names) < count:
-        names[random_predictor(rng, "t", ("top", "top", "top", "best"))] = None
-    planner = GuessPlanner(settings["plan"])
-    for name in names:
-        planner.add_guess(name)
-        planner.add_guess(seat_swapped(name))
+    count = rng.randint(17, 32)
+    _plan_from_both_seats(settings["plan"], rng, HISTORY_MATCHERS, count)
     forgetting = log_uniform(rng, 0.015, 0.08)
     settings["decays"][: 2 * count] = [1 - forgetting * log_uniform(rng, 0.5, 2) for _ in range(2 * count)]
     _evade_a_little(settings["evasion"], rng)
     return settings
+
+
+def _plan_from_both_seats(plan: Any, rng: Random, first: list[str], count: int) -> None:
+    """These predictors and then random ones, `count` in all, each followed by its seat-swapped twin."""
+    names, planner = dict.fromkeys(first), GuessPlanner(plan)
+    while len(names) < count:
+        names[random_predictor(rng, "t", ("top", "top", "top", "best"))] = None
+    for name in names:
+        planner.add_guess(name)
+        planner.add_guess(seat_swapped(name))
+
+
+def _tiered(rng: Random) -> Program:
+    settings: Any = tiered.TieredSettings.new()
+    pairs, selectors = int(log_uniform(rng, 6, tiered.MAX_PREDICTORS / 2)), rng.randint(2, tiered.MAX_SELECTORS)
+    _plan_from_both_seats(settings["plan"], rng, rng.sample(HISTORY_MATCHERS, rng.randint(2, 6)), pairs)
+    # A bot's selectors tend to score alike, and differ in how far back they look, or in whom they follow.
+    manner, specialise = _scoring_manner(rng), rng.random() < 0.5
+    for index in range(selectors):
+        first = rng.randrange(pairs) if specialise and index else 0
+        count = rng.randint(1, pairs - first) if specialise and index else pairs
+        scoring = _scoring(rng, manner if rng.random() < 0.8 else _scoring_manner(rng), shortest=2)
+        settings["selectors"][index] = 2 * first, 2 * count, *scoring, -np.inf
+    floor = rng.choice((-np.inf, -np.inf, 0, rng.uniform(0, 4)))
+    settings["n_selectors"] = selectors
+    settings["top"] = 0, selectors, *_scoring(rng, _scoring_manner(rng), shortest=10), floor
+    settings["evasion"]["floor"] = -np.inf
+    return Program(tiered.tiered_step, settings)
+
+
+def _scoring_manner(rng: Random) -> tuple[str, float]:
+    """How a selector forgets, and what it gives for a draw."""
+    return rng.choices(("decay", "window", "drop"), (5, 3, 2))[0], rng.choice((0, 0, 0, -rng.uniform(0, 0.5)))
+
+
+def _scoring(rng: Random, manner: tuple[str, float], shortest: int) -> tuple[int, list[float], list[float]]:
+    """A selector's `window`, `kept` and `gains`."""
+    (forgetting, draw), span = manner, log_uniform(rng, shortest, 1000)
+    kept = [1.0 if forgetting == "window" else 1 - 1 / span] * 4
+    if forgetting == "drop":
+        kept[tiered.LOSS] = rng.choice((0, rng.uniform(0, 0.8)))
+    return int(span) if forgetting == "window" and span <= tiered.LONGEST_WINDOW else 0, kept, [draw, 1, -1, 0]
 
 
 def _geometric(rng: Random) -> Program:
@@ -143,4 +180,5 @@ STRONG_FAMILIES: dict[str, Callable[[Random], Program]] = {
     "forest": _forest,
     "part-time": _part_time,
     "wary": _wary,
+    "tiered": _tiered,
 }
