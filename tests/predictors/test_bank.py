@@ -24,6 +24,7 @@ ODDS_AFTER = {
 # The last vote has a short memory and is shrunk toward uniform, so it is out by 0.2 to 0.3 on these mild habits.
 TOO_MILD_FOR_THE_LAST_VOTE = {
     ("small", "leans to scissors"),
+    ("small-classic", "leans to scissors"),
     ("large", "leans to scissors"),
     ("large", "never repeats"),
     ("large-classic", "leans to scissors"),

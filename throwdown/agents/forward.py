@@ -5,10 +5,11 @@ from typing import Annotated
 
 import numpy as np
 
+from throwdown.agents.mixes import make_legal_mix, normalise
 from throwdown.agents.observation import GAIN_SCALE, PRIOR_SCALE, Layout
 from throwdown.compiled.jit import compiled_as, kernel
 from throwdown.compiled.records import Doubles, Floats, Record
-from throwdown.game.referee import DYNAMITE, MAX_MOVES, MatchState
+from throwdown.game.referee import MAX_MOVES, MatchState
 from throwdown.predictors.guesses import MOVE_X, MOVE_Y
 
 MAX_FEATURES = 1280
@@ -49,7 +50,7 @@ class Activations(Record):
     cell: Annotated[Floats, MAX_WIDTH]
     from_input: Annotated[Floats, 4 * MAX_WIDTH]
     from_hidden: Annotated[Floats, 4 * MAX_WIDTH]
-    outputs: Annotated[Floats, 128]
+    outputs: Annotated[Floats, 144]
     mix: Annotated[Doubles, MAX_MOVES]
     forecast: Annotated[Doubles, MAX_MOVES]
 
@@ -78,10 +79,8 @@ def forward(network: CompiledNetwork, layout: Layout, match: MatchState, activat
     if network.responds:
         _respond(layout, activations, mix, forecast)
     else:
-        _softmax(forecast)
-    if match.has_dynamite and match.my_sticks == 0:
-        mix[DYNAMITE] = -math.inf
-    _softmax(mix)
+        normalise(forecast, True)
+    make_legal_mix(mix, True, match)
 
 
 @kernel
@@ -116,7 +115,7 @@ def _respond(layout: Layout, activations: Activations, logits: Doubles, forecast
         for move in range(moves):
             forecast[move] += features[layout.their_prior + move] / PRIOR_SCALE
             logits[move] += features[layout.prior + move] / PRIOR_SCALE
-    _softmax(forecast)
+    normalise(forecast, True)
 
     sharpness = SHARPNESS_AT_ZERO * math.exp(SHARPNESS_RANGE * _tanh(outputs[SHARPNESS] / SHARPNESS_RANGE))
     for mine in range(moves):
@@ -159,18 +158,6 @@ def _affine_loops(matrix: Floats, biases: Floats, inputs: Floats, outputs: Float
 @compiled_as(_affine_loops)
 def _affine(matrix: Floats, biases: Floats, inputs: Floats, outputs: Floats) -> None:
     outputs[:] = matrix.reshape(len(outputs), len(inputs)) @ inputs + biases[: len(outputs)]
-
-
-@kernel
-def _softmax(logits: Doubles) -> None:
-    highest, total = -math.inf, 0.0
-    for logit in logits:
-        highest = max(highest, logit)
-    for move in range(len(logits)):
-        logits[move] = math.exp(logits[move] - highest)
-        total += logits[move]
-    for move in range(len(logits)):
-        logits[move] /= total
 
 
 @kernel

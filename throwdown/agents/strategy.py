@@ -7,13 +7,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from throwdown.agents.guard import RiskBudget, guard, repair
+from throwdown.agents.mixes import make_legal_mix, normalise
 from throwdown.agents.solving import solution_of
 from throwdown.agents.stage_game import Solution, StageGame, fill_stage_game
 from throwdown.compiled.jit import kernel
 from throwdown.compiled.records import Doubles, Record
 from throwdown.engine.chance import weighted
 from throwdown.engine.program import opening_states, settle_first
-from throwdown.game.referee import DYNAMITE, MAX_MOVES, MatchState
+from throwdown.game.referee import MAX_MOVES, MatchState
 from throwdown.game.rules import Rules
 from throwdown.support.errors import InputError
 
@@ -75,9 +76,7 @@ class Strategy:
 def _choose(solutions: list[Solution], memories: list[StrategyState], states: list[MatchState], logits: bool) -> int:
     memory, match = memories[0], states[0]
     mix, forecast = memory.mix[: match.moves], memory.forecast[: match.moves]
-    if match.has_dynamite and match.my_sticks == 0:
-        mix[DYNAMITE] = -math.inf if logits else 0.0
-    normalise(mix, logits)
+    make_legal_mix(mix, logits, match)
     normalise(forecast, logits)
     fill_stage_game(solutions[0], match, memory.stage_game)
     repair(mix, memory.stage_game.safe_mix[:])
@@ -85,17 +84,3 @@ def _choose(solutions: list[Solution], memories: list[StrategyState], states: li
     if memory.guarded:
         guard(memory.budget, memory.max_loss, memory.stage_game, match, mix)
     return weighted(match, mix)
-
-
-@kernel
-def normalise(values: Doubles, logits: bool) -> None:
-    """Turn logits or weights into chances, or into NaN if there are none to be had."""
-    highest, total = -math.inf, 0.0
-    for value in values:
-        highest = max(highest, value)
-    for move in range(len(values)):
-        if logits:
-            values[move] = math.exp(values[move] - highest)
-        total += values[move]
-    for move in range(len(values)):
-        values[move] = values[move] / total if total > 0 else math.nan

@@ -13,8 +13,9 @@ from throwdown.compiled.elementwise import elementwise_kernel
 from throwdown.compiled.jit import kernel
 from throwdown.compiled.records import Floats, Record
 from throwdown.game.referee import MatchState
+from throwdown.predictors.attention import Strategies, by_attention, update_strategies
 from throwdown.predictors.guesses import MOVE_X, MOVE_Y, Guesses, update_guesses
-from throwdown.predictors.plan import LIKELIHOOD, MAX_VOTES, MEAN, MIXER, MY_MOVE, BankPlan
+from throwdown.predictors.plan import ATTENTION, LIKELIHOOD, MAX_VOTES, MEAN, MIXER, MY_MOVE, BankPlan
 from throwdown.predictors.pooling import Fits, by_likelihood, by_mean, by_mixer, by_payoff, score_members, train_mixer
 from throwdown.predictors.symbols import TINY
 
@@ -31,6 +32,7 @@ class Bank(Record):
     """How well each vote has foretold the opponent, lately and overall, and the sum of its squared lengths."""
     fits: Fits
     guesses: Guesses
+    strategies: Strategies
 
 
 @kernel
@@ -40,6 +42,8 @@ def update_bank(plan: BankPlan, bank: Bank, match: MatchState) -> None:
         _learn(plan, bank, match)
     guesses, first_vote = bank.guesses, plan.guesses.n_guesses
     update_guesses(plan.guesses, guesses, match)
+    if plan.attention.count:
+        update_strategies(plan.attention, bank.strategies, guesses, match)
     for index in range(plan.n_panels):
         panel = plan.panels[index]
         if panel.pooling == LIKELIHOOD:
@@ -48,6 +52,8 @@ def update_bank(plan: BankPlan, bank: Bank, match: MatchState) -> None:
             vote = by_mean(panel, guesses)
         elif panel.pooling == MIXER:
             vote = by_mixer(panel, bank.fits, guesses)
+        elif panel.pooling == ATTENTION:
+            vote = by_attention(plan.attention, index - plan.attention.first_panel, bank.strategies)
         else:
             vote = by_payoff(panel, bank.fits, guesses)
         guesses.x[first_vote + index], guesses.y[first_vote + index], bank.evidence[index] = vote
@@ -62,7 +68,7 @@ def _learn(plan: BankPlan, bank: Bank, match: MatchState) -> None:
         if move < 3 and panel.pooling == MIXER:
             x, y = guesses.x[first_vote + index], guesses.y[first_vote + index]
             train_mixer(panel, bank.fits, guesses, MOVE_X[move] - x, MOVE_Y[move] - y)
-        elif move < 3 and panel.pooling != MEAN:
+        elif move < 3 and panel.pooling != MEAN and panel.pooling != ATTENTION:
             score_members(panel, bank.fits, guesses, MOVE_X[move], MOVE_Y[move])
     if match.their_last < 3:
         _keep_records(plan, bank, MOVE_X[match.their_last], MOVE_Y[match.their_last])

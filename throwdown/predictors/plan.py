@@ -12,11 +12,14 @@ MAX_WINDOW = 255
 MAX_REACH = 500
 MAX_SIMILARITIES = 8
 MAX_RANK_TABLES = 40
-MAX_VOTES = 116
+MAX_VOTES = 132
 MAX_HABITS = 32
 # Guesses, then the votes that panels make of them.
-MAX_GUESSES = 896
+MAX_GUESSES = 1024
 MAX_SCORES = 5120
+MAX_HEADS = 16
+MAX_STRATEGIES = 384
+STRATEGY_SCORES = 16
 
 # What a predictor predicts: either side's classic move, or its kind of move (classic, dynamite, water).
 THEIR_MOVE, MY_MOVE, THEIR_KIND, MY_KIND = range(4)
@@ -37,7 +40,7 @@ LONGEST_MATCH = 14
 UNSEARCHED, EVERY_ROUND, CLASSIC_ROUNDS = range(3)
 
 # How a panel pools its members.
-LIKELIHOOD, MEAN, LEADER, CREDIT, MIXER = range(5)
+LIKELIHOOD, MEAN, LEADER, CREDIT, MIXER, ATTENTION = range(6)
 
 
 class Sum(Record):
@@ -131,8 +134,19 @@ class Panel(Record):
     pooling: int
 
 
+class AttentionPlan(Record):
+    """A run of guesses, and the heads that attend to their strategies: one for each panel from `first_panel`."""
+
+    first: int
+    count: int
+    first_panel: int
+    weights: Annotated[Floats, MAX_HEADS, STRATEGY_SCORES]
+    biases: Annotated[Floats, MAX_HEADS, MAX_STRATEGIES]
+
+
 class BankPlan(Record):
     guesses: GuessPlan
+    attention: AttentionPlan
     n_panels: int
     n_habits: int
     panels: Annotated[list[Panel], MAX_VOTES]

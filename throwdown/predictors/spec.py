@@ -4,11 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from throwdown.predictors import plan as p
 from throwdown.predictors.names import GuessPlanner, require_room
 from throwdown.support.errors import InputError, unknown
 
 POOLINGS = {"mean": p.MEAN, "mixer": p.MIXER, "leader": p.LEADER, "credit": p.CREDIT}
+MAX_ATTENTION_WEIGHT = 1e6
 
 
 @dataclass(frozen=True)
@@ -46,7 +49,33 @@ class PooledFamily:
         return [(target, rate, POOLINGS[self.pooling]) for rate in self.rates]
 
 
-Families = dict[str, PredictorFamily | PooledFamily]
+@dataclass(frozen=True)
+class AttentionFamily:
+    """Predictors whose strategies are weighed by learned heads, each of which gives a vote; see `attention.py`."""
+
+    predictors: Sequence[str]
+    weights: Sequence[Sequence[float]]
+    """By head and kind of score."""
+    biases: Sequence[Sequence[float]]
+    """By head and strategy."""
+
+    def panels(self) -> list[tuple[int, float, int]]:
+        return [(p.THEIR_MOVE, 0, p.ATTENTION)] * len(self.weights)
+
+    def plan(self, attention: Any, first_guess: int, first_panel: int) -> None:
+        heads, strategies = len(self.weights), 3 * len(self.predictors)
+        require_room("family with attention", 1 + bool(attention["count"]), 1)
+        require_room("heads of attention", heads, p.MAX_HEADS)
+        require_room("strategies", strategies, p.MAX_STRATEGIES)
+        for name, shape in (("weights", (heads, p.STRATEGY_SCORES)), ("biases", (heads, strategies))):
+            values = np.array(getattr(self, name), float)
+            if values.shape != shape or not (abs(values) <= MAX_ATTENTION_WEIGHT).all():
+                raise InputError(f"attention's {name} must be {shape[0]} by {shape[1]} numbers within a million")
+            attention[name][:heads, : shape[1]] = values
+        attention["first"], attention["count"], attention["first_panel"] = first_guess, strategies // 3, first_panel
+
+
+Families = dict[str, PredictorFamily | PooledFamily | AttentionFamily]
 
 
 @dataclass(frozen=True)
@@ -61,10 +90,10 @@ class BankSpec:
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "BankSpec":
-        families: Families = {
-            name: PooledFamily(**family) if "pooling" in family else PredictorFamily(**family)
-            for name, family in data["families"].items()
-        }
+        families: Families = {}
+        for name, family in data["families"].items():
+            kind = PooledFamily if "pooling" in family else AttentionFamily if "biases" in family else PredictorFamily
+            families[name] = kind(**family)
         return cls(families, data["mixers"], data["meta_decays"], data["habits"])
 
     @property
@@ -79,20 +108,24 @@ class BankSpec:
 def plan_bank(spec: BankSpec, plan: Any) -> None:
     """Fill a zeroed `BankPlan`."""
     planner, panels = GuessPlanner(plan["guesses"]), _panels(spec)
+    first_panel = len(spec.mixers)
     for family in spec.families.values():
+        if isinstance(family, AttentionFamily):
+            family.plan(plan["attention"], plan["guesses"]["n_guesses"], first_panel)
+        first_panel += len(family.panels())
         for name in family.predictors:
             planner.add_guess(name)
     require_room("votes", len(panels), p.MAX_VOTES)
-    require_room("scores", sum(len(members) for members, *_ in panels), p.MAX_SCORES)
     require_room("habits", len(spec.habits), p.MAX_HABITS)
     if not all(members and 0 <= rate <= 1 for members, _, rate, _ in panels):
         raise InputError("every family of a bank needs predictors, and decays from 0 to 1")
 
     plan.n_panels, plan.n_habits = len(panels), len(spec.habits)
     first_score = 0
-    for index, (members, *manner) in enumerate(panels):
-        plan.panels[index] = members.start, len(members), first_score, *manner
-        first_score += len(members)
+    for index, (members, target, rate, pooling) in enumerate(panels):
+        plan.panels[index] = members.start, len(members), first_score, target, rate, pooling
+        first_score += 0 if pooling == p.ATTENTION else len(members)
+    require_room("scores", first_score, p.MAX_SCORES)
     for index, name in enumerate(spec.habits):
         plan.habit_source[index] = planner.source(name)
 

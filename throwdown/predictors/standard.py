@@ -1,9 +1,15 @@
 """The banks that a config can name."""
 
+import re
 from dataclasses import replace
 from itertools import product
+from pathlib import Path
 
-from throwdown.predictors.spec import BankSpec, Families, PooledFamily, PredictorFamily
+import safetensors.numpy
+
+from throwdown.predictors.spec import AttentionFamily, BankSpec, Families, PooledFamily, PredictorFamily
+
+ATTENTION_FILE = Path(__file__).with_name("attention.safetensors")
 
 
 def _tables(readings: str, targets: str, contexts: list[str], decay: float | None = None) -> list[str]:
@@ -126,7 +132,7 @@ def _small_bank() -> BankSpec:
 
 def _classic_only(names: list[str]) -> list[str]:
     """History matchers that leave out dynamite and water, in place of those that take them for a classic move."""
-    return [f"{name} classic" if " latest " in name or " longest " in name else name for name in names]
+    return [f"{name} classic" if re.search(r" (latest|longest) \S+ \d+$", name) else name for name in names]
 
 
 MY_CONTEXTS = ["m1", "t1", "m1,t1", "m1,m2", "m1,m2,m3", "m1,t1,m2", "m1,t1,m2,t2", "t1,t2"]
@@ -185,6 +191,28 @@ def _selectors() -> Families:
     }
 
 
+def strategy_predictors() -> list[str]:
+    """What strong bots commonly make their strategies of, from both seats. Attention's weights are fitted to these."""
+    names = []
+    for side, contexts in (("m", MY_CONTEXTS), ("t", THEIR_CONTEXTS)):
+        other = _sides(side)[1]
+        searches = [f"latest {past} {cap}" for past in HISTORIES for cap in (3, 4, 7, 14)]
+        searches += [f"longest {past} {cap}" for past in HISTORIES for cap in (4, 14)]
+        searches += [f"latest {past} 14" for past in ("their-steps", "my-steps", "turns")]
+        names += [f"top {side} {search} classic" for search in searches]
+        names += [f"top {side} window {length}" for length in (1, 2, 3, 5, 10, 20, 50, 100)]
+        names += [name for decay in (None, 0.7, 0.9, 0.97) for name in _tables("top", side, [""], decay)]
+        names += [*_tables("top", side, contexts), *_tables("top", side, contexts, 0.85)]
+        names += [*_tables("top", side, contexts[:4], 0), *_tables("best", side, ["", *contexts[:3]])]
+        names += _tables("top", f"{side}-{side}1", ["", f"{side}1-{other}1", f"{side}1-{side}2"])
+    return names
+
+
+def _attention() -> AttentionFamily:
+    weights = safetensors.numpy.load_file(ATTENTION_FILE)
+    return AttentionFamily(strategy_predictors(), *(weights[name].tolist() for name in ("weights", "biases")))
+
+
 def _plain_habits() -> Families:
     """Votes that need no fitting, for short matches and faint habits, such as people's."""
     outcome, step = "t1-m1", "t1-t2"
@@ -230,7 +258,7 @@ def _full_bank() -> BankSpec:
         "rhythms": PredictorFamily(_rhythms(), decays),
         "mixer": PooledFamily("mixer", rates=(0.008, 0.03), guesses_from="my frequencies"),
     }
-    families |= _plain_habits() | _selectors()
+    families |= _plain_habits() | _selectors() | {"strategies": _attention()}
     families["selector mixer"] = PooledFamily("mixer", rates=(0.03,), votes_from="repeat leaders")
     families["vote mixer"] = PooledFamily("mixer", rates=(0.03,), votes_from="my frequencies")
     return _without_stale_moves(BankSpec(families, meta_decays=(0.8, 0.995, 0.95)))
@@ -260,6 +288,7 @@ def _with_dynamite(bank: BankSpec) -> BankSpec:
 
 BANKS = {
     "small": _small_bank(),
+    "small-classic": _without_stale_moves(_small_bank()),
     "large": _large_bank(),
     "large-classic": _without_stale_moves(_large_bank()),
     "full": _full_bank(),

@@ -1,6 +1,5 @@
 """Rollouts of a user's network: one call to torch and one to a kernel play a round of every match."""
 
-import math
 from typing import Annotated, Any
 
 import numpy as np
@@ -8,15 +7,15 @@ import torch
 from torch import Tensor
 
 from throwdown.agents.guard import repair
+from throwdown.agents.mixes import make_legal_mix
 from throwdown.agents.solving import solution_of
 from throwdown.agents.stage_game import Solution, StageGame, fill_stage_game
-from throwdown.agents.strategy import normalise
 from throwdown.compiled.jit import kernel
 from throwdown.compiled.records import Doubles, Floats, Longs, Record
 from throwdown.engine.chance import weighted
 from throwdown.envs.batch import MatchBatch
 from throwdown.envs.batched_matches import MatchSlot
-from throwdown.game.referee import DYNAMITE, MAX_MOVES, MatchState
+from throwdown.game.referee import MAX_MOVES, MatchState
 from throwdown.training.networks.user_network import UserNetwork
 from throwdown.training.ppo.copy_stepper import CopyStepper
 from throwdown.training.ppo.recording import play_and_record, seed_learner
@@ -114,7 +113,9 @@ def _play(
             _fill_mix(their_logits[index], slot.mirror, game.their_safe_mix[:], mix)
             slot.their_move = weighted(slot.mirror, mix)
         _fill_mix(logits[index], state, game.safe_mix[:], mix)
-        if play_and_record(mix, game, slot, state, rollout, (index, step), match_bonus, all_action):
+        if play_and_record(
+            weighted(state, mix), mix, game, slot, state, rollout, (index, step), match_bonus, all_action
+        ):
             ended[count] = index
             count += 1
     return count
@@ -124,7 +125,5 @@ def _play(
 def _fill_mix(logits: Floats, state: MatchState, safe_mix: Doubles, mix: Doubles) -> None:
     for move in range(len(mix)):
         mix[move] = logits[move]
-    if state.has_dynamite and state.my_sticks == 0:
-        mix[DYNAMITE] = -math.inf
-    normalise(mix, True)
+    make_legal_mix(mix, True, state)
     repair(mix, safe_mix)

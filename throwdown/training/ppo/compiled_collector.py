@@ -9,10 +9,11 @@ from typing import Annotated, Any
 import numpy as np
 
 from throwdown.agents.agent import Agent
-from throwdown.agents.decision import AgentSettings, AgentState, decide
-from throwdown.agents.entrant import CompiledAgent
+from throwdown.agents.decision import AgentSettings, AgentState
+from throwdown.agents.entrant import CompiledAgent, agent_step
 from throwdown.agents.forward import MAX_WIDTH, logit_count
-from throwdown.compiled.jit import kernel
+from throwdown.compiled.jit import COMPILING, compiled_as, kernel
+from throwdown.compiled.pointers import call_address, kernel_address
 from throwdown.compiled.records import Floats, Record
 from throwdown.envs.batched_matches import BatchedMatches, MatchSlot
 from throwdown.game.referee import MatchState
@@ -26,9 +27,10 @@ PARTS_A_WORKER = 16
 
 
 class Learner(Record):
-    """The learner in one match. Between rollouts it has already decided on its next mix."""
+    """The learner in one match. Between rollouts it has already decided on its next move."""
 
     step: int
+    action: int
     decided: bool
     ended: bool
     state_before: Annotated[Floats, 2, MAX_WIDTH]
@@ -42,6 +44,7 @@ class CompiledCollector:
         self.entrant = CompiledAgent(blank, max_loss=None)
         settings: Any = self.entrant.settings(matches.rules)
         self._settings = settings.base  # An array is quicker to pass than a lone record.
+        self._address = kernel_address(agent_step) if COMPILING else 0
         self.learners: Any = np.zeros(len(matches), Learner.dtype)
         self._bytes = self.learners.view(np.uint8).reshape(len(matches), -1)
         for index in range(len(self.matches)):
@@ -75,7 +78,7 @@ class CompiledCollector:
 
     def _advance(self, rollout: Rollout, start: int, stop: int, asked: bool) -> None:
         arrays = self._settings, self.learners, self.matches.slots, self.matches.states
-        _advance(*arrays, rollout, self.matches.match_bonus, self.all_action, start, stop, asked)
+        _advance(self._address, *arrays, rollout, self.matches.match_bonus, self.all_action, start, stop, asked)
 
     def _forget(self, index: int, step: int) -> None:
         self._bytes[index] = 0
@@ -85,6 +88,7 @@ class CompiledCollector:
 
 @kernel
 def _advance(
+    address: int,
     settings: list[AgentSettings],
     learners: list[Learner],
     slots: list[MatchSlot],
@@ -101,7 +105,7 @@ def _advance(
         learner, slot, state = learners[index], slots[index], states[index]
         while not learner.ended:
             if not learner.decided:
-                _decide(settings[0], learner, state)
+                _decide(address, settings[0], learner, state)
             rollout.values[index, learner.step] = _value(learner, state)
             rollout.starts[index, learner.step] = state.played == 0
             if learner.step == rollout.actions.shape[1] or not (slot.opponent.step or asked):
@@ -111,10 +115,12 @@ def _advance(
             for feature in range(len(features)):
                 features[feature] = activations.features[feature]
             mix, game = activations.mix[: state.moves], learner.memory.stage_game
-            learner.ended = play_and_record(mix, game, slot, state, rollout, (index, step), match_bonus, all_action)
+            learner.ended = play_and_record(
+                learner.action, mix, game, slot, state, rollout, (index, step), match_bonus, all_action
+            )
             learner.step, learner.decided, asked = step + 1, False, False
             if learner.ended and not state.over:
-                _decide(settings[0], learner, state)
+                _decide(address, settings[0], learner, state)
                 rollout.cut_values[index, step] = _value(learner, state)
 
 
@@ -124,12 +130,21 @@ def _value(learner: Learner, state: MatchState) -> float:
 
 
 @kernel
-def _decide(settings: AgentSettings, learner: Learner, state: MatchState) -> None:
+def _decide(address: int, settings: AgentSettings, learner: Learner, state: MatchState) -> None:
     activations, first = learner.memory.activations, settings.network.encoder.outputs
     for unit in range(settings.network.head.inputs - first):
         learner.state_before[0, unit], learner.state_before[1, unit] = (
             activations.trunk[first + unit],
             activations.cell[unit],
         )
-    decide(settings, learner.memory, state)
-    learner.decided = True
+    learner.action, learner.decided = _step(address, state, settings, learner.memory), True
+
+
+def _step_by_address(address: int, match: MatchState, settings: AgentSettings, memory: AgentState) -> int:
+    return call_address(address, match, settings, memory)
+
+
+@compiled_as(_step_by_address)
+def _step(address: int, match: MatchState, settings: AgentSettings, memory: AgentState) -> int:
+    """A call by name would compile the whole agent a second time."""
+    return agent_step(match, settings, memory)

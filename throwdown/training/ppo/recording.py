@@ -3,7 +3,6 @@
 from throwdown.agents.stage_game import StageGame
 from throwdown.compiled.jit import kernel
 from throwdown.compiled.records import Doubles
-from throwdown.engine.chance import weighted
 from throwdown.envs.batched_matches import BatchedMatches, MatchSlot, play_slot, thrown_move
 from throwdown.game.referee import DYNAMITE, MatchState
 from throwdown.support.seeds import derive_seed
@@ -16,6 +15,7 @@ def seed_learner(matches: BatchedMatches, index: int) -> None:
 
 @kernel
 def play_and_record(
+    action: int,
     mix: Doubles,
     stage_game: StageGame,
     slot: MatchSlot,
@@ -25,11 +25,10 @@ def play_and_record(
     match_bonus: float,
     all_action: bool,
 ) -> bool:
-    """Draw a move from the mix and play it. `place` is the match and the step. Says whether the match has ended."""
+    """Play a move drawn from the mix. `place` is the match and the step. Says whether the match has ended."""
     index, step = place
     if state.has_dynamite:
         rollout.masks[index, step, DYNAMITE] = state.my_sticks > 0
-    action = weighted(state, mix)
     rollout.actions[index, step], rollout.chances[index, step] = action, mix[action]
 
     lead = state.my_score - state.their_score
