@@ -57,7 +57,8 @@ def league(*overrides: str, before_rollout: Callable[[Trainer, float], None] | N
         trainer.league.follow(trainer.weights(), trainer.steps)
         if before_rollout:
             before_rollout(trainer, rate)
-        trainer.algorithm.reset()
+        trainer.env.reset()
+        trainer.model.start_collecting()
         learn_one_rollout(trainer, rate)
     return trainer.weights()
 

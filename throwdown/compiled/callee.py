@@ -9,17 +9,41 @@ from types import SimpleNamespace
 from typing import Any
 
 import numba
-from numba.core import codegen, compiler, registry
+from numba.core import codegen, compiler, registry, typed_passes, untyped_passes
+from numba.core.compiler_machinery import PassManager
+
+# numba's other passes are for closures, generators, literals and the release of memory, none of which a kernel has.
+_PASSES = (
+    untyped_passes.TranslateByteCode,
+    untyped_passes.FixupArgs,
+    untyped_passes.IRProcessing,
+    untyped_passes.RewriteDynamicRaises,
+    untyped_passes.ReconstructSSA,
+    typed_passes.NopythonTypeInference,
+    typed_passes.PreLowerStripPhis,
+    typed_passes.NativeLowering,
+    typed_passes.NoPythonBackend,
+)
 
 
 class _Translator(compiler.Compiler):
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
         self.state.library = _LinkOnlyLibrary(self.state.targetctx.codegen(), "callee")
+        self.state.type_annotation = None
+
+    def define_pipelines(self) -> list[PassManager]:
+        pipeline = PassManager("callee")
+        for each in _PASSES:
+            pipeline.add_pass(each)
+        pipeline.finalize()
+        return [pipeline]
 
 
 class _LinkOnlyLibrary(codegen.JITCodeLibrary):
     """LLVM code that is linked into its callers, and never run by itself."""
+
+    _shared_module: Any
 
     @property
     def codegen(self) -> Any:
@@ -32,17 +56,33 @@ class _LinkOnlyLibrary(codegen.JITCodeLibrary):
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self._codegen._data_layout
 
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
+    def finalize(self) -> None:
         self._finalized = True
 
+    def _get_module_for_linking(self) -> Any:
+        """Only an outermost kernel asks, so what this calls is linked once, and not again at every level."""
+        if self._shared_module is None:
+            module, linked, waiting = self._final_module.clone(), {self}, list(self._linking_libraries)
+            while waiting:
+                if (library := waiting.pop()) not in linked:
+                    linked.add(library)
+                    is_ours = isinstance(library, _LinkOnlyLibrary)
+                    module.link_in(library._final_module if is_ours else library._get_module_for_linking(), True)
+                    waiting += library._linking_libraries if is_ours else []
+            for function in module.functions:
+                if not function.is_declaration:
+                    function.linkage = "linkonce_odr"
+            self._shared_module = module
+        return self._shared_module
 
+
+WITHOUT_ALLOCATION = {"_nrt": False}
+"""Spares a kernel from counting references to its arrays, which is slow to compile and makes threads contend."""
 CALLEE_OPTIONS = {
     "no_cpython_wrapper": True,
     "no_cfunc_wrapper": True,
     "no_rewrites": True,
+    **WITHOUT_ALLOCATION,
     "pipeline_class": _Translator,
 }
 

@@ -17,8 +17,8 @@ from numba.core import caching, event, registry
 from numba.core.runtime import rtsys
 from numba.extending import overload, register_jitable
 
-from throwdown.compiled.cache import cache_root, source_hash
-from throwdown.compiled.callee import CALLEE_OPTIONS, Callee
+from throwdown.compiled.cache import PACKAGE, cache_root, source_hash
+from throwdown.compiled.callee import CALLEE_OPTIONS, WITHOUT_ALLOCATION, Callee
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -51,20 +51,31 @@ def compiled_as(loops: Callable[..., Any]) -> Callable[[Function], Function]:
     return declare
 
 
+def is_uncompiled(function: Any) -> bool:
+    """Whether a kernel's first call would have to compile it, and would then leave it in the cache."""
+    cache = getattr(function, "_cache", None)
+    return isinstance(cache, _KernelCache) and not function.overloads and not cache._cache_file._load_index()
+
+
 def _compile(function: Function, fastmath: bool) -> Function:
     if not COMPILING:
         return function
-    compiled: Any = _Kernel(
-        function, targetoptions={"nopython": True, "nogil": True, "fastmath": fastmath, "error_model": "numpy"}
+    source = Path(inspect.getfile(function))
+    options = {"nopython": True, "nogil": True, "fastmath": fastmath, "error_model": "numpy"}
+    # A user's kernel may allocate, or use anything else that numba offers.
+    compiled: Any = (
+        _OwnKernel(function, targetoptions=options | WITHOUT_ALLOCATION)
+        if source.is_relative_to(PACKAGE)
+        else registry.CPUDispatcher(function, targetoptions=options)
     )
-    if (source := Path(inspect.getfile(function))).is_file():
+    if source.is_file():
         # numba raises this when it finds no folder that it can write to.
         with contextlib.suppress(RuntimeError):
             compiled._cache = _KernelCache(function, cache_root() / "kernels" / source_hash(source))
     return compiled
 
 
-class _Kernel(registry.CPUDispatcher):
+class _OwnKernel(registry.CPUDispatcher):
     @functools.cached_property
     def _callee(self) -> Any:
         return Callee(self.py_func, self.targetoptions)

@@ -35,12 +35,13 @@ def measure_errors(grid: ValueGrid, rules: Rules, largest_pot: int = 12) -> Grid
     pots = largest_pot if rules.pot else 1
     shape = pots + 1, 4, rules.sticks + 1, rules.sticks + 1
     by_points, by_pot = np.zeros(shape), np.zeros(shape)
-    to_all_sticks = _interpolation_matrix(grid, rules.sticks)
+    to_all_sticks, at_nodes = _interpolation_matrix(grid, rules.sticks), np.zeros((STICK_NODES, STICK_NODES))
     for points in range(1, total_points(rules) + 1):
         # The last point's tables stand in for a pot past the largest. Without a pot, that is where a draw leads.
         by_pot[pots] = by_pot[pots - 1]
         for pot in range(pots + 1 if rules.pot else 1, 0, -1):
-            by_pot[pot - 1, _PROMISED] = to_all_sticks @ _node_values(grid, points, pot) @ to_all_sticks.T
+            _fill_node_values(grid, points, pot, at_nodes)
+            by_pot[pot - 1, _PROMISED] = to_all_sticks @ at_nodes @ to_all_sticks.T
         for pot in range(pots, 0, -1):
             stake = min(pot, points)
             decided = by_points[(points - stake) % len(by_points)]
@@ -60,13 +61,11 @@ def _interpolation_matrix(grid: ValueGrid, sticks: int) -> Doubles:
 
 
 @kernel
-def _node_values(grid: ValueGrid, points: int, pot: int) -> Doubles:
-    values = np.zeros((STICK_NODES, STICK_NODES))
+def _fill_node_values(grid: ValueGrid, points: int, pot: int, values: Doubles) -> None:
     for mine in range(STICK_NODES):
         for theirs in range(mine):
             value = state_value(grid, points, int(grid.sticks[mine]), int(grid.sticks[theirs]), pot)
             values[mine, theirs], values[theirs, mine] = value, -value
-    return values
 
 
 @kernel

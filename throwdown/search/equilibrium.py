@@ -15,7 +15,6 @@ from throwdown.search.stage import (
     GRID_POTS,
     POINT_NODES,
     STICK_NODES,
-    Stencil,
     ValueGrid,
     pair_index,
     payoffs,
@@ -71,7 +70,6 @@ def _axis(top: int, count: int, root: float) -> list[int]:
     return nodes
 
 
-@kernel
 def _induct(grid: ValueGrid, pot_grows: bool) -> None:
     pots = _SOLVED_POTS if pot_grows else 1
     square = STICK_NODES, STICK_NODES
@@ -79,20 +77,19 @@ def _induct(grid: ValueGrid, pot_grows: bool) -> None:
     kept, spent = np.zeros((pots + 1, *square)), np.zeros((pots + 1, *square))
     by_pot = np.zeros((pots + 1, *square))
     one_spent, both_spent = np.zeros(square), np.zeros(square)
-    spending = [stencil(grid.sticks, max(sticks - 1, 0.0)) for sticks in grid.sticks]
 
-    node = 1
+    node, sticks = 1, grid.sticks
     for points in range(1, int(grid.points[-1]) + 1):
         # The last point's values stand in for a pot past the largest. Without a pot, that is where a draw leads.
-        _copy(by_pot[pots - 1], by_pot[pots])
+        by_pot[pots] = by_pot[pots - 1]
         for pot in range(pots, 0, -1):
             stake = min(pot, points)
             after = (points - stake) % len(kept)
-            _spend(spending, by_pot[pot], one_spent)
-            _spend(spending, one_spent, both_spent)
+            _spend(sticks, by_pot[pot], one_spent)
+            _spend(sticks, one_spent, both_spent)
             _solve_layer(stake, kept[after], spent[after], by_pot[pot], both_spent, by_pot[pot - 1])
-        _copy(by_pot[0], kept[points % len(kept)])
-        _spend(spending, by_pot[0], spent[points % len(kept)])
+        kept[points % len(kept)] = by_pot[0]
+        _spend(sticks, by_pot[0], spent[points % len(kept)])
         if points == grid.points[node]:
             _store(by_pot[: min(pots, GRID_POTS)], grid, node)
             node += 1
@@ -120,23 +117,15 @@ def _solve_layer(
 
 
 @kernel
-def _spend(spending: list[Stencil], values: Doubles, result: Doubles) -> None:
+def _spend(sticks: Doubles, values: Doubles, result: Doubles) -> None:
     """Take a stick from the side that picks the row, and transpose, so that doing it twice takes one from each."""
     for row in range(STICK_NODES):
-        first, weights = spending[row]
+        first, weights = stencil(sticks, max(sticks[row] - 1, 0.0))
         for column in range(STICK_NODES):
             total = 0.0
             for step in range(4):
                 total += weights[step] * values[first + step, column]
             result[column, row] = total
-
-
-@kernel
-def _copy(source: Doubles, target: Doubles) -> None:
-    """As `target[:] = source`, which takes numba seconds to compile."""
-    for row in range(STICK_NODES):
-        for column in range(STICK_NODES):
-            target[row, column] = source[row, column]
 
 
 @kernel

@@ -115,7 +115,7 @@ def payoffs(
 def state_value(grid: ValueGrid, points: int, mine: int, theirs: int, pot: int) -> float:
     if mine == theirs:
         return 0.0
-    place = stencil(grid.points, points), stencil(grid.sticks, mine), stencil(grid.sticks, theirs)
+    place = stencil(grid.points, float(points)), stencil(grid.sticks, float(mine)), stencil(grid.sticks, float(theirs))
     stake = max(min(pot, points), 1)
     if stake <= GRID_POTS:
         return _interpolate(grid, stake, place)

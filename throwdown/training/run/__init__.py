@@ -62,10 +62,13 @@ def carry_out(
 def _train_in_folder(
     plan: RunPlan, pool: OpponentPool, workers: int, progress: StatusCallback | None, begin: Callable[[], None]
 ) -> None:
+    from throwdown.training.run.compiling import compiling_in_parallel
+
     # Torch takes seconds to load. By now bad input has been refused, and a killed run can be resumed.
-    from throwdown.training.run.checkpoint import Checkpoints, restore_checkpoint
-    from throwdown.training.run.curves import Curves
-    from throwdown.training.run.trainer import Trainer
+    with compiling_in_parallel(plan.config, pool, workers):
+        from throwdown.training.run.checkpoint import Checkpoints, restore_checkpoint
+        from throwdown.training.run.curves import Curves
+        from throwdown.training.run.trainer import Trainer
 
     with contextlib.closing(Trainer(plan.config, workers, pool)) as trainer:
         if checkpoint_agents(plan.folder):

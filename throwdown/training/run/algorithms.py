@@ -37,7 +37,7 @@ class Algorithm(ABC):
         """The network as an agent file describes it."""
 
     @abstractmethod
-    def reset(self) -> None:
+    def reset(self, seed: int) -> None:
         """Start every match."""
 
     @abstractmethod
@@ -67,8 +67,14 @@ class OwnAlgorithm(Algorithm):
     def stored_network(self) -> NetworkShape | GraphNetwork:
         return self.model.stored_network()
 
-    def reset(self) -> None:
-        self.model._last_obs = self.env.reset()
+    def reset(self, seed: int) -> None:
+        if isinstance(self.model.shape, NetworkShape):
+            # Its collector observes for itself, so the environment's observer need not be compiled.
+            self.env.batch.matches.reset(seed)
+            self.model._last_obs = self.env.batch.observer.features
+        else:
+            self.env.seed(seed)
+            self.model._last_obs = self.env.reset()
         self.model.start_collecting()
 
     def memories(self) -> dict[str, np.ndarray]:
@@ -148,7 +154,8 @@ class StockAlgorithm(Algorithm):
     def stored_network(self) -> NetworkShape:
         return self.shape
 
-    def reset(self) -> None:
+    def reset(self, seed: int) -> None:
+        self.env.seed(seed)
         self.model._last_obs, self.model._last_episode_starts = self.env.reset(), np.ones(self.env.num_envs, bool)
 
     def memories(self) -> dict[str, np.ndarray]:

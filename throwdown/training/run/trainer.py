@@ -49,8 +49,7 @@ class Trainer:
         if start:
             self.algorithm.import_weights(start.weights)
         self.league.follow(self.algorithm.export_weights(), 0)
-        self.env.seed(derive_seed(self.seed, "matches"))
-        self.algorithm.reset()
+        self.algorithm.reset(derive_seed(self.seed, "matches"))
 
     @property
     def steps(self) -> int:

@@ -1,0 +1,40 @@
+"""Compiling a first run's opponents in another process, while this one loads torch and compiles the learner."""
+
+import contextlib
+import functools
+from collections.abc import Iterator
+from concurrent.futures import wait
+
+from throwdown.agents.entrant import agent_step
+from throwdown.compiled.jit import is_uncompiled
+from throwdown.compiled.pointers import kernel_address
+from throwdown.engine.program import CompiledEntrant
+from throwdown.roster import resolve
+from throwdown.tournament.match import compile_kernels
+from throwdown.tournament.parallel.local import LocalPool
+from throwdown.training.config import Config
+from throwdown.training.league.opponent_pool import OpponentPool
+
+
+@contextlib.contextmanager
+def compiling_in_parallel(config: Config, pool: OpponentPool, workers: int) -> Iterator[None]:
+    """Load torch in the block. An opponent that fails here is left for the run to compile, and to report."""
+    rules, shares = config.parsed_rules(), config.league.shares
+    groups = [group for group in ("generated", "zoo") if getattr(shares, group)]
+    opponents = [*(resolve(groups, rules) if groups else []), *pool.players, *pool.evaluation_opponents]
+    waiting = [
+        opponent
+        for opponent in (opponents if workers > 1 else [])
+        if isinstance(opponent, CompiledEntrant)
+        and opponent.format != "agent"
+        and is_uncompiled(opponent.program(rules, 0).step)
+    ]
+    if not waiting:
+        yield
+        return
+    with contextlib.closing(LocalPool(functools.partial(compile_kernels, rules=rules), 1)) as other_process:
+        futures = [other_process.submit(opponent) for opponent in waiting]
+        yield
+        if not config.network.factory:
+            kernel_address(agent_step)
+        wait(futures)
