@@ -1,9 +1,10 @@
-# A strong agent in well under a minute: the small bank and a small network.
-observation: predictors
+# A strong agent in seconds: the small bank and a small network.
+observation: predictors:bank=small-classic
 steps: 1_500_000
-checkpoint_every: 750_000
-network: {encoder: 48, hidden: 16}
-ppo: {sequence: 32, learning_rate: 5e-3, entropy: 0.05}
+checkpoint_every: 1_500_000
+# On a CPU, torch trains an LSTM faster than a GRU.
+network: {encoder: 32, core: lstm, hidden: 8}
+ppo: {sequence: 64, learning_rate: 1.5e-2, entropy: 0.05}
 league:
   shares: {generated: 0.66, zoo: 0.16, players: 0.1, current: 0.03, snapshots: 0.05}
   # The zoo's strongest bots, more often than their share of it.
