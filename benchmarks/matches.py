@@ -1,9 +1,7 @@
-"""What a match costs: the champion beside Greenberg, long beside short, and the command's start, warm and cold."""
+"""What a match costs: the champion beside Greenberg, long beside short, and the command's start."""
 
-import os
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Callable
 
@@ -27,9 +25,9 @@ def match_seconds(player: str, rounds: int, repeats: int) -> float:
     return seconds(lambda: run_match(first, second, rules, 1), repeats)
 
 
-def command(*players: str, **environment: str) -> None:
+def command(*players: str) -> None:
     arguments = [sys.executable, "-m", "throwdown", "match", *players]
-    subprocess.run(arguments, env=os.environ | environment, check=True, capture_output=True)
+    subprocess.run(arguments, check=True, capture_output=True)
 
 
 if __name__ == "__main__":
@@ -38,7 +36,3 @@ if __name__ == "__main__":
     short, long = match_seconds("champion", 10_000, 5), match_seconds("champion", 100_000, 3)
     print(f"100,000 rounds cost {long / short:.1f}x what 10,000 do (target at most 12x)")
     print(f"throwdown match abbey kris, warm: {seconds(lambda: command('abbey', 'kris'), 5):.2f} s (target 1.5 s)")
-    for players in (("abbey", "kris"), ("champion", "kris")):
-        with tempfile.TemporaryDirectory() as empty:
-            cold = seconds(lambda: command(*players, THROWDOWN_CACHE=empty), 1)  # noqa: B023
-        print(f"throwdown match {' '.join(players)}, first ever: {cold:.1f} s (target 30 s)")

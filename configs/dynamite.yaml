@@ -1,7 +1,7 @@
 # The Dynamite champion's settings. docs/results.md says how the shipped file was trained with them.
 rules: dynamite
 observation: predictors:bank=large-classic
-steps: 16_000_000
+steps: 24_000_000
 seed: 1
 checkpoint_every: 2_000_000
 network: {encoder: 128, hidden: 48}
