@@ -51,6 +51,11 @@ def test_a_game_stops_at_the_last_round_of_the_rules(games):
     assert evaluate_recorded("paper", games, "classic:rounds=2")[0].nets == (2, 1)
 
 
+def test_noise_is_refused(games):
+    with pytest.raises(InputError, match="cannot have noise"):
+        evaluate_recorded("rock", games, "classic:noise=0.3")
+
+
 def test_a_player_that_fails_is_named(games):
     with pytest.raises(InputError, match=r'"Broken" failed.*RuntimeError'):
         evaluate_recorded(Broken, games)

@@ -26,6 +26,7 @@ def test_the_shipped_games_are_those_of_the_paper_and_a_fifth_is_held_back():
         ("id,bot_moves,person_moves\r\n1,P-R,RRS\r\n,,\r\n2,P,P", "utf-8-sig"),
         ('My study\n\nPerson Moves; Bot Moves;\n"r s";pr;\n\'-p;sp;\n', "utf-16"),
         ("person_moves\tbot_moves\nRS\tPR\nperson_moves\tbot_moves\nP\tP\n-\tR\n", "latin-1"),
+        ("person_moves,bot_moves\nRS,PR\n\ufeffperson_moves,bot_moves\nP,P\n", "utf-8-sig"),
     ],
 )
 def test_a_file_reads_the_same_however_it_was_saved(tmp_path, text, encoding):
@@ -47,6 +48,7 @@ def test_another_game_has_its_own_letters(tmp_path):
         ("person_moves,bot_moves\nRP\n", "line 2: the person has 2 moves, and the bot 0"),
         ("person_moves,bot_moves\nR,P,S,R\n", "line 2: there are more cells"),
         ("person_moves,bot_moves,bot_moves\nR,P,S\n", 'two columns named "bot_moves"'),
+        ('person_moves,bot_moves,note\nR,P,"5 inch\nS,R,ok\n', "line 3: .* quotation mark left open"),
     ],
 )
 def test_a_bad_file_is_refused_with_its_cause(tmp_path, text, cause):

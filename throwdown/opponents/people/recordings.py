@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from throwdown.game.payoffs import CLASSIC, Game
 from throwdown.support.errors import InputError, require_range
@@ -49,31 +50,34 @@ def load_recordings(source: str | os.PathLike[str], game: Game = CLASSIC) -> lis
 
 def _rows(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
     """Each row after the headings, with its line. Rows above the headings are a title."""
-    text = read_text(path, MAX_FILE_BYTES)
+    # Files that were joined end to end have a byte order mark before each one's headings.
+    text = read_text(path, MAX_FILE_BYTES).replace("\ufeff", "")
     for delimiter in ",;\t|":
-        reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+        reader, headings = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True), None
         try:
-            rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader]
-        except csv.Error:
-            continue
-        for index, (line, cells) in enumerate(rows):
-            if set(COLUMNS) <= set(headings := _as_headings(cells)):
-                if twice := [column for column in COLUMNS if headings.count(column) > 1]:
-                    raise InputError(f'{path}, line {line}: there are two columns named "{twice[0]}"')
-                for number, row in rows[index + 1 :]:
-                    if any(row[len(headings) :]):
-                        raise InputError(f"{path}, line {number}: there are more cells than headings")
-                    if _as_headings(row) != headings:
-                        yield number, dict(zip(headings, row, strict=False))
+            headings = next((each for each in map(_as_headings, reader) if set(COLUMNS) <= set(each)), None)
+            if headings:
+                yield from _rows_under(headings, reader, path)
                 return
-    raise InputError(
-        f"{path} should be a CSV file with the columns {' and '.join(COLUMNS)}, "
-        f"and at most {csv.field_size_limit():,} letters a cell"
-    )
+        except csv.Error as error:
+            if headings:
+                raise InputError(f"{path}, line {reader.line_num}: {error}; is a quotation mark left open?") from error
+    raise InputError(f"{path} should be a CSV file with the columns {' and '.join(COLUMNS)}")
+
+
+def _rows_under(headings: list[str], reader: Any, path: Path) -> Iterator[tuple[int, dict[str, str]]]:
+    if twice := [column for column in COLUMNS if headings.count(column) > 1]:
+        raise InputError(f'{path}, line {reader.line_num}: there are two columns named "{twice[0]}"')
+    for cells in reader:
+        row = [cell.strip() for cell in cells]
+        if any(row[len(headings) :]):
+            raise InputError(f"{path}, line {reader.line_num}: there are more cells than headings")
+        if _as_headings(row) != headings:
+            yield reader.line_num, dict(zip(headings, row, strict=False))
 
 
 def _as_headings(cells: list[str]) -> list[str]:
-    return [re.sub(r"[\s-]+", "_", cell.lower()) if len(cell) < 100 else cell for cell in cells]
+    return [re.sub(r"[\s-]+", "_", cell.strip().lower()) if len(cell) < 100 else cell for cell in cells]
 
 
 def _recordings(path: Path, rows: list[tuple[int, dict[str, str]]], game: Game) -> list[Recording]:

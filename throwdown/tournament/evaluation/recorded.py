@@ -62,6 +62,8 @@ def evaluate_recorded(
     A game stops at the rules' last round. Without rules, they are classic, and as long as the longest game.
     """
     played_under, seed = parse_rules(rules or "classic"), seed_or_random(seed)
+    if played_under.noise:
+        raise InputError("recorded games are scored as they were played, so the rules cannot have noise")
     recordings = load_recordings(recorded, played_under.game)
     if rules is None:
         played_under = played_under.with_rounds(max(len(recording.bot) for recording in recordings))
