@@ -1,7 +1,7 @@
 # A strong agent in seconds: the small bank and a small network.
 observation: predictors:bank=small-classic
 steps: 1_500_000
-checkpoint_every: 1_500_000
+checkpoint_every: 750_000
 # On a CPU, torch trains an LSTM faster than a GRU.
 network: {encoder: 32, core: lstm, hidden: 8}
 ppo: {sequence: 64, learning_rate: 1.5e-2, entropy: 0.05}

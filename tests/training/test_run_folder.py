@@ -56,6 +56,13 @@ def test_a_version_1_run_with_its_overrides_in_comments_resumes_and_is_migrated(
     assert yaml.safe_load(text)["overridden"] == ["steps", "network.hidden", "ppo", "league.players"]
 
 
+def test_a_bundled_name_resumes_a_run_that_an_earlier_form_of_it_began():
+    shutil.copytree(FIXTURES / "run-v1-overridden", "run")
+    assert resumed("Quick").config == resumed("run").config
+    with pytest.raises(InputError, match="cannot resume with 9"):
+        resumed("quick", "network.hidden=9")
+
+
 def test_a_run_outlives_its_game_file():
     Path("game.yaml").write_text(GAME)
     own = ["rules=game.yaml:noise=0.1", "observation=moves", "league.players=[random]", "evaluation.against=[]"]

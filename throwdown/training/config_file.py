@@ -36,6 +36,10 @@ def bundled_configs() -> dict[str, Path]:
     return {path.stem: path for path in sorted(BUNDLED.glob("*.yaml"))}
 
 
+def is_bundled(source: str | Path | Config) -> bool:
+    return not isinstance(source, Config) and str(source).lower() in bundled_configs() and not Path(source).is_file()
+
+
 def load_config(source: str | Path | Config, overrides: Iterable[str] = ()) -> Config:
     """A bundled name, a file or a config, with overrides such as `ppo.learning_rate=1e-3`."""
     values = read_values(source)
@@ -138,7 +142,7 @@ def _exists(path: str | Path) -> bool:
 
 def _find(source: str) -> Path:
     bundled = bundled_configs()
-    if source.lower() in bundled and not Path(source).is_file():
+    if is_bundled(source):
         return bundled[source.lower()]
     if not Path(source).suffix and not _exists(source):
         raise unknown("config", source, bundled)

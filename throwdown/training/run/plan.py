@@ -17,6 +17,7 @@ from throwdown.training.config_file import (
     checked_config,
     config_text,
     flattened,
+    is_bundled,
     load_config,
     load_run_config,
     missing_file,
@@ -81,6 +82,8 @@ def plan_run(
 
     stored, earlier = load_run_config(stored_file)
     given_seed = [] if seed is None else [f"seed={seed}"]
+    # A bundled config may have been retuned since the run began.
+    source = stored_file if is_bundled(source) else source
     config = _resumed_config(source, stored, ["seed", *earlier], [*overrides, *given_seed])
     config = _with_stored_source(config, folder)
     for key, before, after in _differences(stored.model_dump(), config.model_dump()):
