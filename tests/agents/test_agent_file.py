@@ -81,6 +81,7 @@ def test_another_programs_safetensors_are_refused(tmp_path):
         (lambda d, w: d["observation"]["bank"]["families"]["sums"].update(predictors=["top q"]), "not a predictor"),
         (lambda d, w: d["observation"]["bank"]["families"]["sums"].update(predictors=["top t"] * 999), "room"),
         (lambda d, w: w.update({"head.bias": w["head.bias"] * np.nan}), "not finite"),
+        (lambda d, w: d.update(steps=float("inf")), "damaged"),
     ],
 )
 def test_a_newer_or_damaged_file_is_refused(tmp_path, change, message):

@@ -5,6 +5,7 @@ import sys
 import numpy as np
 
 from throwdown.agents.mixes import normalise
+from throwdown.compiled.cache import PACKAGE
 from throwdown.compiled.jit import kernel
 
 FIRST_RUN = """
@@ -42,3 +43,10 @@ def test_with_a_second_worker_a_first_runs_opponents_are_compiled_in_another_pro
     environment = os.environ | {"THROWDOWN_CACHE": str(tmp_path)}
     done = subprocess.run([sys.executable, "-c", FIRST_RUN], env=environment, capture_output=True, text=True)
     assert done.stdout.splitlines() == ["True False", "False False"], done.stderr
+
+
+def test_a_bot_added_to_the_zoo_may_allocate():
+    source = "def ones(count):\n    return np.ones(count).sum()"
+    names = {"np": np, "__name__": "throwdown.opponents.zoo.added"}
+    exec(compile(source, PACKAGE / "opponents" / "zoo" / "added.py", "exec"), names)
+    assert kernel(names["ones"])(3) == 3

@@ -90,7 +90,7 @@ def load_agent(path: Path | str) -> Agent:
         description = json.loads(header["__metadata__"][METADATA_KEY])
         if (version := description["version"]) <= FORMAT_VERSION:
             return _checked_agent(description, weights)
-    except (ValueError, KeyError, TypeError, AttributeError) as error:
+    except (ValueError, KeyError, TypeError, AttributeError, OverflowError) as error:
         cause = f"it lacks {error}" if isinstance(error, KeyError) else error
         raise InputError(f"{path} is a damaged agent file: {cause}") from error
     raise InputError(f"{path} has agent format {version}, and this Throwdown reads up to {FORMAT_VERSION}; upgrade it")

@@ -11,6 +11,7 @@ from throwdown.compiled.jit import compiled_as, kernel
 from throwdown.compiled.records import Doubles, Floats, Record
 from throwdown.game.referee import MAX_MOVES, MatchState
 from throwdown.predictors.guesses import MOVE_X, MOVE_Y
+from throwdown.predictors.plan import MAX_VOTES
 
 MAX_FEATURES = 1280
 MAX_WIDTH = 384
@@ -50,7 +51,7 @@ class Activations(Record):
     cell: Annotated[Floats, MAX_WIDTH]
     from_input: Annotated[Floats, 4 * MAX_WIDTH]
     from_hidden: Annotated[Floats, 4 * MAX_WIDTH]
-    outputs: Annotated[Floats, 144]
+    outputs: Annotated[Floats, GATES + MAX_VOTES]
     mix: Annotated[Doubles, MAX_MOVES]
     forecast: Annotated[Doubles, MAX_MOVES]
 

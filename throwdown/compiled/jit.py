@@ -62,10 +62,11 @@ def _compile(function: Function, fastmath: bool) -> Function:
         return function
     source = Path(inspect.getfile(function))
     options = {"nopython": True, "nogil": True, "fastmath": fastmath, "error_model": "numpy"}
-    # A user's kernel may allocate, or use anything else that numba offers.
+    # A user's kernel may allocate, or use anything else that numba offers; and users add their bots to the zoo.
+    is_own = source.is_relative_to(PACKAGE) and source.parent.name != "zoo"
     compiled: Any = (
         _OwnKernel(function, targetoptions=options | WITHOUT_ALLOCATION)
-        if source.is_relative_to(PACKAGE)
+        if is_own
         else registry.CPUDispatcher(function, targetoptions=options)
     )
     if source.is_file():

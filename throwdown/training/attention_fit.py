@@ -3,7 +3,7 @@
 The agent plays generated bots, and the heads learn to foretell what its own forecast misses.
 """
 
-import sys
+import argparse
 from collections.abc import Iterator
 from random import Random
 from typing import Any, NamedTuple
@@ -57,10 +57,11 @@ class Heads(nn.Module):
     def __init__(self, heads: int, strategies: int) -> None:
         super().__init__()
         weights = 0.3 * torch.randn(heads, STRATEGY_SCORES)
+        won, foretold = range(attention.WON, attention.FORETOLD_STREAK), range(attention.FORETOLD + 1, attention.WON)
         for head in range(heads):
             # Each starts out following what has won, and what has foretold, at decays of its own.
-            weights[head, attention.WON + head % 6] += 2.5
-            weights[head, attention.FORETOLD + 1 + head % 4] += 1
+            weights[head, won[head % len(won)]] += 2.5
+            weights[head, foretold[head % len(foretold)]] += 1
         self.weights, self.biases = nn.Parameter(weights), nn.Parameter(torch.zeros(heads, strategies))
         inputs, last = (len(RECORD_DECAYS) + 1) * (heads + 1), nn.Linear(GATE_WIDTH, heads + 1, bias=False)
         self.gates = nn.Sequential(nn.Linear(inputs, GATE_WIDTH), nn.ReLU(), last)
@@ -152,8 +153,10 @@ def fit(player: CompiledAgent, matches: int = MATCHES) -> Heads:
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("agent", type=load_agent, help="an agent file for rock-paper-scissors")
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
-    fitted = fit(CompiledAgent(load_agent(sys.argv[1]), max_loss=None)).family()
+    fitted = fit(CompiledAgent(parser.parse_args().agent, max_loss=None)).family()
     arrays = {name: np.round(getattr(fitted, name), 2) for name in ("weights", "biases")}
     write_whole(ATTENTION_FILE, safetensors.numpy.save(arrays))
