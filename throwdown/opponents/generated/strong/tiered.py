@@ -20,7 +20,7 @@ LOSS, NO_PICK = 2, 3
 LEAST = np.float32(1e-12)
 
 
-class Selector(Record):
+class ScoringSelector(Record):
     """Scores a run of members under three rotations, and follows the best."""
 
     first: int
@@ -36,8 +36,8 @@ class Selector(Record):
 
 class TieredSettings(Record):
     n_selectors: int
-    selectors: Annotated[list[Selector], MAX_SELECTORS]
-    top: Selector
+    selectors: Annotated[list[ScoringSelector], MAX_SELECTORS]
+    top: ScoringSelector
     """Its members are the other selectors."""
     evasion: Evasion
     plan: GuessPlan
@@ -80,7 +80,7 @@ def _note_outcomes(tier: Tier, count: int, match: MatchState) -> None:
 
 
 @kernel
-def _select(selector: Selector, tier: Tier, row: int, played: int) -> int:
+def _select(selector: ScoringSelector, tier: Tier, row: int, played: int) -> int:
     """Score the last round, and give the best strategy's move."""
     latest, leaving = played % (LONGEST_WINDOW + 1), (played - selector.window) % (LONGEST_WINDOW + 1)
     move, best = ABSTAIN, selector.floor
