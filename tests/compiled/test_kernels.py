@@ -9,6 +9,8 @@ from throwdown.compiled.cache import PACKAGE
 from throwdown.compiled.jit import kernel
 
 FIRST_RUN = """
+import time
+
 from throwdown.compiled.jit import is_uncompiled
 from throwdown.training.config_file import load_config
 from throwdown.training.league.opponent_pool import OpponentPool
@@ -18,10 +20,11 @@ league = "league={shares: {generated: 0, zoo: 0}, players: [kris]}"
 config = load_config("memory", [league, "evaluation.against=[]"])
 pool = OpponentPool.of(config)
 step = pool.players[0].program(config.parsed_rules(), 0).step
-for workers in (1, 2):
-    with compiling_in_parallel(config, pool, workers):
-        pass
-    print(is_uncompiled(step), bool(step.overloads))
+print(is_uncompiled(step))
+with compiling_in_parallel(config, pool, workers=2):
+    while is_uncompiled(step):
+        time.sleep(0.1)
+    print(bool(step.overloads))
 """
 
 
@@ -41,8 +44,10 @@ def test_a_users_kernel_may_allocate_and_call_ours():
 
 def test_with_a_second_worker_a_first_runs_opponents_are_compiled_in_another_process(tmp_path):
     environment = os.environ | {"THROWDOWN_CACHE": str(tmp_path)}
-    done = subprocess.run([sys.executable, "-c", FIRST_RUN], env=environment, capture_output=True, text=True)
-    assert done.stdout.splitlines() == ["True False", "False False"], done.stderr
+    done = subprocess.run(
+        [sys.executable, "-c", FIRST_RUN], env=environment, capture_output=True, text=True, timeout=120
+    )
+    assert done.stdout.splitlines() == ["True", "False"], done.stderr
 
 
 def test_a_bot_added_to_the_zoo_may_allocate():

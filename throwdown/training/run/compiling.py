@@ -18,7 +18,7 @@ from throwdown.training.league.opponent_pool import OpponentPool
 
 @contextlib.contextmanager
 def compiling_in_parallel(config: Config, pool: OpponentPool, workers: int) -> Iterator[None]:
-    """Load torch in the block. An opponent that fails here is left for the run to compile, and to report."""
+    """Load torch in the block. After it, the learner and the opponents are compiled."""
     rules, shares = config.parsed_rules(), config.league.shares
     groups = [group for group in ("generated", "zoo") if getattr(shares, group)]
     opponents = [*(resolve(groups, rules) if groups else []), *pool.players, *pool.evaluation_opponents]
@@ -37,4 +37,7 @@ def compiling_in_parallel(config: Config, pool: OpponentPool, workers: int) -> I
         yield
         if not config.network.factory:
             kernel_address(agent_step)
+        # The two processes work toward each other, and each finds in the cache what the other has done.
+        for opponent in reversed(waiting):
+            compile_kernels(opponent, rules)
         wait(futures)
