@@ -88,6 +88,7 @@ def observe_predictors(
 ) -> None:
     """The bank's votes, rotated so that the opponent's last classic move is rock. Call it once a round."""
     update_bank(plan, bank, match)
+    # In a kernel, `int` alone would keep 32 bits, and `observe_moves` would be compiled for both widths.
     frame = int(np.int64(bank.guesses.past.symbols[THEIR_LAGS]))
     observe_moves(layout, recent, match, frame, features)
     _write_votes(layout, bank, plan.guesses.n_guesses, frame, features)

@@ -36,6 +36,15 @@ def vector_kernel(function: Function) -> Function:
     return _compile(function, fastmath=True)
 
 
+def elementwise_kernel(function: Function) -> Function:
+    """A `vector_kernel` for loops with no sum across their turns, which vectorise without reordering any arithmetic.
+
+    Use it for what accumulates over a match. Fused multiply-adds round differently, and WebAssembly has none, so
+    under `vector_kernel` such state drifts apart between an agent and its exports.
+    """
+    return kernel(function)
+
+
 def plain_or_compiled(function: Function) -> Function:
     """Leave a function as plain Python, and let kernels call it too."""
     return register_jitable(**CALLEE_OPTIONS)(function)

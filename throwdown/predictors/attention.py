@@ -9,8 +9,7 @@ from typing import Annotated
 
 import numpy as np
 
-from throwdown.compiled.elementwise import elementwise_kernel
-from throwdown.compiled.jit import kernel, vector_kernel
+from throwdown.compiled.jit import elementwise_kernel, kernel, vector_kernel
 from throwdown.compiled.records import Floats, Record
 from throwdown.game.referee import MatchState
 from throwdown.predictors.guesses import HEIGHT, MOVE_X, MOVE_Y, Guesses
@@ -110,6 +109,7 @@ def _add_where_high(strategies: Strategies, count: int, kind: int, other_kind: i
 
 @elementwise_kernel
 def _rotate_guesses(plan: AttentionPlan, strategies: Strategies, guesses: Guesses) -> None:
+    """`rotate`, written out: Python exports turn a loop into array operations only if it calls no kernel."""
     first = np.uint32(plan.first)
     for rotation in range(3):
         start, turn_x, turn_y = np.uint32(rotation * plan.count), MOVE_X[rotation], MOVE_Y[rotation]

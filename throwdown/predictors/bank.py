@@ -9,8 +9,7 @@ from typing import Annotated
 
 import numpy as np
 
-from throwdown.compiled.elementwise import elementwise_kernel
-from throwdown.compiled.jit import kernel
+from throwdown.compiled.jit import elementwise_kernel, kernel
 from throwdown.compiled.records import Floats, Record
 from throwdown.game.referee import MatchState
 from throwdown.predictors.attention import Strategies, by_attention, update_strategies

@@ -8,8 +8,7 @@ from typing import Annotated
 
 import numpy as np
 
-from throwdown.compiled.elementwise import elementwise_kernel
-from throwdown.compiled.jit import vector_kernel
+from throwdown.compiled.jit import elementwise_kernel, vector_kernel
 from throwdown.compiled.records import Floats, Record
 from throwdown.predictors.guesses import HEIGHT, MOVE_X, MOVE_Y, Guesses, rotate
 from throwdown.predictors.plan import LEADER, MAX_SCORES, MY_MOVE, Panel

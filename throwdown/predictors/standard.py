@@ -1,6 +1,5 @@
 """The banks that a config can name."""
 
-import re
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
@@ -132,7 +131,7 @@ def _small_bank() -> BankSpec:
 
 def _classic_only(names: list[str]) -> list[str]:
     """History matchers that leave out dynamite and water, in place of those that take them for a classic move."""
-    return [f"{name} classic" if re.search(r" (latest|longest) \S+ \d+$", name) else name for name in names]
+    return [f"{name} classic" if " latest " in name or " longest " in name else name for name in names]
 
 
 MY_CONTEXTS = ["m1", "t1", "m1,t1", "m1,m2", "m1,m2,m3", "m1,t1,m2", "m1,t1,m2,t2", "t1,t2"]
@@ -199,7 +198,7 @@ def strategy_predictors() -> list[str]:
         searches = [f"latest {past} {cap}" for past in HISTORIES for cap in (3, 4, 7, 14)]
         searches += [f"longest {past} {cap}" for past in HISTORIES for cap in (4, 14)]
         searches += [f"latest {past} 14" for past in ("their-steps", "my-steps", "turns")]
-        names += [f"top {side} {search} classic" for search in searches]
+        names += [f"top {side} {search}" for search in searches]
         names += [f"top {side} window {length}" for length in (1, 2, 3, 5, 10, 20, 50, 100)]
         names += [name for decay in (None, 0.7, 0.9, 0.97) for name in _tables("top", side, [""], decay)]
         names += [*_tables("top", side, contexts), *_tables("top", side, contexts, 0.85)]
@@ -286,11 +285,12 @@ def _with_dynamite(bank: BankSpec) -> BankSpec:
     return replace(bank, families=bank.families | {"pots": pots}, habits=habits)
 
 
+_SMALL, _LARGE = _small_bank(), _large_bank()
 BANKS = {
-    "small": _small_bank(),
-    "small-classic": _without_stale_moves(_small_bank()),
-    "large": _large_bank(),
-    "large-classic": _without_stale_moves(_large_bank()),
+    "small": _SMALL,
+    "small-classic": _without_stale_moves(_SMALL),
+    "large": _LARGE,
+    "large-classic": _without_stale_moves(_LARGE),
     "full": _full_bank(),
 }
 

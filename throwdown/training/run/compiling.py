@@ -19,19 +19,10 @@ from throwdown.training.league.opponent_pool import OpponentPool
 @contextlib.contextmanager
 def compiling_in_parallel(config: Config, pool: OpponentPool, workers: int) -> Iterator[None]:
     """Load torch in the block. After it, the learner and the opponents are compiled."""
-    rules, shares = config.parsed_rules(), config.league.shares
-    groups = [group for group in ("generated", "zoo") if getattr(shares, group)]
-    opponents = [*(resolve(groups, rules) if groups else []), *pool.players, *pool.evaluation_opponents]
-    waiting = [
-        opponent
-        for opponent in (opponents if workers > 1 else [])
-        if isinstance(opponent, CompiledEntrant)
-        and opponent.format != "agent"
-        and is_uncompiled(opponent.program(rules, 0).step)
-    ]
-    if not waiting:
+    if workers == 1 or not (waiting := _uncompiled_opponents(config, pool)):
         yield
         return
+    rules = config.parsed_rules()
     with contextlib.closing(LocalPool(functools.partial(compile_kernels, rules=rules), 1)) as other_process:
         futures = [other_process.submit(opponent) for opponent in waiting]
         yield
@@ -41,3 +32,11 @@ def compiling_in_parallel(config: Config, pool: OpponentPool, workers: int) -> I
         for opponent in reversed(waiting):
             compile_kernels(opponent, rules)
         wait(futures)
+
+
+def _uncompiled_opponents(config: Config, pool: OpponentPool) -> list[CompiledEntrant]:
+    rules = config.parsed_rules()
+    groups = [group for group in ("generated", "zoo") if getattr(config.league.shares, group)]
+    opponents = [*(resolve(groups, rules) if groups else []), *pool.players, *pool.evaluation_opponents]
+    bots = [each for each in opponents if isinstance(each, CompiledEntrant) and each.format != "agent"]
+    return [bot for bot in bots if is_uncompiled(bot.program(rules, 0).step)]

@@ -17,7 +17,6 @@ from throwdown.formats.export.adapters.agent_seat import AgentSeat
 from throwdown.formats.export.native.entry_point import SYMBOL, act
 
 _FOR_THIS_MACHINE = re.compile(r"^(?:target \w+|source_filename) = .*", re.MULTILINE)
-_REFERENCE_COUNTING = re.compile(r"^.*call void @NRT_(?:in|de)cref\(.*", re.MULTILINE)
 _NUMBA_RUNTIME = re.compile(r"^declare (.*@(?:_?Py|NRT_|numba_)\w+\(.*\)).*", re.MULTILINE)
 _TRAP = "declare void @llvm.trap()"
 
@@ -27,8 +26,7 @@ def kernel_ir() -> str:
     dispatcher: Any = act
     dispatcher.compile(arguments)
     compiled = dispatcher.overloads[arguments]
-    # Views of records have no references to count, and the calls would keep loops from vectorising.
-    module = llvm.parse_assembly(_REFERENCE_COUNTING.sub("", compiled.library.get_llvm_str()))
+    module = llvm.parse_assembly(compiled.library.get_llvm_str())
     module.get_function(compiled.fndesc.mangled_name).name = SYMBOL
     _remove_unreachable(module)
     ir = _FOR_THIS_MACHINE.sub("", str(module))

@@ -2,8 +2,6 @@
 
 from typing import Annotated
 
-import numpy as np
-
 from throwdown.compiled.jit import kernel
 from throwdown.compiled.records import Bytes, Floats, Record
 from throwdown.engine.chance import random_classic
@@ -12,12 +10,12 @@ from throwdown.opponents.generated.strong.evasion import Evasion, EvasionState, 
 from throwdown.opponents.meta_selection import ABSTAIN, likeliest
 from throwdown.predictors.guesses import Guesses, update_guesses
 from throwdown.predictors.plan import GuessPlan
+from throwdown.predictors.symbols import TINY
 
 MAX_PREDICTORS = 64
 MAX_SELECTORS = 16
 LONGEST_WINDOW = 255
 LOSS, NO_PICK = 2, 3
-LEAST = np.float32(1e-12)
 
 
 class ScoringSelector(Record):
@@ -87,7 +85,7 @@ def _select(selector: ScoringSelector, tier: Tier, row: int, played: int) -> int
     for rotation in (1, 2, 0):
         for member in range(selector.first, selector.first + selector.count):
             outcome = tier.outcomes[latest, rotation, member]
-            score = selector.kept[outcome] * tier.scores[row, rotation, member] + selector.gains[outcome] + LEAST
+            score = selector.kept[outcome] * tier.scores[row, rotation, member] + selector.gains[outcome] + TINY
             if 0 < selector.window <= played:
                 score -= selector.gains[tier.outcomes[leaving, rotation, member]]
             tier.scores[row, rotation, member] = score
