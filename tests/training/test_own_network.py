@@ -24,7 +24,6 @@ from throwdown.training.networks.user_network import UserNetwork
 from throwdown.training.ppo import SequencePPO
 from throwdown.training.run import train
 from throwdown.training.run.interruption import Interrupted
-from throwdown.training.run.plan import plan_run
 from throwdown.training.run.trainer import Trainer
 
 RULES = "dynamite-strict:target=15,sticks=3,noise=0.1"
@@ -105,13 +104,8 @@ def test_a_run_from_its_agent_takes_its_options_and_weights(resumed_run):
     assert weights(resumed_run) == {name: array.tobytes() for name, array in trainer.weights().items()}
 
 
-def test_a_run_keeps_its_source_and_says_when_that_has_changed(resumed_run, tmp_path, caplog):
+def test_a_run_keeps_its_source(resumed_run):
     assert (resumed_run / "source" / "mine.py").read_text() == (EXAMPLES / "lstm.py").read_text()
-    plan = replace(plan_run(resumed_run, None, [], None, resume=True), folder=tmp_path)
-    with caplog.at_level("INFO", "throwdown"):
-        for source in ("first", "first", "second"):
-            plan.store_source(NetworkFactory("mine.py:Lstm", {}, source))
-    assert caplog.text.count("mine.py has changed") == 1
 
 
 def test_a_version_2_run_resumes_without_its_game_file_or_its_source(tmp_path):

@@ -16,6 +16,7 @@ from throwdown.support.files import read_text
 from throwdown.support.specs import plain_key, typed_value
 from throwdown.support.yaml_text import parse_yaml
 from throwdown.training.config import FORMAT_VERSION, Config
+from throwdown.training.user_code import CODE_KEYS
 
 MAX_CONFIG_BYTES = 100_000
 # The wheel carries the configs inside the package; a checkout has them beside it.
@@ -67,9 +68,9 @@ def read_values(source: str | Path | Config) -> Values:
     path = _find(str(source))
     values = _parsed(read_text(path, MAX_CONFIG_BYTES), str(source))
     values.pop(_OVERRIDDEN, None)
-    for section, key in (values, "rules"), (values.get("network"), "factory"):
-        if isinstance(section, dict) and (file := missing_file(section.get(key))) and _exists(path.parent / file):
-            section[key] = str(path.parent / file) + section[key].strip().removeprefix(file)
+    for key, value in flattened(values).items():
+        if key in ("rules", *CODE_KEYS) and (file := missing_file(value)) and _exists(path.parent / file):
+            set_value(values, key.split("."), str(path.parent / file) + value.strip().removeprefix(file))
     return values
 
 

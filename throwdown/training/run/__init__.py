@@ -76,7 +76,6 @@ def _train_in_folder(
         # A network that cannot become an agent is refused now, which leaves its folder free for the next try.
         trainer.algorithm.stored_network()
         plan.write()
-        plan.store_source(pool.factory)
         begin()
         if trainer.steps < plan.config.steps:
             checkpoints = Checkpoints(trainer, plan.folder)

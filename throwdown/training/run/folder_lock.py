@@ -11,6 +11,7 @@ from filelock import FileLock, Timeout
 from throwdown.agents.run_folder import CHECKPOINTS, CONFIG_FILE
 from throwdown.support.errors import InputError
 from throwdown.training.run.plan import RunPlan
+from throwdown.training.run.stored_code import SOURCES
 
 
 class FolderTaken(InputError):
@@ -57,5 +58,6 @@ def _remove_run(folder: Path, made: list[Path]) -> None:
     with contextlib.suppress(OSError):
         (folder / CONFIG_FILE).unlink()
         shutil.rmtree(folder / CHECKPOINTS, ignore_errors=True)
+        shutil.rmtree(folder / SOURCES, ignore_errors=True)
         for path in made:
             path.rmdir()

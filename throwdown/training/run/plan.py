@@ -10,7 +10,7 @@ from typing import Any
 
 from throwdown.agents.run_folder import AGENT_FILE, CHECKPOINTS, CONFIG_FILE, checkpoint_agents
 from throwdown.support.errors import InputError
-from throwdown.support.files import PARTIAL_SUFFIX, read_text, require_empty_folder, write_whole
+from throwdown.support.files import PARTIAL_SUFFIX, require_empty_folder, write_whole
 from throwdown.support.seeds import seed_or_random
 from throwdown.training.config import Config
 from throwdown.training.config_file import (
@@ -26,11 +26,10 @@ from throwdown.training.config_file import (
     set_value,
     with_overrides,
 )
-from throwdown.training.networks.factory import MAX_SOURCE_BYTES, NetworkFactory
+from throwdown.training.run.stored_code import store_code, with_code_read
+from throwdown.training.user_code import CODE_KEYS
 
 RUNS = Path("runs")
-SOURCES = "source"
-"""The folder in a run that keeps a copy of its network's file."""
 CHANGEABLE = ("steps", "device", "checkpoint_every", "evaluation", "league.python")
 """The keys that a resumed run may change."""
 
@@ -44,20 +43,13 @@ class RunPlan:
     is_new: bool
 
     def write(self) -> None:
-        """Store the resolved config."""
+        """Store the resolved config, and the user's files that it names."""
+        store_code(self.config, self.folder)
         write_whole(self.folder / CONFIG_FILE, config_text(self.config, list(dict.fromkeys(self.overridden))))
         checkpoints = checkpoint_agents(self.folder)
         if checkpoints and checkpoints[-1][0] < self.config.steps:
             # The budget has grown. The last checkpoint holds the same agent, and later ones will be better.
             (self.folder / AGENT_FILE).unlink(missing_ok=True)
-
-    def store_source(self, factory: NetworkFactory | None) -> None:
-        """Keep the network's file, so that the run can be resumed from any folder, and after the file has gone."""
-        if factory and factory.file and factory.source is not None:
-            stored = self.folder / SOURCES / factory.file.name
-            if stored.is_file() and read_text(stored, MAX_SOURCE_BYTES) != factory.source:
-                logging.getLogger("throwdown").info(f"{factory.file} has changed since this run last trained.")
-            write_whole(stored, factory.source)
 
 
 def plan_run(
@@ -77,7 +69,7 @@ def plan_run(
         if (out is not None or resume) and not _barely_begun(folder):
             require_empty_folder(folder, "choose another --out" + ", or add --resume" * stored_file.is_file())
         seed = seed_or_random(config.seed if seed is None else seed)
-        config = load_config(config, [f"seed={seed}"])
+        config = with_code_read(load_config(config, [f"seed={seed}"]), folder)
         return RunPlan(config, folder, tuple(overridden_keys(overrides)), is_new=True)
 
     stored, earlier = load_run_config(stored_file)
@@ -85,14 +77,13 @@ def plan_run(
     # A bundled config may have been retuned since the run began.
     source = stored_file if is_bundled(source) else source
     config = _resumed_config(source, stored, ["seed", *earlier], [*overrides, *given_seed])
-    config = _with_stored_source(config, folder)
     for key, before, after in _differences(stored.model_dump(), config.model_dump()):
         if not _may_change(key, before, after):
             raise InputError(
                 f'the run in {folder} has "{key}: {before!s:.80}", and cannot resume with {after!s:.80}; '
                 "to go on as it was, name that folder as the config"
             )
-    return RunPlan(config, folder, (*earlier, *overridden_keys(overrides)), is_new=False)
+    return RunPlan(with_code_read(config, folder), folder, (*earlier, *overridden_keys(overrides)), is_new=False)
 
 
 def run_folder(source: str | Path | Config, out: str | Path | None, resume: bool) -> Path:
@@ -127,16 +118,6 @@ def _resumed_config(source: str | Path | Config, stored: Config, kept: list[str]
     return checked_config(values, source, in_source)
 
 
-def _with_stored_source(config: Config, folder: Path) -> Config:
-    if not (file := missing_file(config.network.factory)):
-        return config
-    if not (stored := folder / SOURCES / Path(file).name).is_file():
-        return config
-    logging.getLogger("throwdown").info(f"There is no {file}, so the run goes on with its copy, {stored}.")
-    network = config.network.model_copy(update={"factory": config.network.factory.replace(file, str(stored), 1)})
-    return config.model_copy(update={"network": network})
-
-
 def _differences(before: Any, after: Any, key: str = "") -> Iterator[tuple[str, Any, Any]]:
     """Each dotted key whose value differs, with its two values."""
     if isinstance(before, dict) and isinstance(after, dict):
@@ -147,7 +128,7 @@ def _differences(before: Any, after: Any, key: str = "") -> Iterator[tuple[str, 
 
 
 def _may_change(key: str, before: Any, after: Any) -> bool:
-    if key == "network.factory" and before and after:
+    if key in CODE_KEYS and before and after:
         # The same file, seen from another working folder, or moved.
         return Path(before).name == Path(after).name
     return any(_is_under(key, section) for section in CHANGEABLE)

@@ -1,0 +1,50 @@
+"""The user's files: what is read with them, what runs, and what a run keeps."""
+
+import pickle
+import shutil
+from pathlib import Path
+
+import pytest
+
+from throwdown.agents.run_folder import checkpoint_folder
+from throwdown.training.run.plan import plan_run
+from throwdown.training.user_code import UserCode
+
+FILES = {
+    "mine.py": "import throwdown\nfrom kit.sums import total\ndef f():\n    import late\n    return total + late.N",
+    "kit/sums.py": "from . import one\nfrom .deep import two\ntotal = one.N + two\n",
+    "kit/one.py": "N = 1\n",
+    "kit/deep/__init__.py": "two = 2\n",
+    "late.py": "N = 10\n",
+}
+
+
+@pytest.fixture(autouse=True)
+def study(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name, text in (FILES | {"unused.py": "", "throwdown/__init__.py": ""}).items():
+        Path("study", name).parent.mkdir(parents=True, exist_ok=True)
+        Path("study", name).write_text(text)
+
+
+def test_code_that_was_read_runs_without_its_files_and_apart_from_other_text_of_the_same_name():
+    first = UserCode("study/mine.py:f").read()
+    Path("study/kit/one.py").write_text("N = 101\n")
+    second = UserCode("study/mine.py:f").read()
+    shutil.rmtree("study")
+    assert first.sources == FILES
+    assert [pickle.loads(pickle.dumps(code)).load("loss")() for code in (first, second)] == [13, 113]
+
+
+def test_a_run_keeps_the_text_that_trained_each_checkpoint_and_outlives_the_files(caplog):
+    plan_run("quick", "run", ["network.factory=study/mine.py:f"], 1, resume=False).write()
+    (checkpoint := checkpoint_folder(Path("run"), 16)).mkdir(parents=True)
+    (checkpoint / "agent.safetensors").touch()
+    with caplog.at_level("INFO", "throwdown"):
+        for number in (10, 20, 30):
+            Path("study/late.py").write_text(f"N = {number}\n")
+            plan_run("run", None, [], None, resume=True).write()
+    assert caplog.text.count("late.py has changed") == 2
+    shutil.rmtree("study")
+    assert plan_run("run", None, [], None, resume=True).config.network.factory.load("network")() == 33
+    assert UserCode("run/source/until-step-0000000016/mine.py:f").load("network")() == 13
