@@ -26,5 +26,5 @@ $(BIN)/pip:
 	touch $@
 
 .venv/dev.stamp: pyproject.toml constraints.txt | $(BIN)/pip
-	$(INSTALL) '.[roshambo,ray,onnx,native,dev]'
+	$(INSTALL) '.[roshambo,axelrod,ray,onnx,native,dev]'
 	touch $@ .venv/roshambo.stamp

@@ -3,4 +3,6 @@
 from throwdown.game import Move, Outcome, Player, Rules
 from throwdown.support.errors import InputError
 
+__version__ = "0.2.0"
+
 __all__ = ["InputError", "Move", "Outcome", "Player", "Rules"]

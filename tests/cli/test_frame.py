@@ -1,13 +1,13 @@
 import os
 import subprocess
 import sys
-from importlib.metadata import version
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.cli.running import throwdown
+from throwdown import __version__
 from throwdown.cli import COMMANDS
 from throwdown.cli.printing import print_table, safe
 
@@ -15,6 +15,7 @@ from throwdown.cli.printing import print_table, safe
 def modules_loaded_by(*command_lines):
     program = f"""
 import sys
+from throwdown import __version__
 from throwdown.cli import main
 assert not any(main(line.split()) for line in {command_lines})
 print(*sys.modules)
@@ -29,7 +30,7 @@ def test_each_command_is_listed_and_has_help(command):
 
 
 def test_version():
-    assert throwdown("--version").out == f"throwdown {version('throwdown')}\n"
+    assert throwdown("--version").out == f"throwdown {__version__}\n"
 
 
 def test_help_loads_neither_numba_nor_torch():

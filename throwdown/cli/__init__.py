@@ -10,6 +10,7 @@ from typing import Annotated
 
 import typer
 
+from throwdown import __version__
 from throwdown.cli.printing import complain, notices_on_stderr
 from throwdown.support.errors import InputError
 
@@ -90,9 +91,7 @@ def _run(arguments: list[str]) -> int:
 
 def _print_version(wanted: bool) -> None:
     if wanted:
-        from importlib.metadata import version
-
-        print(f"throwdown {version('throwdown')}")
+        print(f"throwdown {__version__}")
         raise typer.Exit
 
 
