@@ -25,6 +25,7 @@ from throwdown.tournament.evaluation.evaluate import DEFAULT_MATCHES
 MOST_COLUMNS = 5
 
 
+@options.with_groups
 def command(
     context: typer.Context,
     sources: Annotated[list[str], typer.Argument(metavar="SOURCE", help="A folder of results, or players to play.")],
@@ -50,11 +51,8 @@ def command(
     workers: options.Workers = None,
     ray: options.Ray = None,
     as_json: options.Json = False,
-    in_process: options.InProcess = False,
-    move_seconds: options.MoveSeconds = None,
-    match_seconds: options.MatchSeconds = None,
-    memory_mb: options.MemoryMb = None,
-    python: options.Python = None,
+    *,
+    isolation: options.Isolation,
 ) -> None:
     """Show how fast each player adapts, as net by round, and how well agents forecast each opponent."""
     if plot and (plot.suffix.lower() != ".svg" or plot.exists()):
@@ -67,7 +65,7 @@ def command(
             folder = out or Path(stack.enter_context(tempfile.TemporaryDirectory()))
             chosen_rules = parse_rules(rules).with_rounds(rounds)
             span_ends(chosen_rules.rounds, width)
-            loading = options.load_options(in_process, move_seconds, match_seconds, memory_mb, python)
+            loading = isolation.load_options()
             players = resolve(sources, chosen_rules, loading)
             with progress_bar("Matches") as progress:
                 evaluations = evaluate(

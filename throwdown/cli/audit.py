@@ -12,6 +12,7 @@ from throwdown.game.rules import parse_rules
 from throwdown.training.audit import DEFAULT_MATCHES, audit
 
 
+@options.with_groups
 def command(
     player: Annotated[str, typer.Argument(metavar="PLAYER", help=options.PLAYER_HELP)],
     matches: Annotated[int, typer.Option(metavar="N", help="Matches against each adversary.")] = DEFAULT_MATCHES,
@@ -29,11 +30,8 @@ def command(
     seed: options.Seed = None,
     workers: options.Workers = None,
     as_json: options.Json = False,
-    in_process: options.InProcess = False,
-    move_seconds: options.MoveSeconds = None,
-    match_seconds: options.MatchSeconds = None,
-    memory_mb: options.MemoryMb = None,
-    python: options.Python = None,
+    *,
+    isolation: options.Isolation,
 ) -> None:
     """Measure what a cheater or a trained exploiter takes from a player."""
     with progress_bar("Training the exploiter, then playing") as progress:
@@ -44,7 +42,7 @@ def command(
             steps=steps,
             seed=seed,
             workers=options.worker_count(workers),
-            options=options.load_options(in_process, move_seconds, match_seconds, memory_mb, python),
+            options=isolation.load_options(),
             progress=progress,
             save=save,
         )

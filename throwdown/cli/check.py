@@ -18,6 +18,7 @@ from throwdown.roster import resolve
 from throwdown.support.errors import InputError
 
 
+@options.with_groups
 def command(
     players: Annotated[list[str], Argument(metavar="PLAYER", help=options.PLAYER_HELP)],
     rules: Annotated[
@@ -36,14 +37,11 @@ def command(
     ] = None,
     seed: Annotated[int, Option("--seed", metavar="N", min=0, help="The entries' seed.")] = 0,
     as_json: options.Json = False,
-    in_process: options.InProcess = False,
-    move_seconds: options.MoveSeconds = None,
-    match_seconds: options.MatchSeconds = None,
-    memory_mb: options.MemoryMb = None,
-    python: options.Python = None,
+    *,
+    isolation: options.Isolation,
 ) -> None:
     """Load each entry and play a match with it: what it is, and what is wrong here or at its own contest."""
-    loading = options.load_options(in_process, move_seconds, match_seconds, memory_mb, python)
+    loading = isolation.load_options()
     chosen = parse_rules(rules) if rules else None
     entries = [entry for player in players for entry in _entries(player, chosen, loading)]
     checkups = []

@@ -20,6 +20,7 @@ from throwdown.tournament.evaluation.evaluate import DEFAULT_MATCHES
 SIDE_HELP = "A player, a --seeds folder, or a stored evaluation."
 
 
+@options.with_groups
 def command(
     context: typer.Context,
     first: Annotated[str, typer.Argument(metavar="FIRST", help=SIDE_HELP)],
@@ -36,11 +37,8 @@ def command(
     workers: options.Workers = None,
     ray: options.Ray = None,
     as_json: options.Json = False,
-    in_process: options.InProcess = False,
-    move_seconds: options.MoveSeconds = None,
-    match_seconds: options.MatchSeconds = None,
-    memory_mb: options.MemoryMb = None,
-    python: options.Python = None,
+    *,
+    isolation: options.Isolation,
 ) -> None:
     """Measure FIRST's population return less SECOND's, on the same opponents and seeds, with a 95% interval."""
     stored = [side for side in (first, second) if holds_results(Path(side))]
@@ -52,7 +50,7 @@ def command(
         raise InputError(f"{stored[0]} holds results; name a second such folder, or two players and --results")
     else:
         chosen_rules = parse_rules(rules).with_rounds(rounds)
-        loading = options.load_options(in_process, move_seconds, match_seconds, memory_mb, python)
+        loading = isolation.load_options()
         firsts, seconds = (resolve(side, chosen_rules, loading) for side in (first, second))
         with progress_bar("Matches") as progress:
             evaluations = evaluate(

@@ -15,6 +15,7 @@ from throwdown.tournament.evaluation.evaluate import DEFAULT_MATCHES
 from throwdown.tournament.outputs import REPORT_FILE
 
 
+@options.with_groups
 def command(
     players: Annotated[list[str], typer.Argument(metavar="PLAYER", help=options.PLAYER_HELP)],
     against: Annotated[
@@ -33,15 +34,12 @@ def command(
     workers: options.Workers = None,
     ray: options.Ray = None,
     as_json: options.Json = False,
-    in_process: options.InProcess = False,
-    move_seconds: options.MoveSeconds = None,
-    match_seconds: options.MatchSeconds = None,
-    memory_mb: options.MemoryMb = None,
-    python: options.Python = None,
+    *,
+    isolation: options.Isolation,
 ) -> None:
     """Score players against opponents, with 95% confidence intervals."""
     listed: Players = [agent for run in players for agent in checkpoints_of(run)] if checkpoints else players
-    loading = options.load_options(in_process, move_seconds, match_seconds, memory_mb, python)
+    loading = isolation.load_options()
     if recorded is not None:
         refuse_with_recorded(against=against, matches=matches != DEFAULT_MATCHES, out=out, ray=ray)
         print_recorded_scores(listed, recorded, rules, rounds, seed, loading, as_json)

@@ -12,6 +12,7 @@ from throwdown.tournament.result import describe_rulings
 from throwdown.tournament.verdict import reason
 
 
+@options.with_groups
 def command(
     first: Annotated[str, typer.Argument(metavar="A", help=options.PLAYER_HELP)],
     second: Annotated[str, typer.Argument(metavar="B", help="Its opponent.")],
@@ -20,15 +21,12 @@ def command(
     seed: options.Seed = None,
     verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Show every round.")] = False,
     as_json: options.Json = False,
-    in_process: options.InProcess = False,
-    move_seconds: options.MoveSeconds = None,
-    match_seconds: options.MatchSeconds = None,
-    memory_mb: options.MemoryMb = None,
-    python: options.Python = None,
+    *,
+    isolation: options.Isolation,
 ) -> None:
     """Play one match."""
     in_force = parse_rules(rules).with_rounds(rounds)
-    loading = options.load_options(in_process, move_seconds, match_seconds, memory_mb, python)
+    loading = isolation.load_options()
     result = play_match(first, second, in_force, seed, loading)
     if verbose:
         (note if as_json else say)(_rounds(result, in_force))

@@ -1,9 +1,10 @@
-"""The options that commands share.
+"""The options that commands share, alone or in groups."""
 
-def command(rules: options.RulesSpec = "classic", seed: options.Seed = None, as_json: options.Json = False)
-"""
-
+import functools
+import inspect
 import os
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, is_dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -35,41 +36,62 @@ Ray = Annotated[
 ]
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 Out = Annotated[Path | None, Option("--out", metavar="DIR", help="A new or empty folder for the results.")]
-
-InProcess = Annotated[
-    bool,
-    Option("--in-process", help="Run Python bots inside the referee: faster, but only for bots you trust."),
-]
-MoveSeconds = Annotated[
-    float | None, Option("--move-seconds", metavar="S", help="The time that a bot may take over one move.")
-]
-MatchSeconds = Annotated[
-    float | None, Option("--match-seconds", metavar="S", help="The time that a bot may take over a match.")
-]
-MemoryMb = Annotated[int | None, Option("--memory-mb", metavar="MB", help="The memory that a bot may use.")]
 Python = Annotated[
     str | None,
     Option("--python", metavar="PATH", help="The Python, or virtual environment, that runs Python 3 bot files."),
 ]
 
 
-def load_options(
-    in_process: bool = False,
-    move_seconds: float | None = None,
-    match_seconds: float | None = None,
-    memory_mb: int | None = None,
-    python: str | None = None,
-) -> "LoadOptions":
-    """How to run bot files, from the five options above; those not given keep their defaults."""
-    from throwdown.formats import LoadOptions
+@dataclass(frozen=True)
+class Isolation:
+    """How bot files are run. A limit that is not given keeps its default."""
 
-    limits: dict[str, Any] = {
-        "move_seconds": move_seconds,
-        "match_seconds": match_seconds,
-        "memory_mb": memory_mb,
-        "python": python,
-    }
-    return LoadOptions(in_process=in_process, **{key: limit for key, limit in limits.items() if limit is not None})
+    in_process: Annotated[
+        bool, Option("--in-process", help="Run Python bots inside the referee: faster, but only for bots you trust.")
+    ] = False
+    move_seconds: Annotated[
+        float | None, Option("--move-seconds", metavar="S", help="The time that a bot may take over one move.")
+    ] = None
+    match_seconds: Annotated[
+        float | None, Option("--match-seconds", metavar="S", help="The time that a bot may take over a match.")
+    ] = None
+    memory_mb: Annotated[int | None, Option("--memory-mb", metavar="MB", help="The memory that a bot may use.")] = None
+    python: Python = None
+
+    def load_options(self) -> "LoadOptions":
+        from throwdown.formats import LoadOptions
+
+        return LoadOptions(**{key: value for key, value in vars(self).items() if value is not None})
+
+
+def with_groups(command: Callable[..., None]) -> Callable[..., None]:
+    """Lets a command take a dataclass of options as one parameter. Typer sees each field as an option of its own."""
+
+    @functools.wraps(command)
+    def flat_command(**values: Any) -> None:
+        _call(command, values)
+
+    flat_command.__signature__ = inspect.Signature(list(_options(command)))  # type: ignore[attr-defined]
+    return flat_command
+
+
+def _options(function: Callable[..., Any]) -> Iterator[inspect.Parameter]:
+    for parameter in inspect.signature(function).parameters.values():
+        if _is_group(parameter):
+            yield from _options(parameter.annotation)
+        else:
+            yield parameter.replace(kind=parameter.KEYWORD_ONLY)
+
+
+def _call(function: Callable[..., Any], values: dict[str, Any]) -> Any:
+    taken = inspect.signature(function).parameters.items()
+    return function(
+        **{name: _call(each.annotation, values) if _is_group(each) else values[name] for name, each in taken}
+    )
+
+
+def _is_group(parameter: inspect.Parameter) -> bool:
+    return is_dataclass(parameter.annotation)
 
 
 def worker_count(workers: int | None) -> int:

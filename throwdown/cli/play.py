@@ -37,7 +37,7 @@ def command(
 ) -> None:
     """Play against a bot or an agent yourself. Type or pipe in moves, as letters (r, or rrps) or words."""
     chosen_rules = parse_rules(rules).with_rounds(rounds)
-    entrant = resolve_one(opponent, chosen_rules, options.load_options(python=python))
+    entrant = resolve_one(opponent, chosen_rules, options.Isolation(python=python).load_options())
     with (
         contextlib.closing(entrant),
         contextlib.closing(LiveMatch(None, entrant, chosen_rules, seed_or_random(seed))) as match,

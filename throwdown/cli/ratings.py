@@ -16,6 +16,7 @@ from throwdown.tournament.analysis.table_file import read_cross_table
 from throwdown.tournament.round_robin import DEFAULT_MATCHES
 
 
+@options.with_groups
 def command(
     context: typer.Context,
     sources: Annotated[
@@ -30,11 +31,8 @@ def command(
     workers: options.Workers = None,
     ray: options.Ray = None,
     as_json: options.Json = False,
-    in_process: options.InProcess = False,
-    move_seconds: options.MoveSeconds = None,
-    match_seconds: options.MatchSeconds = None,
-    memory_mb: options.MemoryMb = None,
-    python: options.Python = None,
+    *,
+    isolation: options.Isolation,
 ) -> None:
     """Rate a population: by Elo, with 95% intervals, and by Nash averaging, which duplicates cannot sway."""
     if len(sources) == 1 and Path(sources[0]).suffix.lower() in (".csv", ".tsv"):
@@ -54,7 +52,7 @@ def command(
                 out=out,
                 workers=options.worker_count(workers),
                 ray=ray,
-                options=options.load_options(in_process, move_seconds, match_seconds, memory_mb, python),
+                options=isolation.load_options(),
                 progress=progress,
             )
         results, seed = load_results(tournament), tournament.settings.seed

@@ -12,6 +12,7 @@ from throwdown.formats.http.server import kata_server, listen
 from throwdown.roster import resolve_one
 
 
+@options.with_groups
 def command(
     player: Annotated[str, Argument(metavar="PLAYER", help=options.PLAYER_HELP)],
     port: Annotated[int, Option("--port", metavar="N", envvar="PORT", help="0 picks a free one.")] = 8000,
@@ -20,14 +21,11 @@ def command(
     seed: Annotated[
         int | None, Option("--seed", metavar="N", min=0, help="Play predictably, for testing. Not for contests.")
     ] = None,
-    in_process: options.InProcess = False,
-    move_seconds: options.MoveSeconds = None,
-    match_seconds: options.MatchSeconds = None,
-    memory_mb: options.MemoryMb = None,
-    python: options.Python = None,
+    *,
+    isolation: options.Isolation,
 ) -> None:
     """Serve a player over the Dynamite kata's HTTP protocol. Each POST /start gives the rules."""
-    loading = options.load_options(in_process, move_seconds, match_seconds, memory_mb, python)
+    loading = isolation.load_options()
     served = ServedPlayer(functools.lru_cache(8)(lambda rules: resolve_one(player, rules, loading)), seed)
     # Before the port opens, so that an open port means a player that is ready.
     name = served.rehearse()

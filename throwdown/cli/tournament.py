@@ -20,6 +20,7 @@ from throwdown.tournament.store import read_settings
 LARGEST_PRINTED_CROSS_TABLE = 8
 
 
+@options.with_groups
 def command(
     players: Annotated[list[str], typer.Argument(metavar="PLAYER", help=options.PLAYER_HELP)],
     rules: Annotated[
@@ -49,11 +50,8 @@ def command(
     workers: options.Workers = None,
     ray: options.Ray = None,
     as_json: options.Json = False,
-    in_process: options.InProcess = False,
-    move_seconds: options.MoveSeconds = None,
-    match_seconds: options.MatchSeconds = None,
-    memory_mb: options.MemoryMb = None,
-    python: options.Python = None,
+    *,
+    isolation: options.Isolation,
 ) -> None:
     """Play a round robin and rank the players. With --out, store every match and write a report."""
     with live_league(live, port, out, resume) as league:
@@ -69,7 +67,7 @@ def command(
                 replay_forfeits=replay_forfeits,
                 workers=options.worker_count(workers),
                 ray=ray,
-                options=options.load_options(in_process, move_seconds, match_seconds, memory_mb, python),
+                options=isolation.load_options(),
                 progress=progress,
                 on_start=league.on_start,
             )

@@ -14,18 +14,16 @@ from throwdown.web.menu import Menu
 from throwdown.web.server import serve
 
 
+@options.with_groups
 def command(
     players: Annotated[list[str] | None, Argument(metavar="PLAYER", help=options.PLAYER_HELP)] = None,
     rules: options.RulesSpec = "classic",
     port: Annotated[int, Option(metavar="N", min=0, max=65535, help="0 takes any free port.")] = 8765,
-    in_process: options.InProcess = False,
-    move_seconds: options.MoveSeconds = None,
-    match_seconds: options.MatchSeconds = None,
-    memory_mb: options.MemoryMb = None,
-    python: options.Python = None,
+    *,
+    isolation: options.Isolation,
 ) -> None:
     """Watch and play matches on a local page, which offers the built-in players and those named here."""
-    load_options = options.load_options(in_process, move_seconds, match_seconds, memory_mb, python)
+    load_options = isolation.load_options()
     app = create_app(Menu(players or [], parse_rules(rules), load_options))
     with listen(port) as listener:
         say(address_of(listener))
