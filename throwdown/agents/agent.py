@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -10,12 +11,16 @@ import numpy as np
 import safetensors
 import safetensors.numpy
 
-from throwdown.agents.graph import GraphNetwork
+from throwdown.agents.built_in import BuiltInSeat, Weights, build_settings
+from throwdown.agents.graph import GraphNetwork, GraphSeat
+from throwdown.agents.history import MovesLike, NextRound, checked_rounds
+from throwdown.agents.names import agent_files, existing_path
 from throwdown.agents.shapes import NetworkShape, Observation
-from throwdown.compiled.records import Floats
-from throwdown.game.rules import Rules, stored_rules
+from throwdown.agents.strategy import DEFAULT_MAX_LOSS, require_max_loss
+from throwdown.game.rules import Rules, RulesLike, parse_rules, stored_rules
 from throwdown.predictors.plan import BankPlan
 from throwdown.predictors.spec import BankSpec, PredictorFamily, plan_bank
+from throwdown.search.equilibrium import require_solvable
 from throwdown.support.errors import InputError
 from throwdown.support.files import read_bytes, write_whole
 
@@ -24,13 +29,13 @@ METADATA_KEY = "throwdown"
 MAX_FILE_BYTES = 256_000_000
 _MODEL, _INITIAL_STATE = "onnx/model", "onnx/initial_state"
 _VERSION_2_WORDS = frozenset(("classic", "similar", "given", "rewarded"))
-
-Weights = dict[str, Floats]
-"""By name, laid out as in torch. The built-in network has a `.weight` and a `.bias` for each of its layers."""
+MOST_CHOICES = 6
 
 
 @dataclass(frozen=True)
 class Agent:
+    """A trained network, with the observation that it reads."""
+
     rules: Rules
     """The rules that it trained under. It plays any that have the same moves."""
     observation: Observation
@@ -40,6 +45,58 @@ class Agent:
     seed: int | None = None
     trained_against: tuple[str, ...] = ()
     config: dict[str, Any] = field(default_factory=dict)
+
+    def __repr__(self) -> str:
+        size = sum(array.size for array in self.weights.values())
+        network = self.network.factory if isinstance(self.network, GraphNetwork) else "the built-in network"
+        return f"<Agent for {self.rules.spec}: {network}, {size:,} weights, trained for {self.steps:,} steps>"
+
+    def policy(
+        self,
+        mine: MovesLike = "",
+        theirs: MovesLike = "",
+        rules: RulesLike | None = None,
+        max_loss: float | None = DEFAULT_MAX_LOSS,
+    ) -> NextRound:
+        """What it plays and expects in the round after a history, as `mix` and `forecast`.
+
+        `mine` and `theirs` are both sides' moves so far, oldest first: letters, names or moves.
+        `rules` are the match's; by default, those that it trained under.
+        `max_loss` is the guard's bound, as in a match; None shows the network's own mix.
+        """
+        rules = self.rules if rules is None else parse_rules(rules)
+        self.check_rules(rules)
+        rounds, seat = checked_rounds(mine, theirs, rules), self.seat(rules, max_loss, seed=0)
+        for pair in rounds:
+            seat.choose()
+            seat.tell(*pair)
+        seat.choose()
+        return NextRound(rules.game.names, seat.mix.copy(), seat.forecast.copy())
+
+    def seat(self, rules: Rules, max_loss: float | None, seed: int) -> BuiltInSeat | GraphSeat:
+        """Its play in one match, under rules that have passed `check_rules`."""
+        require_max_loss(max_loss)
+        if isinstance(self.network, GraphNetwork):
+            return GraphSeat(self.network, self.observation, rules, max_loss, seed)
+        return BuiltInSeat(build_settings(self.observation, self.network, self.weights, rules, max_loss), rules, seed)
+
+    def check_rules(self, rules: Rules, name: str = "agent") -> None:
+        """Raise `InputError` if it cannot play under `rules`. The message calls it `name`."""
+        trained = self.rules
+        if (rules.game.names, rules.has_dynamite) != (trained.game.names, trained.has_dynamite):
+            raise InputError(
+                f'"{name}" was trained with {trained.moves} moves ({", ".join(trained.game.names)}), and the '
+                f"rules {rules.spec} have {'others' if rules.moves == trained.moves else rules.moves}; "
+                f"try --rules {trained.spec}"
+            )
+        if self.observation.bank:
+            rules.require_classic_moves(f'"{name}" reads the bank of predictors, which')
+        require_solvable(rules)
+        if isinstance(self.network, GraphNetwork):
+            try:
+                self.network.check(int(self.observation.layout(rules).length), rules.moves)
+            except InputError as error:
+                raise InputError(f'"{name}" cannot play: {error}') from error
 
     def to_bytes(self) -> bytes:
         arrays: dict[str, Any] = {name: np.asarray(array, order="C") for name, array in self.weights.items()}
@@ -76,8 +133,29 @@ class Agent:
         return hashlib.blake2b(self.to_bytes(), digest_size=16).hexdigest()
 
 
-def load_agent(path: Path | str) -> Agent:
-    path = Path(path)
+def load_agent(path: str | os.PathLike[str], rules: RulesLike | None = None) -> Agent:
+    """The agent that a name stands for.
+
+    `path` is `"champion"`, an agent file, a run's folder, or one of its checkpoints, such as `"runs/x@32000"`.
+    `rules` choose the champion, by default the one for rock-paper-scissors; any agent must be able to play them.
+    """
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"an agent is named by text or a path, not by a {type(path).__name__}")
+    files = agent_files(path, parse_rules("classic" if rules is None else rules))
+    if len(files) > 1:
+        choices = ", ".join(file.name for file in files[:MOST_CHOICES]) + ", ..." * (len(files) > MOST_CHOICES)
+        raise InputError(f'"{path}" stands for {len(files)} agents; choose one: {choices}')
+    if files and files[0].parameters:
+        raise InputError(f'load "{files[0].stem}", and give max_loss to its `policy` or to `AgentPlayer`')
+    if not (file := files[0].path if files else existing_path(os.fspath(path))) or file.is_dir():
+        raise InputError(f'there is no agent "{path}"; name "champion", an agent file, a run\'s folder or RUN@STEPS')
+    agent = read_agent(file)
+    if rules is not None:
+        agent.check_rules(parse_rules(rules), os.fspath(path))
+    return agent
+
+
+def read_agent(path: Path) -> Agent:
     data = read_bytes(path, MAX_FILE_BYTES)
     try:
         weights = safetensors.numpy.load(data)

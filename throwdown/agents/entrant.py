@@ -5,35 +5,23 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from throwdown.agents.agent import Agent, Weights, load_agent
-from throwdown.agents.decision import AgentSettings, AgentState, decide
-from throwdown.agents.graph import GraphNetwork, GraphSeat
-from throwdown.agents.shapes import CORES, NetworkShape
-from throwdown.agents.solving import solution_of
+from throwdown.agents.agent import Agent, load_agent, read_agent
+from throwdown.agents.built_in import BuiltInSeat, Weights, agent_step, build_settings, lay_out_weights
+from throwdown.agents.decision import AgentSettings
+from throwdown.agents.graph import GraphSeat
+from throwdown.agents.names import SHIPPED, champion_file
+from throwdown.agents.shapes import NetworkShape
 from throwdown.agents.strategy import DEFAULT_MAX_LOSS, require_max_loss
-from throwdown.compiled.jit import kernel
 from throwdown.compiled.records import Doubles
-from throwdown.engine.chance import weighted
-from throwdown.engine.program import CompiledEntrant, Program, ProgramSeat
+from throwdown.engine.program import CompiledEntrant, Program
 from throwdown.game.entrant import Entrant
 from throwdown.game.moves import Move, Outcome
 from throwdown.game.player import Player
-from throwdown.game.referee import MatchState
 from throwdown.game.rules import Rules
-from throwdown.predictors.spec import plan_bank
-from throwdown.search.equilibrium import require_solvable
 from throwdown.support.errors import InputError
 from throwdown.support.specs import typed_parameters
 
-SHIPPED = Path(__file__).parent / "shipped"
-
-
-@kernel
-def agent_step(match: MatchState, settings: AgentSettings, memory: AgentState) -> int:
-    decide(settings, memory, match)
-    return weighted(match, memory.activations.mix[: match.moves])
+__all__ = ["SHIPPED", "AgentEntrant", "AgentPlayer", "CompiledAgent", "agent_step", "champion_entrant", "load_entrant"]
 
 
 class AgentEntrant(Entrant):
@@ -54,21 +42,11 @@ class AgentEntrant(Entrant):
         self.trained_against = frozenset(agent.trained_against)
 
     def check_rules(self, rules: Rules) -> None:
-        trained = self.agent.rules
-        if (rules.game.names, rules.has_dynamite) != (trained.game.names, trained.has_dynamite):
-            raise InputError(
-                f'"{self.name}" was trained with {trained.moves} moves ({", ".join(trained.game.names)}), and the '
-                f"rules {rules.spec} have {'others' if rules.moves == trained.moves else rules.moves}; "
-                f"try --rules {trained.spec}"
-            )
-        if self.agent.observation.bank:
-            rules.require_classic_moves(f'"{self.name}" reads the bank of predictors, which')
-        require_solvable(rules)
-        if isinstance(self.agent.network, GraphNetwork):
-            try:
-                self.agent.network.check(int(self.agent.observation.layout(rules).length), rules.moves)
-            except InputError as error:
-                raise InputError(f'"{self.name}" cannot play: {error}') from error
+        self.agent.check_rules(rules, self.name)
+
+    def seat(self, rules: Rules, seed: int) -> BuiltInSeat | GraphSeat:
+        self.check_rules(rules)
+        return self.agent.seat(rules, self.max_loss, seed)
 
     def settings(self, rules: Rules) -> AgentSettings:
         """The record that its kernel reads."""
@@ -96,8 +74,14 @@ class CompiledAgent(AgentEntrant, CompiledEntrant):
     def settings(self, rules: Rules) -> AgentSettings:
         if rules not in self._settings:
             self.check_rules(rules)
-            self._settings[rules] = _build_settings(self.agent, rules, self.max_loss)
+            agent: Any = self.agent
+            self._settings[rules] = build_settings(
+                agent.observation, agent.network, agent.weights, rules, self.max_loss
+            )
         return self._settings[rules]
+
+    def seat(self, rules: Rules, seed: int) -> BuiltInSeat:
+        return BuiltInSeat(self.settings(rules), rules, seed)
 
     def program(self, rules: Rules, seed: int) -> Program:
         return Program(agent_step, self.settings(rules))
@@ -106,14 +90,14 @@ class CompiledAgent(AgentEntrant, CompiledEntrant):
         """Take on other weights of the same shape, even in the middle of a match."""
         self.agent.weights.update(weights)
         for settings in self._settings.values():
-            _lay_out_weights(settings.network, self.agent.weights)
+            lay_out_weights(settings.network, self.agent.weights)
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_settings": {}}
 
 
 class AgentPlayer(Player):
-    """A player from an agent, its file or its entrant."""
+    """A player from an agent, its name or its entrant."""
 
     def __init__(self, agent: Agent | AgentEntrant | Path | str, max_loss: float | None = DEFAULT_MAX_LOSS) -> None:
         if isinstance(agent, Path | str):
@@ -121,13 +105,7 @@ class AgentPlayer(Player):
         self.entrant = agent if isinstance(agent, AgentEntrant) else AgentEntrant(agent, max_loss=max_loss)
 
     def start(self) -> None:
-        entrant, rules, seed = self.entrant, self.match.rules, self.match.seed
-        self._seat: ProgramSeat | GraphSeat
-        if isinstance(network := entrant.agent.network, GraphNetwork):
-            entrant.check_rules(rules)
-            self._seat = GraphSeat(network, entrant.agent.observation, rules, entrant.max_loss, seed)
-        elif isinstance(entrant, CompiledAgent):
-            self._seat = ProgramSeat(entrant, rules, seed)
+        self._seat = self.entrant.seat(self.match.rules, self.match.seed)
 
     def choose(self) -> Move:
         return self.match.rules.game.moves[self._seat.choose()]
@@ -138,17 +116,12 @@ class AgentPlayer(Player):
     @property
     def mix(self) -> Doubles:
         """The mixed strategy that the latest move was drawn from."""
-        return self._latest("mix")
+        return self._seat.mix.copy()
 
     @property
     def expected(self) -> Doubles:
         """Its forecast of the opponent's move in that round."""
-        return self._latest("forecast")
-
-    def _latest(self, name: str) -> Doubles:
-        if isinstance(self._seat, GraphSeat):
-            return getattr(self._seat.strategy, name).copy()
-        return getattr(self._seat.program.memory.activations, name)[: self.match.rules.moves].copy()
+        return self._seat.forecast.copy()
 
 
 def load_entrant(path: Path, name: str, parameters: dict[str, str]) -> AgentEntrant:
@@ -156,35 +129,10 @@ def load_entrant(path: Path, name: str, parameters: dict[str, str]) -> AgentEntr
     unguarded = parameters.get("max_loss", "").lower() in ("off", "none", "inf")
     given = {key: text for key, text in parameters.items() if not (unguarded and key == "max_loss")}
     max_loss = typed_parameters(name, given, {"max_loss": DEFAULT_MAX_LOSS})["max_loss"]
-    return AgentEntrant(load_agent(path), name, None if unguarded else max_loss)
+    return AgentEntrant(read_agent(path), name, None if unguarded else max_loss)
 
 
 def champion_entrant(rules: Rules, parameters: dict[str, str]) -> AgentEntrant:
     """The shipped agent that has these rules' moves."""
-    rules.require_classic_moves("the champion")
-    listed = ",".join(f"{key}={text}" for key, text in parameters.items())
-    file = "dynamite.safetensors" if rules.has_dynamite else "classic.safetensors"
-    return load_entrant(SHIPPED / file, f"champion:{listed}" if listed else "champion", parameters)
-
-
-def _build_settings(agent: Agent, rules: Rules, max_loss: float | None) -> AgentSettings:
-    layout = agent.observation.layout(rules)
-    shape: Any = agent.network
-    settings: Any = AgentSettings.new(guarded=max_loss is not None, max_loss=max_loss or 0, layout=layout)
-    if agent.observation.bank:
-        plan_bank(agent.observation.bank, settings.plan)
-    settings.solution = solution_of(rules)
-    settings.network.core, settings.network.responds = CORES[shape.core], shape.head == "response"
-    first = 0
-    for name, (outputs, inputs) in shape.layers(layout).items():
-        settings.network[name] = first, inputs, outputs
-        first += outputs * (inputs + 1)
-    _lay_out_weights(settings.network, agent.weights)
-    return settings
-
-
-def _lay_out_weights(network: Any, weights: Weights) -> None:
-    for name in {key.partition(".")[0] for key in weights}:
-        flat = np.concatenate([weights[f"{name}.weight"].ravel(), weights[f"{name}.bias"]])
-        first = network[name]["first"]
-        network["weights"][first : first + len(flat)] = flat
+    file = champion_file(rules, parameters)
+    return load_entrant(file.path, file.name, parameters)

@@ -52,6 +52,14 @@ class GraphSeat:
         self.strategy = Strategy(rules, max_loss, seed)
         self._observer = Observer(observation, rules, self.strategy.states)
 
+    @property
+    def mix(self) -> np.ndarray:
+        return self.strategy.mix
+
+    @property
+    def forecast(self) -> np.ndarray:
+        return self.strategy.forecast
+
     def choose(self) -> int:
         self._observer.look(0, 1)
         policy, forecast, self._state = self._network.run(self._observer.features, self._state)

@@ -3,22 +3,20 @@
 import difflib
 import logging
 import os
-import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from throwdown.agents.names import AGENT_SUFFIX, AgentFile, agent_files, checkpoint_files, existing_path
 from throwdown.game.entrant import Entrant
-from throwdown.game.rules import Rules
+from throwdown.game.rules import RULE_SETS, Rules
 from throwdown.opponents import zoo
-from throwdown.roster.trained import AGENT_SUFFIX, agents_at, checkpoint_at, checkpoints_at, load_agent_entrant
+from throwdown.roster.trained import agent_entrants
 from throwdown.support.errors import CLOSE_ENOUGH, InputError, unknown
-from throwdown.support.specs import split_spec
 
 if TYPE_CHECKING:
     from throwdown.formats import LoadOptions
 
 GROUPS = (*zoo.GROUPS, "roshambo", "generated", "strong", "people")
-_RUN_AT_STEPS = re.compile(r"(?P<run>.+)@(?P<steps>[0-9][0-9,_]{0,20})(?P<suffix>:[^@]*=[^@]*)?")
 
 
 def is_group(player: object) -> bool:
@@ -33,16 +31,16 @@ def by_spec(spec: str, rules: Rules, options: "LoadOptions | None") -> list[Entr
         if os.path.exists(spec):  # noqa: PTH110
             logging.getLogger("throwdown").info(f'"{spec}" is a built-in name; for yours, write ./{spec}')
         return built_in
-    if path := _existing(spec):
+    if path := existing_path(spec):
         return at_path(path, options)
-    path, suffix, parameters = _path_and_parameters(spec)
-    if agents := (path and agents_at(path, suffix, parameters)) or _checkpoint(spec):
+    if agents := agent_entrants(agent_files(spec, rules)):
         return agents
 
     from throwdown.formats import FORMAT_NAMES
 
     prefix, colon, _ = spec.partition(":")
-    names_class = not path and _existing(spec.rpartition(":")[0])
+    stem, _, last = spec.rpartition(":")
+    names_class = "=" not in last and existing_path(stem)
     if names_class or (colon and prefix.lower() in (*FORMAT_NAMES, "https")):
         return _bots(spec, options)
     raise _not_found(spec, FORMAT_NAMES)
@@ -50,9 +48,9 @@ def by_spec(spec: str, rules: Rules, options: "LoadOptions | None") -> list[Entr
 
 def at_path(path: Path, options: "LoadOptions | None") -> list[Entrant]:
     """Anything that training wrote, a bot file, or a folder of bot files and agent files."""
-    if agents := agents_at(path, "", {}) or (not _existing(str(path)) and _checkpoint(str(path))):
+    if agents := agent_entrants(agent_files(path, RULE_SETS["classic"])):
         return agents
-    agents = [load_agent_entrant(file, file.stem, {}) for file in sorted(path.glob(f"[!.]*{AGENT_SUFFIX}"))]
+    agents = agent_entrants([AgentFile(file.stem, file) for file in sorted(path.glob(f"[!.]*{AGENT_SUFFIX}"))])
     try:
         return _bots(str(path), options) + agents
     except InputError as error:
@@ -64,39 +62,18 @@ def at_path(path: Path, options: "LoadOptions | None") -> list[Entrant]:
 
 def checkpoints_of(spec: str) -> list[Entrant]:
     """The agent of each checkpoint of a run, or of each run in a folder, oldest first, named `RUN@STEPS`."""
-    path, suffix, parameters = _path_and_parameters(spec)
-    if not (agents := path and checkpoints_at(path, suffix, parameters)):
+    if not (agents := agent_entrants(checkpoint_files(spec))):
         raise InputError(f'"{spec}" is not a run folder with checkpoints')
     return agents
 
 
 def agent_named(spec: str, rules: Rules) -> Entrant | None:
     """The one agent that a name stands for, if any. It loads no bot, so the name may come from anyone."""
-    path, suffix, parameters = _path_and_parameters(spec)
     try:
-        if spec.partition(":")[0] == "champion":
-            agents = _built_in(spec, rules)
-        else:
-            agents = (path and agents_at(path, suffix, parameters)) or _checkpoint(spec)
+        files = agent_files(spec, rules)
+        return agent_entrants(files)[0] if len(files) == 1 else None
     except InputError:
         return None
-    return agents[0] if len(agents) == 1 else None
-
-
-def _checkpoint(spec: str) -> list[Entrant]:
-    """The one agent of `RUN@STEPS`, or none if the spec is not of that form."""
-    if not (found := _RUN_AT_STEPS.fullmatch(spec)) or not (run := _existing(found["run"])):
-        return []
-    suffix = found["suffix"] or ""
-    return [checkpoint_at(run, int(re.sub("[,_]", "", found["steps"])), suffix, split_spec(suffix)[1])]
-
-
-def _path_and_parameters(spec: str) -> tuple[Path | None, str, dict[str, str]]:
-    """For `runs/x:max_loss=off`: the path if it exists, and the rest as written and as read."""
-    stem, _, listed = spec.rpartition(":")
-    if _existing(spec) or not _existing(stem) or "=" not in listed:
-        return _existing(spec), "", {}
-    return _existing(stem), f":{listed}", split_spec(f"agent:{listed}")[1]
 
 
 def _built_in(spec: str, rules: Rules) -> list[Entrant]:
@@ -123,17 +100,7 @@ def _built_in(spec: str, rules: Rules) -> list[Entrant]:
         from throwdown.opponents.people import BANDS, PeopleEntrant
 
         return [PeopleEntrant(band) for band in ([rest] if rest else BANDS)]
-    if name == "champion":
-        from throwdown.agents.entrant import champion_entrant
-
-        return [champion_entrant(rules, split_spec(spec)[1])]
-    return []
-
-
-def _existing(text: str) -> Path | None:
-    # Unlike `Path`'s methods, these raise nothing for an overlong name or an unknown user.
-    expanded = os.path.expanduser(text)  # noqa: PTH111
-    return Path(expanded) if os.path.exists(expanded) else None  # noqa: PTH110
+    return agent_entrants(agent_files(spec, rules)) if name == "champion" else []
 
 
 def _bots(spec: str, options: "LoadOptions | None") -> list[Entrant]:
@@ -144,16 +111,16 @@ def _bots(spec: str, options: "LoadOptions | None") -> list[Entrant]:
 
 def _not_found(spec: str, formats: tuple[str, ...]) -> InputError:
     name, _, rest = spec.partition(":")
-    if _existing(name):
+    if existing_path(name):
         return InputError(f'{name} is not an agent, so it takes no parameters such as "{rest}"')
-    if _existing(rest):
+    if existing_path(rest):
         return unknown("format", name, formats)
     if is_group(name):
         return InputError(f'the group "{name}" takes no parameters; name one of its bots instead')
     path = Path(name)
     if not path.suffix and os.sep not in name:
         return unknown("player", name, ["champion", *GROUPS, *sorted(zoo.bot_names())])
-    folder = _existing(str(path.parent))
+    folder = existing_path(str(path.parent))
     neighbours = {entry.name.lower(): entry for entry in folder.glob("[!.]*")} if folder else {}
     # Only the last parts are compared: a long folder in common would make any two paths look close.
     if close := difflib.get_close_matches(path.name.lower()[:100], neighbours, n=1, cutoff=CLOSE_ENOUGH):

@@ -1,0 +1,121 @@
+"""From an agent's name to its file: `champion`, a file, a run, a folder of runs, or `RUN@STEPS`.
+
+Any of them may end in parameters, as in `runs/x:max_loss=off`.
+"""
+
+import functools
+import logging
+import os
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from throwdown.agents.run_folder import CHECKPOINTS, agent_path, checkpoint_agents, is_run, runs_in
+from throwdown.game.rules import Rules
+from throwdown.support.errors import InputError
+from throwdown.support.specs import split_spec
+
+AGENT_SUFFIX = ".safetensors"
+SHIPPED = Path(__file__).parent / "shipped"
+_RUN_AT_STEPS = re.compile(r"(?P<run>.+)@(?P<steps>[0-9][0-9,_]{0,20})(?P<suffix>:[^@]*=[^@]*)?")
+
+
+class AgentFile(NamedTuple):
+    stem: str
+    path: Path
+    suffix: str = ""
+    """The parameters as they were written, with their colon."""
+
+    @property
+    def name(self) -> str:
+        return self.stem + self.suffix
+
+    @property
+    def parameters(self) -> dict[str, str]:
+        return split_spec(f"agent{self.suffix}")[1]
+
+
+def agent_files(spec: str | os.PathLike[str], rules: Rules) -> list[AgentFile]:
+    """The agents that a name stands for; none if it is not an agent's name. `rules` choose the champion."""
+    if isinstance(spec, str) and spec.partition(":")[0].strip().lower() == "champion":
+        return [champion_file(rules, split_spec(spec)[1])]
+    path, suffix = _path_and_suffix(os.fspath(spec))
+    if path:
+        return _files_at(path, suffix)
+    if (found := _RUN_AT_STEPS.fullmatch(os.fspath(spec))) and (folder := existing_path(found["run"])):
+        steps = int(re.sub("[,_]", "", found["steps"]))
+        return _one_a_run(
+            _runs(folder), functools.partial(_checkpoint, steps=steps), f"@{steps}", found["suffix"] or ""
+        )
+    return []
+
+
+def champion_file(rules: Rules, parameters: dict[str, str]) -> AgentFile:
+    """The shipped agent that has these rules' moves."""
+    rules.require_classic_moves("the champion")
+    listed = ",".join(f"{key}={text}" for key, text in parameters.items())
+    path = SHIPPED / f"{'dynamite' if rules.has_dynamite else 'classic'}{AGENT_SUFFIX}"
+    return AgentFile("champion", path, listed and f":{listed}")
+
+
+def checkpoint_files(spec: str) -> list[AgentFile]:
+    """Each checkpoint of a run, or of each run in a folder, oldest first."""
+    path, suffix = _path_and_suffix(spec)
+    return _checkpoints_at(path, suffix) if path else []
+
+
+def existing_path(text: str) -> Path | None:
+    # Unlike `Path`'s methods, these raise nothing for an overlong name or an unknown user.
+    expanded = os.path.expanduser(text)  # noqa: PTH111
+    return Path(expanded) if os.path.exists(expanded) else None  # noqa: PTH110
+
+
+def _path_and_suffix(spec: str) -> tuple[Path | None, str]:
+    stem, _, listed = spec.rpartition(":")
+    if existing_path(spec) or "=" not in listed:
+        return existing_path(spec), ""
+    return existing_path(stem), f":{listed}"
+
+
+def _files_at(path: Path, suffix: str) -> list[AgentFile]:
+    if not path.is_dir():
+        return [AgentFile(str(path), path, suffix)] if path.suffix.lower() == AGENT_SUFFIX else []
+    if path.name == CHECKPOINTS and (checkpoints := _checkpoints_at(path, suffix)):
+        return checkpoints
+    return _one_a_run([path] if is_run(path) else runs_in(path), agent_path, "", suffix)
+
+
+def _runs(folder: Path) -> list[Path]:
+    is_inside_run = folder.name == CHECKPOINTS and not checkpoint_agents(folder)
+    return runs_in(folder) or [folder.parent if is_inside_run else folder]
+
+
+def _checkpoints_at(folder: Path, suffix: str) -> list[AgentFile]:
+    return [
+        AgentFile(f"{run}@{steps}", file, suffix) for run in _runs(folder) for steps, file in checkpoint_agents(run)
+    ]
+
+
+def _checkpoint(run: Path, steps: int) -> Path:
+    if not (files := dict(checkpoint_agents(run))):
+        raise InputError(f'"{run}" is not a run folder with checkpoints')
+    if steps not in files:
+        nearest = sorted(sorted(files, key=lambda other: abs(other - steps))[:5])
+        raise InputError(f"{run} has no checkpoint at {steps} steps; the nearest: {', '.join(map(str, nearest))}")
+    return files[steps]
+
+
+def _one_a_run(runs: list[Path], find: Callable[[Path], Path], label: str, suffix: str) -> list[AgentFile]:
+    """A run that has not come far enough is left out, with a notice, unless none has."""
+    files, reasons = [], []
+    for run in runs:
+        try:
+            files.append(AgentFile(f"{run}{label}", find(run), suffix))
+        except InputError as error:
+            reasons.append(error)
+    if reasons and not files:
+        raise reasons[0]
+    for reason in reasons:
+        logging.getLogger("throwdown").info(f"Leaving one out: {reason}")
+    return files
