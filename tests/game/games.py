@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 
 @st.composite
-def descriptions(draw, most_moves=16):
+def descriptions(draw, most_moves=25):
     names = [f"m{number}" for number in range(draw(st.integers(2, most_moves)))]
     beats = {name: {} for name in names}
     for first, second in combinations(names, 2):

@@ -13,7 +13,7 @@ from throwdown.game.referee import MAX_MOVES, MatchState
 from throwdown.predictors.guesses import MOVE_X, MOVE_Y
 from throwdown.predictors.plan import MAX_VOTES
 
-MAX_FEATURES = 1280
+MAX_FEATURES = 1680
 MAX_WIDTH = 384
 MAX_WEIGHTS = 2_000_000
 FEED_FORWARD, GRU, LSTM = range(3)

@@ -28,7 +28,12 @@ class RiskBudget(Record):
 
 @kernel
 def guard(budget: RiskBudget, max_loss: float, stage_game: StageGame, match: MatchState, mix: Doubles) -> None:
-    """Blend `mix` toward the equilibrium just enough that its worst case is affordable. Call it once a round."""
+    """Blend `mix` toward the equilibrium just enough that its worst case is affordable. Call it once a round.
+
+    It does nothing where both can gain, since no mix is safe there.
+    """
+    if not match.is_zero_sum:
+        return
     if match.played > 0:
         _book_last_round(budget, stage_game, match)
     allowance = max_loss * (OPENING_SHARE + (1 - OPENING_SHARE) * progress(match))

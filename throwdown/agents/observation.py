@@ -8,7 +8,7 @@ import numpy as np
 from throwdown.agents.stage_game import StageGame
 from throwdown.compiled.jit import kernel, vector_kernel
 from throwdown.compiled.records import Bytes, Floats, Record
-from throwdown.game.referee import DYNAMITE, MatchState
+from throwdown.game.referee import DYNAMITE, MatchState, utility
 from throwdown.predictors.bank import Bank, update_bank
 from throwdown.predictors.guesses import ONE, rotate
 from throwdown.predictors.plan import THEIR_LAGS, BankPlan
@@ -64,9 +64,10 @@ def observe_moves(layout: Layout, recent: Recent, match: MatchState, frame: int,
                 move += 3 - frame if move < frame else -frame
             features[layout.recent + (2 * lag + side) * (match.moves + 1) + move] = 1
 
-    lead = match.my_score - match.their_score
+    # Where both can gain, utility grows with every round, so it is measured against their number.
+    gained, scale = utility(match), 30 if match.is_zero_sum else match.played + 1
     features[layout.standing] = progress(match)
-    features[layout.standing + 1] = lead / (abs(lead) + 30)
+    features[layout.standing + 1] = gained / (abs(gained) + scale)
     features[layout.standing + 2] = match.played / (match.played + 20)
     if match.has_dynamite:
         features[layout.standing + 3] = min(match.pot, 12) / 4

@@ -15,7 +15,12 @@ def solution_of(rules: Rules) -> Any:
     if rules.has_dynamite:
         return Solution.new(grid=solve(rules))
     solution, moves = Solution.new(), rules.moves
-    mix, gain = equilibrium_mix(rules.game, rules.noise), noisy_payoffs(rules.game, rules.noise)
+    gain = noisy_payoffs(rules.game, rules.noise)
+    if not rules.is_zero_sum:
+        # No mix is safe here. This one only stands in for a network that has overflowed.
+        solution.mix[:moves], solution.gain[:moves, :moves] = 1 / moves, gain
+        return solution
+    mix = equilibrium_mix(rules.game, rules.noise)
     # Noise lets a thrown move beat the equilibrium by luck. Measured from the equilibrium's own gain, that luck
     # cancels, and the guard cannot spend it. docs/guard.md has the proof.
     solution.mix[:moves], solution.gain[:moves, :moves] = mix, gain - mix @ gain if rules.noise else gain

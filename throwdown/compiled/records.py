@@ -56,9 +56,13 @@ class Record:
 
     @classmethod
     def new(cls, **values: Any) -> Self:
+        """A table that is smaller than its field fills the first rows and columns."""
         record = np.zeros(1, cls.dtype)[0]
         for name, value in values.items():
-            record[name] = value
+            if cls.dtype[name].ndim > 1:
+                record[name][tuple(map(slice, np.shape(value)))] = value
+            else:
+                record[name] = value
         return record
 
     @classmethod

@@ -40,21 +40,23 @@ def play_programs(
     seeds = seat_seeds(seed)
     programs = entrants[0].program(rules, seeds[0]), entrants[1].program(rules, seeds[1])
     handles: Any = np.array([program.addresses() for program in programs], Handle.dtype)
-    states = opening_states(rules, seeds)
-    if rules.noise:
-        states["noise_seed"][0] = noise_seed(seed)
-    return _play(handles, states, log)
+    return _play(handles, opening_states(rules, seeds), noise_seed(seed) if rules.has_chance else 0, log)
 
 
 @kernel
-def _play(handles: list[Handle], states: list[MatchState], log: Bytes) -> tuple[Figures, tuple[int, int], bool]:
+def _play(
+    handles: list[Handle], states: list[MatchState], secret: int, log: Bytes
+) -> tuple[Figures, tuple[int, int], bool]:
     state, mirror = states[0], states[1]
     first = second = 0
     any_ruling = False
     while not state.over and state.played < log.shape[1]:
         index, my_sticks, their_sticks = state.played, state.my_sticks, state.their_sticks
         first, second = next_move(handles[0], state), next_move(handles[1], mirror)
+        # The first program reads `state`, so the secret is there only while the round is scored.
+        state.noise_seed = secret
         play_round(state, mirror, first, second)
+        state.noise_seed = 0
         log[0, index], log[1, index] = state.my_last, state.their_last
         if first != state.my_last or second != state.their_last:
             log[2, index], log[3, index] = ruling(state, first, my_sticks), ruling(state, second, their_sticks)

@@ -33,7 +33,7 @@ def seat_seeds(seed: int) -> tuple[int, int]:
 
 
 def noise_seed(seed: int) -> int:
-    """The seed of the noise. It is apart from the seats' seeds, so that no player can foresee it."""
+    """The seed of the noise and the chance ending. It is apart from the seats', so no player can foresee either."""
     return derive_seed(seed, "noise")
 
 

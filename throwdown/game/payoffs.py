@@ -7,10 +7,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from throwdown.game.moves import MOVES, Move
-from throwdown.game.referee import MAX_MOVES, outcome_of
+from throwdown.game.referee import outcome_of
 from throwdown.support.errors import InputError, unknown
 
 PayoffTable = tuple[tuple[float, ...], ...]
+
+# An exported player knows its game by comparing its own copy of the table, at this size, with the referee's.
+PADDED_SIZE = 16
 
 
 class NamedMove(int):
@@ -28,11 +31,11 @@ class NamedMove(int):
 
 @dataclass(frozen=True)
 class Game:
-    """A symmetric zero-sum game."""
+    """A symmetric game: both seats have the same moves, and the same table."""
 
     names: tuple[str, ...]
     payoffs: PayoffTable
-    """My move by theirs: the points that I score, or as a negative number, that they do."""
+    """My move by theirs: what the round is worth to me."""
     has_dynamite: bool = False
     """Whether the fourth move uses up a stick."""
 
@@ -40,6 +43,12 @@ class Game:
     def has_classic_moves(self) -> bool:
         """Whether it is rock-paper-scissors or Dynamite, which the bank and other contests' formats are tied to."""
         return self in (CLASSIC, DYNAMITE)
+
+    @functools.cached_property
+    def is_zero_sum(self) -> bool:
+        """Whether what one player gains, the other always loses."""
+        moves = range(len(self.names))
+        return all(self.payoffs[mine][theirs] == -self.payoffs[theirs][mine] for mine in moves for theirs in moves)
 
     @functools.cached_property
     def letters(self) -> str:
@@ -56,18 +65,23 @@ class Game:
         if self.has_classic_moves:
             return MOVES[: len(self.names)]
         moves: list[Any] = [NamedMove(number) for number in range(len(self.names))]
-        for move, name, letter, row in zip(moves, self.names, self.letters, self.payoffs, strict=True):
+        for move, name, letter in zip(moves, self.names, self.letters, strict=True):
             # Capitals would turn ß into SS, which names no move.
             move.name = name.upper() if name.upper().lower() == name else name
             move.letter, move.value = letter, int(move)
-            move.counter = moves[row.index(min(row))]
+            move.counter = moves[self.best_replies(move)[0]]
         return tuple(moves)
 
     @functools.cached_property
     def padded_payoffs(self) -> PayoffTable:
-        """The table at the fixed size that a `MatchState` holds."""
-        rows = [*self.payoffs, *[()] * (MAX_MOVES - len(self.payoffs))]
-        return tuple(row + (0,) * (MAX_MOVES - len(row)) for row in rows)
+        """The table, filled out with zeros if it is smaller than `PADDED_SIZE`."""
+        rows = [*self.payoffs, *[()] * (PADDED_SIZE - len(self.payoffs))]
+        return tuple((*row, *[0] * (PADDED_SIZE - len(row))) for row in rows)
+
+    def best_replies(self, move: int) -> list[int]:
+        """The moves that score most against this one."""
+        column = [row[move] for row in self.payoffs]
+        return [reply for reply, payoff in enumerate(column) if payoff == max(column)]
 
     def move(self, name: str) -> Move:
         """The move with this name or letter, in any case."""

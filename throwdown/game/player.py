@@ -113,7 +113,7 @@ class MatchView:
         return self._rules.game.move(name)
 
     def payoff(self, mine: int, theirs: int) -> float:
-        """What the first move scores against the second, before the pot; negative if it loses."""
+        """What the first move is worth against the second, before the pot. Under `beats`, a loss is negative."""
         return self._rules.game.payoffs[mine][theirs]
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from throwdown.compiled.records import Doubles, Record
 from throwdown.game.splitmix import INCREMENT, unit_interval
 
-MAX_MOVES = 16
+MAX_MOVES = 25
 ROCK, PAPER, SCISSORS, DYNAMITE, WATERBOMB = range(5)
 # What a seat can hand in besides a move.
 INVALID, FORFEIT = -1, -2
@@ -19,6 +19,8 @@ NO_MOVE = -1
 LOSE, DRAW, WIN = -1, 0, 1
 # Scores keep eight decimals. With more, the largest would overflow in `rounded`.
 STEPS_A_POINT = 1e8
+# Noise makes two draws a round from the match's secret seed. Those that end the match start beyond them all.
+FIRST_END_DRAW = 2**40
 
 
 class MatchState(Record):
@@ -31,7 +33,10 @@ class MatchState(Record):
     moves: int
     has_dynamite: bool
     has_classic_moves: bool
+    pays_both: bool
+    is_zero_sum: bool
     noise: float
+    end_chance: float
     margin: int
     draw_points: float
     pot_grows: bool
@@ -55,7 +60,7 @@ class MatchState(Record):
     over: bool
     # This seat's own generator, for compiled players.
     random_state: np.uint64
-    # Set only in the state that the match is scored in, never in a Python player's.
+    # The secret behind the noise and the chance ending. Only the state that the match is scored in has it.
     noise_seed: int
     # The rules' table. It comes last, so that the fields above share a few cache lines.
     payoffs: Annotated[Doubles, MAX_MOVES, MAX_MOVES]
@@ -74,6 +79,16 @@ def outcome_of(mine: int, theirs: int) -> int:
     return WIN if mine == (theirs + 1) % 3 else LOSE
 
 
+def utility_of(pays_both: bool, my_score: float, their_score: float) -> float:
+    """What a player plays for: its own score under `payoffs`, and its lead under `beats`."""
+    return my_score if pays_both else my_score - their_score
+
+
+def utility(state: MatchState) -> float:
+    """This seat's utility so far."""
+    return utility_of(state.pays_both, state.my_score, state.their_score)
+
+
 def counted_as(state: MatchState, move: int, sticks_left: int) -> int:
     """What the rules make of a move that was handed in: a move, INVALID or FORFEIT."""
     if move == FORFEIT:
@@ -86,17 +101,26 @@ def counted_as(state: MatchState, move: int, sticks_left: int) -> int:
 
 
 def losing_move(state: MatchState, against: int) -> int:
-    """What both players are told in place of an invalid move that only loses its round: the one that loses most."""
-    worst = 0
-    for move in range(state.moves if against >= 0 else 0):
-        if state.payoffs[move][against] < state.payoffs[worst][against]:
-            worst = move
+    """What both players are told in place of an invalid move that only loses its round: the one that scores least.
+
+    Two invalid moves both count as the move that scores least against itself.
+    """
+    worst, least = 0, np.inf
+    for move in range(state.moves):
+        payoff = float(state.payoffs[move][against if against >= 0 else move])
+        if payoff < least:
+            worst, least = move, payoff
     return worst
+
+
+def secret_draw(state: MatchState, number: int) -> float:
+    """A number in [0, 1) that no player can foresee."""
+    return unit_interval(np.multiply(np.uint64(state.noise_seed + number), INCREMENT))
 
 
 def with_noise(state: MatchState, move: int, sticks_left: int, seat: int) -> int:
     """The move that is really thrown: with the chance `noise`, any legal one."""
-    chance = unit_interval(np.multiply(np.uint64(state.noise_seed + 2 * state.played + seat), INCREMENT))
+    chance = secret_draw(state, 2 * state.played + seat)
     if move == INVALID or chance >= state.noise:
         return move
     if state.has_dynamite and sticks_left == 0:
@@ -106,7 +130,7 @@ def with_noise(state: MatchState, move: int, sticks_left: int, seat: int) -> int
 
 
 def score_round(state: MatchState, mine: int, theirs: int) -> None:
-    """Rule on the two moves that were handed in, add any noise, and score them."""
+    """Rule on the two moves that were handed in, add any noise, score them, and perhaps end the match by chance."""
     mine = counted_as(state, mine, state.my_sticks)
     theirs = counted_as(state, theirs, state.their_sticks)
     if mine == FORFEIT or theirs == FORFEIT:
@@ -119,51 +143,71 @@ def score_round(state: MatchState, mine: int, theirs: int) -> None:
         losing_move(state, theirs) if mine == INVALID else mine,
         losing_move(state, mine) if theirs == INVALID else theirs,
     )
+    if state.end_chance > 0 and secret_draw(state, FIRST_END_DRAW + state.played) < state.end_chance:
+        state.over = True
 
 
 def settle(state: MatchState, mine: int, theirs: int) -> None:
     """Score two moves that the referee has already ruled on."""
     payoff = float(state.payoffs[mine][theirs])
-    state.my_last, state.their_last, state.last_outcome = mine, theirs, WIN if payoff > 0 else LOSE if payoff else DRAW
+    their_payoff = float(state.payoffs[theirs][mine]) if state.pays_both else -payoff
+    outcome = WIN if payoff > their_payoff else LOSE if payoff < their_payoff else DRAW
+    state.my_last, state.their_last, state.last_outcome = mine, theirs, outcome
     if mine == DYNAMITE and state.my_sticks > 0:
         state.my_sticks -= 1
     if theirs == DYNAMITE and state.their_sticks > 0:
         state.their_sticks -= 1
 
-    if state.last_outcome == WIN:
+    state.my_wins += outcome == WIN
+    state.their_wins += outcome == LOSE
+    if state.pays_both:
         state.my_score += state.pot * payoff
-        state.my_wins += 1
-    elif state.last_outcome == LOSE:
-        state.their_score -= state.pot * payoff
-        state.their_wins += 1
+        state.their_score += state.pot * their_payoff
+    elif outcome == WIN:
+        state.my_score += state.pot * payoff
+    elif outcome == LOSE:
+        state.their_score += state.pot * their_payoff
     else:
         state.my_score += state.draw_points
         state.their_score += state.draw_points
     # Whole and half points add up exactly.
     if not (state.has_classic_moves and (state.draw_points == 0.5 or state.draw_points == 0)):
         state.my_score, state.their_score = rounded(state.my_score), rounded(state.their_score)
-    state.pot = state.pot + 1 if state.pot_grows and state.last_outcome == DRAW else 1
+    state.pot = state.pot + 1 if state.pot_grows and outcome == DRAW else 1
     state.played += 1
     state.over = state.played >= state.rounds or target_reached(state)
 
 
 def rounded(points: float) -> float:
-    """Points, never negative, without the error of binary fractions: ten wins of 0.1 must reach a target of 1."""
-    return int(points * STEPS_A_POINT + 0.5) / STEPS_A_POINT
+    """Points without the error of binary fractions: ten wins of 0.1 must reach a target of 1."""
+    return int(points * STEPS_A_POINT + (0.5 if points >= 0 else -0.5)) / STEPS_A_POINT
 
 
 def score_forfeit(state: MatchState, mine: bool, theirs: bool) -> None:
-    """End the match. A lone survivor gets the best win of every remaining round, or the target."""
+    """End the match, and score the rounds that are left."""
     state.i_forfeited, state.they_forfeited, state.over = mine, theirs, True
-    best_win = 0.0
-    for winner in range(state.moves):
-        for loser in range(state.moves):
-            best_win = max(best_win, float(state.payoffs[winner][loser]))
-    remaining = (state.rounds - state.played) * best_win
-    if theirs and not mine:
-        state.my_score = float(state.target) if state.target else rounded(state.my_score + remaining)
-    elif mine and not theirs:
-        state.their_score = float(state.target) if state.target else rounded(state.their_score + remaining)
+    state.my_score = score_after_forfeit(state, state.my_score, mine)
+    state.their_score = score_after_forfeit(state, state.their_score, theirs)
+
+
+def score_after_forfeit(state: MatchState, score: float, forfeited: bool) -> float:
+    """A survivor gets the best payoff of every round left, or the target.
+
+    Whoever forfeits gets nothing more, or under `payoffs` the worst if that is less, so that giving up never pays.
+    """
+    best, worst = -np.inf, 0.0
+    for mine in range(state.moves):
+        for theirs in range(state.moves):
+            best, worst = max(best, float(state.payoffs[mine][theirs])), min(worst, float(state.payoffs[mine][theirs]))
+    if forfeited:
+        return rounded(score + rounds_left(state) * worst) if state.pays_both else score
+    return float(state.target) if state.target else rounded(score + rounds_left(state) * best)
+
+
+def rounds_left(state: MatchState) -> float:
+    """Up to the last round, and with an `end_chance`, no more than such a match lasts on average."""
+    left = float(state.rounds - state.played)
+    return min(left, 1 / state.end_chance) if state.end_chance > 0 else left
 
 
 def target_reached(state: MatchState) -> bool:

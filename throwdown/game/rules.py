@@ -12,7 +12,7 @@ import numpy as np
 
 from throwdown.game.game_file import BUNDLED_GAMES, describe_game, parse_game, read_game_file
 from throwdown.game.payoffs import CLASSIC, DYNAMITE, Game
-from throwdown.game.referee import NO_MOVE, MatchState
+from throwdown.game.referee import MAX_MOVES, NO_MOVE, MatchState, utility_of
 from throwdown.support.errors import InputError, require_range, unknown
 from throwdown.support.specs import split_spec, typed_parameters
 from throwdown.support.text import safe
@@ -60,10 +60,14 @@ class Rules:
     """The chance that a thrown move is replaced by a random legal one."""
     game: Game = field(default=CLASSIC, hash=False)
     """The moves' names and the payoff table. It is slow to hash, and rules key several caches a match."""
+    end_chance: float = 0.0
+    """The chance that the match ends after each round. No player can foresee it."""
+    pays_both: bool = False
+    """Whether each player scores its own cell, as under `payoffs`. Under `beats` only a round's winner scores."""
 
     def __post_init__(self) -> None:
         if not self.game.has_classic_moves:
-            object.__setattr__(self, "moves", len(self.game.names))
+            self._take_on_game()
         elif self.moves in _GAMES_BY_MOVES:
             object.__setattr__(self, "game", _GAMES_BY_MOVES[self.moves])
         else:
@@ -71,15 +75,40 @@ class Rules:
         require_range("rounds", self.rounds, 1, MAX_ROUNDS)
         for key in ("target", "sticks", "margin"):
             require_range(key, getattr(self, key), 0, MAX_ROUNDS)
-        require_range("draw_points", self.draw_points, 0, 1)
-        require_range("noise", self.noise, 0, 1)
+        for key in ("draw_points", "noise", "end_chance"):
+            require_range(key, getattr(self, key), 0, 1)
         if self.sticks and not self.has_dynamite:
             raise InputError("sticks need rules with dynamite; add moves=5, or start from the dynamite rules")
         for key, choices in _CHOICES.items():
             if getattr(self, key) not in choices:
                 raise unknown("value", getattr(self, key), choices, f'for "{key}"')
-        if self.invalid == "lose-round" and not all(max(row) > 0 for row in self.game.payoffs):
+        if self.invalid == "lose-round" and self.is_zero_sum and not all(max(row) > 0 for row in self.game.payoffs):
             raise InputError("invalid=lose-round needs a game in which every move beats another")
+        if self.draw_points and self.pays_both:
+            raise InputError("draw_points go with `beats`; under `payoffs` the table says what a draw scores")
+        if self.pot:
+            self.require_zero_sum("a pot")
+
+    def _take_on_game(self) -> None:
+        """Check a table, which may come straight from Python, and set the fields that follow from it."""
+        count = len(self.game.names)
+        require_range("the number of moves", count, 2, MAX_MOVES)
+        if list(map(len, self.game.payoffs)) != [count] * count:
+            raise InputError(f"the payoffs must be {count} rows of {count}, since both seats have the same moves")
+        vars(self).update(moves=count)
+        if not (self.is_zero_sum or self.pays_both):
+            ranking = "score" if self.ranking == Rules.ranking else self.ranking
+            vars(self).update(pays_both=True, draw_points=0.0, ranking=ranking)
+
+    @property
+    def is_zero_sum(self) -> bool:
+        """Whether one player's utility is always the other's loss."""
+        return self.game.is_zero_sum
+
+    @property
+    def has_chance(self) -> bool:
+        """Whether the referee draws lots, for noise or for the end, and so needs a seed."""
+        return self.noise > 0 or self.end_chance > 0
 
     @property
     def has_dynamite(self) -> bool:
@@ -90,14 +119,30 @@ class Rules:
         """The shortest text that `parse_rules` reads back as these rules. For a game file's, it names the file."""
         # Another game must not pass for a built-in one in a table of results.
         own_name = f"custom-{self.name}" if self.name.lower() in RULE_NAMES else self.name
-        standard = self._standard() or _plain_rules(own_name, self.game)
+        standard = self._standard() or _plain_rules(own_name, self.game, self.pays_both)
         usual = standard._parameters()
         changes = [f"{key}={value}".lower() for key, value in self._parameters().items() if value != usual[key]]
         return f"{standard.name}:{','.join(changes)}" if changes else standard.name
 
     def to_json(self) -> str | dict[str, Any]:
         """What `stored_rules` reads back: the spec, or for a game file's rules, all that the file said."""
-        return self.spec if self._standard() else {"name": self.name, **describe_game(self.game), **self._parameters()}
+        if self._standard():
+            return self.spec
+        # Stored results know an agent by a digest that covers its rules, so an unused `end_chance` must not show.
+        parameters = {key: value for key, value in self._parameters().items() if value or key != "end_chance"}
+        return {"name": self.name, **describe_game(self.game, self.pays_both), **parameters}
+
+    def utility(self, my_score: Any, their_score: Any) -> Any:
+        """What a player plays for: its own score under `payoffs`, and its lead under `beats`.
+
+        `my_score` and `their_score` are numbers or arrays, for a round, a match or a mean.
+        """
+        return utility_of(self.pays_both, my_score, their_score)
+
+    def require_zero_sum(self, subject: str) -> None:
+        """For what has no meaning where both players can gain. `subject` opens the refusal."""
+        if not self.is_zero_sum:
+            raise InputError(f"{subject} needs a zero-sum game, and in {self.name} one's gain is not the other's loss")
 
     def require_classic_moves(self, subject: str) -> None:
         """For what is tied to rock, paper and scissors, with or without dynamite."""
@@ -116,7 +161,10 @@ class Rules:
             "moves": self.moves,
             "has_dynamite": self.has_dynamite,
             "has_classic_moves": self.game.has_classic_moves,
+            "pays_both": self.pays_both,
+            "is_zero_sum": self.is_zero_sum,
             "noise": float(self.noise),
+            "end_chance": float(self.end_chance),
             "payoffs": self.game.padded_payoffs,
             "margin": self.margin,
             "draw_points": float(self.draw_points),
@@ -135,16 +183,20 @@ class Rules:
     def new_state(self) -> MatchState:
         return MatchState(**self.opening())
 
+    @property
+    def _is_rule_set(self) -> bool:
+        return self.game.has_classic_moves and not self.pays_both
+
     def _standard(self) -> "Rules | None":
         """The rule set or bundled game that these rules vary."""
-        if self.game.has_classic_moves:
+        if self._is_rule_set:
             return RULE_SETS.get(self.name, RULE_SETS["classic"])
         bundled = _bundled_rules(self.name) if self.name in BUNDLED_GAMES else None
-        return bundled if bundled and bundled.game == self.game else None
+        return bundled if bundled and (bundled.game, bundled.pays_both) == (self.game, self.pays_both) else None
 
     def _parameters(self) -> dict[str, Any]:
         """The fields that a spec can set."""
-        fixed = ("name", "game", *(() if self.game.has_classic_moves else _DYNAMITE_FIELDS))
+        fixed = ("name", "game", "pays_both", *(() if self._is_rule_set else _DYNAMITE_FIELDS))
         return {each.name: getattr(self, each.name) for each in fields(self) if each.name not in fixed}
 
 
@@ -204,12 +256,12 @@ def _file_rules(path: Path) -> Rules:
 
 
 def _described_rules(description: Any, name: str) -> Rules:
-    game, given = parse_game(description)
-    return _changed(_plain_rules(safe(given.pop("name", name))[:MAX_TITLE_LENGTH], game), given)
+    game, pays_both, given = parse_game(description)
+    return _changed(_plain_rules(safe(given.pop("name", name))[:MAX_TITLE_LENGTH], game, pays_both), given)
 
 
-def _plain_rules(name: str, game: Game) -> Rules:
-    return Rules(name, draw_points=0.0, game=game)
+def _plain_rules(name: str, game: Game, pays_both: bool) -> Rules:
+    return Rules(name, draw_points=0.0, ranking="score" if pays_both else "league", game=game, pays_both=pays_both)
 
 
 def _changed(rules: Rules, given: Mapping[str, str]) -> Rules:

@@ -11,7 +11,7 @@ from throwdown.game.referee import MatchState
 
 def largest_payoff(game: Game) -> float:
     """The unit that puts thresholds and temperatures on the game's own scale."""
-    return max(map(max, game.payoffs)) or 1.0
+    return max(abs(payoff) for row in game.payoffs for payoff in row) or 1.0
 
 
 @kernel
@@ -47,7 +47,7 @@ def counter(match: MatchState, move: int) -> int:
 
 @kernel
 def victim(match: MatchState, move: int) -> int:
-    """The move that loses most to this one. Ties are equally likely."""
+    """The move that scores least against this one. Ties are equally likely."""
     return (move + 2) % 3 if match.has_classic_moves else _extreme_against(match, move, -1.0)
 
 

@@ -83,6 +83,13 @@ class _Game(SimpleNamespace):
 
 
 class _Rules(SimpleNamespace):
+    @property
+    def is_zero_sum(self) -> bool:
+        return self._opening["is_zero_sum"]
+
+    def utility(self, my_score: Any, their_score: Any) -> Any:
+        return my_score if self.pays_both else my_score - their_score
+
     def opening(self, seed: int = 0) -> dict[str, Any]:
         return {**self._opening, "payoffs": _tuples(self._opening["payoffs"]), "random_state": seed}
 
@@ -138,8 +145,8 @@ class StandInAdapter(Adapter):
         self.mine.append(you)
         self.theirs.append(them)
         vars(self.view).update(json.loads(scores), round=len(self.mine))
-        payoff = self.game.payoffs[you][them]
-        self.player.result(you, them, Outcome((payoff > 0) - (payoff < 0)))
+        lead = self.game.payoffs[you][them] - self.game.payoffs[them][you]
+        self.player.result(you, them, Outcome((lead > 0) - (lead < 0)))
 
 
 def _tuples(value: Any) -> Any:

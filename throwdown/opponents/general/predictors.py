@@ -11,8 +11,10 @@ from throwdown.game.referee import MAX_MOVES, MatchState
 
 MAX_PREDICTORS = 24
 SLOTS = 4096
+COUNTS = 16 * SLOTS
+"""Each slot has a count for each move, so the largest games get fewer slots, and cost the small ones nothing."""
 # A table with more contexts than its share of the slots gets a prime number of them, which spreads contexts evenly.
-PRIMES = 167, 251, 509, 1021, 2039, 4093
+PRIMES = 107, 167, 251, 509, 1021, 2039, 4093
 HISTORY = 1024
 """History matchers and windows look back over fewer rounds than this."""
 LONGEST_REPEAT = 30
@@ -70,13 +72,13 @@ class Predictions(Record):
     open_slots: Annotated[Ints, MAX_PREDICTORS]
     history: MoveHistory
     contexts: Annotated[Longs, SLOTS]
-    counts: Annotated[Floats, SLOTS, MAX_MOVES]
+    counts: Annotated[Floats, COUNTS]
 
 
 def plan_predictors(planned: Any, specs: Sequence[PredictorSpec], moves: int) -> None:
     """Fill a zeroed `PredictorSet`."""
     tables = sum(spec.kind == TABLE for spec in specs)
-    most_slots = max(prime for prime in PRIMES if prime * tables <= SLOTS)
+    most_slots = max(prime for prime in PRIMES if prime * tables <= min(SLOTS, COUNTS // moves))
     planned["count"], first_slot = len(specs), 0
     for index, spec in enumerate(specs):
         slots = min(moves ** (spec.their_moves + spec.my_moves), most_slots) if spec.kind == TABLE else 0
@@ -162,13 +164,13 @@ def _count_context(match: MatchState, predictor: Predictor, index: int, predicti
     if match.played > order:
         slot = predictions.open_slots[index] if order else predictor.first_slot
         for move in range(match.moves):
-            counts[slot, move] *= predictor.decay
-        counts[slot, moves_ago(predictions.history, predictor.target, 0)] += 1
+            counts[slot * match.moves + move] *= predictor.decay
+        counts[slot * match.moves + moves_ago(predictions.history, predictor.target, 0)] += 1
     context = context_number(match, predictions.history, predictor.their_moves, predictor.my_moves)
     slot = predictions.open_slots[index] = predictor.first_slot + context % predictor.n_slots
     # A context that finds another in its slot takes it over.
     taken_over, predictions.contexts[slot] = predictions.contexts[slot] != context, context
     for move in range(match.moves):
         if taken_over:
-            counts[slot, move] = 0
-        predictions.evidence[index, move] = counts[slot, move]
+            counts[slot * match.moves + move] = 0
+        predictions.evidence[index, move] = counts[slot * match.moves + move]

@@ -20,7 +20,7 @@ class GeneralBuilder(BotBuilder):
 
     def program(self) -> Program:
         p.plan_predictors(self.settings["predictors"], self.specs, self.moves)
-        knows_equilibrium = self.rng.random() < 0.5
+        knows_equilibrium = self.rng.random() < 0.5 and self.rules.is_zero_sum
         mix = equilibrium_mix(self.rules.game, self.rules.noise) if knows_equilibrium else 1
         self.settings["random_mix"][: self.moves] = mix
         return Program(g.general_step, self.settings)
@@ -58,8 +58,8 @@ class GeneralBuilder(BotBuilder):
         specs = list(dict.fromkeys(specs))[: p.MAX_PREDICTORS]
         selection["first"], selection["count"] = len(self.specs), len(specs)
         self.specs += specs
-        for move, row in enumerate(self.rules.game.payoffs):
-            selection["counters"][move] = rng.choice([reply for reply, points in enumerate(row) if points == min(row)])
+        for move in range(self.moves):
+            selection["counters"][move] = rng.choice(self.rules.game.best_replies(move))
         selection["n_rates"] = rng.choice((1, 1, 2)) if most <= 12 else rng.randint(1, MAX_RATES)
         selection["decays"], selection["top_decay"] = [self._decay() for _ in range(MAX_RATES)], self._decay()
         selection["caution"] = rng.choice((-1e9, -1e9, 0, rng.uniform(0, 8) * self.stake))

@@ -21,6 +21,7 @@ class FixedMix(Record):
 
 
 def _equilibrium_mix(rules: Rules) -> FixedMix:
+    rules.require_zero_sum('"equilibrium"')
     mix = FixedMix.new()
     mix.chances[: rules.moves] = equilibrium_mix(rules.game, rules.noise)
     return mix

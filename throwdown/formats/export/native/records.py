@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from throwdown.formats.export.adapters.agent_seat import AgentSeat
+from throwdown.game.referee import MatchState
 from throwdown.game.rules import Rules
 
 _WORD = 8
@@ -31,10 +32,7 @@ SEAT_OFFSETS = {
 
 def opening_seat(rules: Rules) -> Any:
     """An `AgentSeat` before the first round, with no seed yet."""
-    seat: Any = AgentSeat.new()
-    for name, value in rules.opening().items():
-        seat.match[name] = value
-    return seat
+    return AgentSeat.new(match=MatchState.new(**rules.opening()))
 
 
 def without_zeros(record: Any) -> bytes:
