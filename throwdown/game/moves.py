@@ -1,6 +1,7 @@
-"""The moves of rock-paper-scissors and Dynamite, and how a round can end."""
+"""The moves of rock-paper-scissors and Dynamite, how a round can end, and which of two moves cooperates."""
 
 from enum import IntEnum
+from typing import Any
 
 LETTERS = "RPSDW"
 
@@ -29,3 +30,11 @@ class Outcome(IntEnum):
 
 
 MOVES = tuple(Move)
+
+
+def cooperative_move(payoffs: Any) -> int:
+    """Which of a game's two moves is to cooperate: the one that pays more when both play it.
+
+    Between equals, it is the one that gives the other player more.
+    """
+    return int((payoffs[1][1], payoffs[0][1]) > (payoffs[0][0], payoffs[1][0]))
