@@ -15,7 +15,9 @@ if TYPE_CHECKING:
 Recorded = Annotated[
     str | None,
     typer.Option(
-        metavar="FILE", help="Score on recorded games instead: a CSV with person_moves and bot_moves, or `people`."
+        metavar="FILE",
+        help="Score on recorded games instead: `people`, a CSV, a Kaggle episode or a folder. "
+        "Name a CSV's columns as in FILE:person=A,bot=B,game=C,round=D.",
     ),
 ]
 

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from throwdown import InputError
@@ -7,9 +9,9 @@ from throwdown.opponents.people.recordings import Recording, load_recordings
 GAMES = [Recording(bytes([0, 2]), bytes([1, 0])), Recording(bytes([1]), bytes([1]))]
 
 
-def loaded(tmp_path, text, encoding="utf-8", **keywords):
+def loaded(tmp_path, text, encoding="utf-8", columns="", **keywords):
     (path := tmp_path / "games.csv").write_bytes(text.encode(encoding))
-    return load_recordings(path, **keywords)
+    return load_recordings(f"{path}{columns}", **keywords)
 
 
 def test_the_shipped_games_are_those_of_the_paper_and_a_fifth_is_held_back():
@@ -27,6 +29,10 @@ def test_the_shipped_games_are_those_of_the_paper_and_a_fifth_is_held_back():
         ('My study\n\nPerson Moves; Bot Moves;\n"r s";pr;\n\'-p;sp;\n', "utf-16"),
         ("person_moves\tbot_moves\nRS\tPR\nperson_moves\tbot_moves\nP\tP\n-\tR\n", "latin-1"),
         ("person_moves,bot_moves\nRS,PR\n\ufeffperson_moves,bot_moves\nP,P\n", "utf-8-sig"),
+        ('person_moves,bot_moves\n"Rock, scissors",paper rock\npaper,paper\n', "utf-8"),
+        ("game,round,person_moves,bot_moves\n1,1,R,P\n1,2,S,R\n2,1,P,P\nTotal,3,,\n", "utf-8"),
+        ("Game;Round;Person move;Bot move\na;1.000;Scissor;ROCK\nb;1,0;p;p\na;9;rock;paper\na;10;none;r\n", "utf-8"),
+        ("game_id,person_moves,bot_moves\n7,R,P\n7,,P\n8,P,P\n7,S,R\n", "utf-8"),
     ],
 )
 def test_a_file_reads_the_same_however_it_was_saved(tmp_path, text, encoding):
@@ -49,8 +55,50 @@ def test_another_game_has_its_own_letters(tmp_path):
         ("person_moves,bot_moves\nR,P,S,R\n", "line 2: there are more cells"),
         ("person_moves,bot_moves,bot_moves\nR,P,S\n", 'two columns named "bot_moves"'),
         ('person_moves,bot_moves,note\nR,P,"5 inch\nS,R,ok\n', "line 3: .* quotation mark left open"),
+        ("person_moves,bot_moves\nR,P\nS,R\n", "one round in every row.*rows=rounds for one game"),
+        ("game,person_moves,bot_moves\n1,R,P\n2,S,R\n", "one round in every row.*rows=rounds,game= for one game"),
+        ("round,person_moves,bot_moves\n1,R,P\n2,S,R\n1,P,P\n", "line 4: round 1 comes twice.*game=COLUMN"),
+        ("round,person_moves,bot_moves\n1,R,P\n2,SS,RR\n3,P,P\n", "line 3: this row has 2 rounds"),
+        ("round,person_moves,bot_moves\nfirst,R,P\n", 'line 2: "round" must be a whole number'),
+        ("game,round,person_moves,bot_moves\n1,1,R,P\n,2,R,P\n", 'line 3: "game" is empty'),
+        ("round,person_moves,bot_moves\n1,1,2\n", '"1" is not a move, and a number could stand for any'),
+        ("round,person_moves,bot_moves\n1,Stein,Papier\n", '"Stein" is not a move'),
+        ('{"steps": [[{}, {}], [{"action": 3}, {"action": 0}]]}', "step 1: 3 is not an action from 0 to 2"),
+        ('{"steps": [[{}], [{"action": 0}]]}', "step 1: a step should be a list of two seats"),
+        ('{"steps": [], "name": "connectx"}', 'an episode of "connectx"'),
+        ('{"steps": [], "configuration": {"signs": 5}}', "played with 5 signs"),
+        ('{"steps": [[', "not valid JSON"),
     ],
 )
 def test_a_bad_file_is_refused_with_its_cause(tmp_path, text, cause):
     with pytest.raises(InputError, match=cause):
         loaded(tmp_path, text)
+
+
+def test_the_user_names_the_columns_and_the_layout(tmp_path):
+    text = "Who,Trial,Player 1,Player 2\nann,2,S,R\nann,1,R,P\nbob,1,P,P\n"
+    moves = ":person=Player 1,bot=player_2"
+    assert loaded(tmp_path, text, columns=f"{moves},game=who,round=trial") == GAMES
+    assert [len(each.bot) for each in loaded(tmp_path, text, columns=f"{moves},rows=rounds")] == [3]
+    assert [len(each.bot) for each in loaded(tmp_path, text, columns=f"{moves},rows=games")] == [1, 1, 1]
+    for more, cause in {",round=trail": 'did you mean "trial"', ",rund=trial": 'did you mean "round"'}.items():
+        with pytest.raises(InputError, match=cause):
+            loaded(tmp_path, text, columns=moves + more)
+
+
+def test_a_game_may_be_longer_than_the_csv_modules_own_limit(tmp_path):
+    (game,) = loaded(tmp_path, f"person_moves,bot_moves\n{'R' * 140_000},{'P' * 140_000}\n")
+    assert game == Recording(bytes([0]) * 140_000, bytes([1]) * 140_000)
+
+
+def test_each_seat_of_a_kaggle_episode_is_a_recorded_player(tmp_path, caplog):
+    steps = [[{"action": first}, {"action": second}] for first, second in [(0, 0), (0, 1), (2, 0)]]
+    steps.append([{"action": 7, "status": "INVALID"}, {"action": 1, "status": "DONE"}])
+    for name in ("1.json", "2.JSON"):
+        (tmp_path / name).write_text(json.dumps({"name": "rps", "configuration": {"signs": 3}, "steps": steps}))
+    (tmp_path / "1_info.json").write_text('{"id": 1}')
+    both_seats = [GAMES[0], Recording(GAMES[0].bot, GAMES[0].person)]
+    assert load_recordings(tmp_path / "1.json") == both_seats
+    with caplog.at_level("INFO", "throwdown"):
+        assert load_recordings(tmp_path) == 2 * both_seats
+    assert "1_info.json is not a Kaggle episode" in caplog.text

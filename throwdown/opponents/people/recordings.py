@@ -1,25 +1,28 @@
-"""Recorded games between a person and a bot, from a CSV file."""
+"""Recorded games between a person and a bot: the shipped ones, or a user's files."""
 
-import csv
-import io
+import logging
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from throwdown.game.payoffs import CLASSIC, Game
+from throwdown.opponents.people.csv_games import Columns, csv_games
+from throwdown.opponents.people.csv_table import read_table
+from throwdown.opponents.people.episodes import episode_games
+from throwdown.opponents.people.rounds import MISSED, NotARecording, Rounds
 from throwdown.support.errors import InputError, require_range
 from throwdown.support.files import read_text
 from throwdown.support.specs import split_spec, typed_parameters
 
 SHIPPED_FILE = Path(__file__).parent / "people_vs_bots.csv"
-COLUMNS = "person_moves", "bot_moves"
-MISSED = "-"
 MAX_FILE_BYTES = 20_000_000
+MAX_FILES = 10_000
 HELD_BACK_EVERY = 5
 """The shipped games whose number is a multiple of this are held back from all fitting."""
+
+_WITH_COLUMNS = re.compile(r"(.+?)(:[\w\s-]+=.*)")
 
 
 @dataclass(frozen=True)
@@ -31,69 +34,61 @@ class Recording:
 
 
 def load_recordings(source: str | os.PathLike[str], game: Game = CLASSIC) -> list[Recording]:
-    """A CSV file's games, or the shipped ones: `people`, or some, as in `people:experiment=2,held_back=true`."""
-    if not isinstance(source, str) or source.partition(":")[0].strip().lower() != "people":
-        path = Path(os.path.expanduser(source))  # noqa: PTH111
-        return _recordings(path, list(_rows(path)), game)
+    """The games in a CSV file, a Kaggle episode or a folder of either, or the shipped ones.
+
+    Args:
+        source: A path, which may name a CSV's columns, as in `games.csv:person=mine,bot=theirs`. Or `people`, or
+            some of them, as in `people:experiment=2,held_back=true`.
+        game: The game that was played.
+    """
+    if isinstance(source, str) and source.partition(":")[0].strip().lower() == "people":
+        return _recordings(_shipped_games(split_spec(source)[1], game))
+    place, columns = os.path.expanduser(source), Columns()  # noqa: PTH111
+    if not os.path.exists(place) and (found := _WITH_COLUMNS.fullmatch(place)):  # noqa: PTH110
+        place, columns = found[1], Columns.named(split_spec(found[2])[1])
+    read = _folder_games if Path(place).is_dir() else _file_games
+    if not (recordings := _recordings(read(Path(place), columns, game))):
+        raise InputError(f"{place} holds no games")
+    return recordings
+
+
+def _recordings(games: Iterable[Rounds]) -> list[Recording]:
+    played = ([moves for moves in rounds if MISSED not in moves] for rounds in games)
+    return [Recording(*map(bytes, zip(*rounds, strict=True))) for rounds in played if rounds]
+
+
+def _shipped_games(given: dict[str, str], game: Game) -> Iterable[Rounds]:
     if game != CLASSIC:
         raise InputError("the recorded people played rock-paper-scissors; try --rules classic")
-    given = split_spec(source)[1]
     wanted = typed_parameters("people", given, {"experiment": 1, "held_back": False})
     require_range('"experiment" of "people"', wanted["experiment"], 1, 2)
-    rows = []
-    for line, row in _rows(SHIPPED_FILE):
-        traits = {"experiment": int(row["experiment"]), "held_back": int(row["game"]) % HELD_BACK_EVERY == 0}
-        if all(traits[key] == wanted[key] for key in given):
-            rows.append((line, row))
-    return _recordings(SHIPPED_FILE, rows, game)
+
+    def is_wanted(cells: dict[str, str]) -> bool:
+        traits = {"experiment": int(cells["experiment"]), "held_back": int(cells["game"]) % HELD_BACK_EVERY == 0}
+        return all(traits[key] == wanted[key] for key in given)
+
+    table = read_table(SHIPPED_FILE, read_text(SHIPPED_FILE, MAX_FILE_BYTES), Columns().of_moves)
+    return csv_games(table._replace(rows=[row for row in table.rows if is_wanted(row.cells)]), Columns(), game)
 
 
-def _rows(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
-    """Each row after the headings, with its line. Rows above the headings are a title."""
-    # Files that were joined end to end have a byte order mark before each one's headings.
-    text = read_text(path, MAX_FILE_BYTES).replace("\ufeff", "")
-    for delimiter in ",;\t|":
-        reader, headings = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True), None
+def _folder_games(folder: Path, columns: Columns, game: Game) -> Iterator[Rounds]:
+    files = [path for path in folder.iterdir() if path.suffix.lower() in (".csv", ".tsv", ".json")]
+    if len(files) > MAX_FILES:
+        raise InputError(f"{folder} has {len(files):,} files, over the limit of {MAX_FILES:,}")
+    others = []
+    for path in sorted(path for path in files if not path.name.startswith(".")):
         try:
-            headings = next((each for each in map(_as_headings, reader) if set(COLUMNS) <= set(each)), None)
-            if headings:
-                yield from _rows_under(headings, reader, path)
-                return
-        except csv.Error as error:
-            if headings:
-                raise InputError(f"{path}, line {reader.line_num}: {error}; is a quotation mark left open?") from error
-    raise InputError(f"{path} should be a CSV file with the columns {' and '.join(COLUMNS)}")
+            yield from _file_games(path, columns, game)
+        except NotARecording as reason:
+            others.append(reason)
+    if others:
+        logging.getLogger("throwdown").info(
+            f"Passed over {len(others):,} of the folder's files. The first: {others[0]}"
+        )
 
 
-def _rows_under(headings: list[str], reader: Any, path: Path) -> Iterator[tuple[int, dict[str, str]]]:
-    if twice := [column for column in COLUMNS if headings.count(column) > 1]:
-        raise InputError(f'{path}, line {reader.line_num}: there are two columns named "{twice[0]}"')
-    for cells in reader:
-        row = [cell.strip() for cell in cells]
-        if any(row[len(headings) :]):
-            raise InputError(f"{path}, line {reader.line_num}: there are more cells than headings")
-        if _as_headings(row) != headings:
-            yield reader.line_num, dict(zip(headings, row, strict=False))
-
-
-def _as_headings(cells: list[str]) -> list[str]:
-    return [re.sub(r"[\s-]+", "_", cell.strip().lower()) if len(cell) < 100 else cell for cell in cells]
-
-
-def _recordings(path: Path, rows: list[tuple[int, dict[str, str]]], game: Game) -> list[Recording]:
-    recordings = []
-    for line, row in rows:
-        # A spreadsheet puts an apostrophe before text that starts with a minus.
-        person, bot = ("".join(row.get(column, "").removeprefix("'").upper().split()) for column in COLUMNS)
-        if stranger := next((each for each in person + bot if each not in game.letters + MISSED), ""):
-            raise InputError(
-                f'{path}, line {line}: "{stranger}" is not a move; use the letters {game.letters}, '
-                f"and {MISSED} for a missed move"
-            )
-        if len(person) != len(bot):
-            raise InputError(f"{path}, line {line}: the person has {len(person)} moves, and the bot {len(bot)}")
-        if rounds := [pair for pair in zip(person, bot, strict=True) if MISSED not in pair]:
-            recordings.append(Recording(*(bytes(map(game.letters.index, side)) for side in zip(*rounds, strict=True))))
-    if not recordings:
-        raise InputError(f"{path} holds no games")
-    return recordings
+def _file_games(path: Path, columns: Columns, game: Game) -> Iterable[Rounds]:
+    text = read_text(path, MAX_FILE_BYTES)
+    if path.suffix.lower() == ".json" or text.lstrip().startswith("{"):
+        return episode_games(path, text, game)
+    return csv_games(read_table(path, text, columns.of_moves), columns, game)
