@@ -1,6 +1,7 @@
 """The games in a table that has a game a row, or a round a row."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
@@ -67,13 +68,14 @@ def csv_games(table: CsvTable, columns: Columns, game: Game) -> Iterable[Rounds]
     ]
     if (columns.rows or _layout(table, rows, game_column, round_column)) == "games":
         return [rounds for _, rounds in rows]
-    games: dict[str, dict[int, tuple[int, int]]] = defaultdict(dict)
+    games: dict[str | None, dict[int, tuple[int, int]]] = defaultdict(dict)
     for row, rounds in rows:
         if len(rounds) != 1:
             raise table.error(row, f"this row has {len(rounds):,} rounds, in a table with a round a row")
-        if game_column and not row.cells[game_column]:
+        label = unicodedata.normalize("NFKC", row.cells[game_column]).lower() if game_column else None
+        if label in _WORDS_FOR_MISSED:
             raise table.error(row, f'"{game_column}" is empty; give every round its game')
-        played = games[row.cells[game_column].lower() if game_column else ""]
+        played = games[label]
         number = _round_number(table, row, round_column) if round_column else row.line
         if number in played:
             raise table.error(

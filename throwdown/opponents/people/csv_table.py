@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -35,7 +36,7 @@ class CsvTable(NamedTuple):
 def read_table(path: Path, text: str, needed: Sequence[Sequence[str]]) -> CsvTable:
     """The headings are the first row that has a name of each `needed` column. Rows above them are a title."""
     # Files that were joined end to end have a byte order mark before each one's headings.
-    text = text.replace("\ufeff", "")
+    text = unicodedata.normalize("NFC", text.replace("\ufeff", ""))
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))
     choices = [set(map(as_heading, names)) for names in needed]
     for delimiter in ",;\t|":
