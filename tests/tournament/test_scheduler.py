@@ -1,16 +1,18 @@
 """However the matches are shared out, or interrupted, the results are the same."""
 
 import itertools
+import json
 import os
 import signal
 import subprocess
 import sys
 import threading
+from collections import Counter
 from pathlib import Path
 
 import pytest
 
-from tests.tournament.players import is_running, visits, wait_until, witness
+from tests.tournament.players import is_running, scripted, visits, wait_until, witness
 from throwdown.tournament import play_tournament
 
 OTHERS, SETTINGS = ["random", "mean"], {"rules": "hundred", "seed": 4, "matches": 25}
@@ -30,6 +32,15 @@ def results(player, **arguments):
 
 def workers_in(diary, caller):
     return {pid for pid, _, _ in visits(diary)} - {caller}
+
+
+def widest_gap(folder, players):
+    """The most matches that one player had played more than another, at any point of the log."""
+    played, widest = Counter(), 0
+    for line in (folder / "matches.jsonl").read_text().splitlines():
+        played.update(json.loads(line)["players"])
+        widest = max(widest, max(played.values()) - min(played.values()) * (len(played) == players))
+    return widest
 
 
 @pytest.fixture(scope="module")
@@ -68,7 +79,8 @@ def test_after_kill_9_no_worker_lives_on_and_resuming_agrees(tmp_path, on_one_wo
 def test_an_exclusive_entrant_is_never_in_two_matches_at_once(tmp_path, on_one_worker):
     server = witness(diary := tmp_path / "diary")
     server.exclusive = True
-    assert results(server, workers=2) == on_one_worker
+    assert results(server, workers=2, out=tmp_path / "out") == on_one_worker
+    assert widest_gap(tmp_path / "out", 3) <= 12
     assert len(workers_in(diary, os.getpid())) == 2
     spans = sorted(span for _, *span in visits(diary))
     assert all(earlier[1] <= later[0] for earlier, later in itertools.pairwise(spans))
@@ -80,3 +92,10 @@ def test_a_tiny_job_starts_no_worker(monkeypatch):
     monkeypatch.setattr("throwdown.tournament.scheduler.SOLO_SECONDS", 60)
     assert play_tournament(["rock", "paper"], workers=8).standings[0].player == "paper"
     assert not started
+
+
+@pytest.mark.parametrize(("players", "most"), [(10, 1), (9, 2)])
+def test_everyone_has_played_about_as_often_at_any_moment(tmp_path, players, most):
+    field = [scripted(f"bot-{number}", "R") for number in range(players)]
+    play_tournament(field, "classic:rounds=1", matches=3, out=tmp_path)
+    assert widest_gap(tmp_path, players) <= most

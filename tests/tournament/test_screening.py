@@ -6,7 +6,9 @@ import pytest
 
 from tests.formats.bots import PAPER, write
 from tests.tournament.players import scripted, witness
+from throwdown import Move, Player
 from throwdown.formats import LoadOptions
+from throwdown.game.entrant import FactoryEntrant
 from throwdown.game.player import Forfeit
 from throwdown.tournament import play_tournament
 
@@ -96,3 +98,20 @@ def test_a_real_entry_is_given_up_on_and_has_a_way_back(tmp_path):
     assert not any(standing.forfeits for standing in play(**arguments).standings)
     log = (tmp_path / "out" / "matches.jsonl").read_text().splitlines()
     assert ["hangs" in json.loads(line)["players"] for line in log[15:]] == [True] * 10
+
+
+def test_a_resumed_run_agrees_with_a_fresh_one_whatever_field_was_stored(tmp_path):
+    class Picky(Player):
+        def choose(self):
+            if Move.ROCK in self.match.their_moves:
+                raise Forfeit(MOVE)
+            return Move.SCISSORS
+
+    (picky := FactoryEntrant(Picky, "picky")).timed = True
+    rocks = [scripted(f"rock-{number}", "R") for number in range(8)]
+    scores = []
+    for field in ([picky, "paper"], [picky, "paper", *rocks], [picky, "paper", rocks[0]]):
+        fresh, resumed = play(field, matches=1), play(field, matches=1, out=tmp_path, resume=True)
+        assert "".join(resumed.json_chunks()) == "".join(fresh.json_chunks())
+        scores += [match.score for match in fresh.matches() if match.players == ("paper", "picky")]
+    assert scores == [(0, 5), (5, 0), (0, 5)]

@@ -3,8 +3,7 @@
 import contextlib
 import logging
 import time
-from collections import deque
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import AbstractContextManager
 from typing import NamedTuple
@@ -16,6 +15,7 @@ from throwdown.game.player import Player
 from throwdown.game.rules import Rules
 from throwdown.support.errors import require_range
 from throwdown.support.seeds import derive_seed
+from throwdown.tournament.backlog import Backlog, in_rounds
 from throwdown.tournament.match import compile_kernels, run_match
 from throwdown.tournament.parallel import MAX_WORKERS, Pool, open_pool
 from throwdown.tournament.result import MatchResult
@@ -26,7 +26,6 @@ from throwdown.tournament.store import Store
 MatchProgress = Callable[[int, int], None]
 """Called with the number of matches played, and the number due so far."""
 
-BATCH_MATCHES = 256
 BATCH_SECONDS = 0.05
 """A batch is handed back after this long, finished or not, so that no result waits to be stored."""
 SOLO_SECONDS = 0.5
@@ -82,38 +81,6 @@ class _BatchRunner:
             self._entrants[self._warm.pop()].close()
 
 
-class _Backlog:
-    """The matches still to be played. It hands out none whose exclusive entrant is busy."""
-
-    def __init__(self, matches: Iterable[tuple[Series, np.ndarray]]) -> None:
-        self._waiting = deque((series, numbers) for series, numbers in matches if len(numbers))
-        self._claims = {
-            series: {entrant.fingerprint() for entrant in series.entrants if entrant.exclusive}
-            for series, _ in self._waiting
-        }
-        self._busy: set[str] = set()
-        self.remaining = sum(len(numbers) for _, numbers in self._waiting)
-
-    def take(self, shares: int) -> tuple[Series, np.ndarray] | None:
-        """Some matches of one series: at most one of `shares` equal parts of all that remain."""
-        size = min(BATCH_MATCHES, max(1, self.remaining // shares))
-        for place, (series, numbers) in enumerate(self._waiting):
-            if self._busy.isdisjoint(self._claims[series]):
-                self._busy |= self._claims[series]
-                if len(numbers) > size:
-                    self._waiting[place] = series, numbers[size:]
-                else:
-                    del self._waiting[place]
-                return series, numbers[:size]
-        return None
-
-    def hand_back(self, series: Series, numbers: np.ndarray, played: int) -> None:
-        self._busy -= self._claims[series]
-        self.remaining -= played
-        if played < len(numbers):
-            self._waiting.appendleft((series, numbers[played:]))
-
-
 class Scheduler:
     """This process plays until a worker is ready; from then on it only collects. Close it when done."""
 
@@ -135,28 +102,30 @@ class Scheduler:
             self._pool = open_pool(self._runner, workers, None, delay=SOLO_SECONDS)
 
     def play(self, all_series: Sequence[Series], store: Store | None = None) -> None:
-        def play_trials(trials: list[Trial]) -> None:
-            missing = [(series, number) for series, number in trials if not series.records["played"][number]]
-            self._play(_Backlog((series, np.array([number])) for series, number in missing), store)
+        def count_due() -> None:
+            self._due = self._played + sum(len(series.missing()) for series in all_series)
+            self._progress(self._played, self._due)
 
-        self._due = self._played + sum(len(series.missing()) for series in all_series)
-        self._progress(self._played, self._due)
-        if self._played == self._due:
-            return
+        def play_trials(trials: list[Trial]) -> None:
+            missing = [(series, np.array([number])) for series, number in trials if number in series.missing()]
+            self._play(Backlog(missing, len(missing), len(missing)), store)
+
+        count_due()
         known = len(self._screening.given_up)
         self._screening.run(all_series, play_trials)
         for entrant in list(self._screening.given_up)[known:]:
             logging.getLogger("throwdown").warning(
-                f"Giving up on {entrant.name}: it timed out in every match that it began, and forfeits the rest."
+                f"Giving up on {entrant.name}: it timed out in its first matches, and forfeits all the others."
             )
-        self._play(_Backlog((series, series.missing()) for series in all_series), store)
+        count_due()
+        self._play(Backlog(in_rounds(all_series), self._due - self._played, len(self._index)), store)
 
     def close(self) -> None:
         if self._pool:
             self._pool.close()
         self._runner.close()
 
-    def _play(self, backlog: _Backlog, store: Store | None) -> None:
+    def _play(self, backlog: Backlog, store: Store | None) -> None:
         running: dict[Future[list[MatchResult]], tuple[Series, np.ndarray]] = {}
 
         def collect(series: Series, numbers: np.ndarray, results: list[MatchResult]) -> None:

@@ -1,12 +1,12 @@
 """Finding the entries that always hang, before every one of their matches has waited out a time limit.
 
 Each entry's first matches are played one at a time, in an order that the seed fixes. The verdicts then follow
-from the results alone, and not from which worker finished first.
+from the results alone, and not from which worker finished first, nor from what an earlier run stored.
 """
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from throwdown.game.entrant import Entrant
@@ -41,32 +41,47 @@ class Screening:
         self.given_up: dict[Entrant, str] = {}
         """The reason that each of these entries forfeits the rest of its matches with."""
         self._screened: set[Entrant] = set()
+        self._seen: set[Trial] = set()
 
     def run(self, all_series: Sequence[Series], play: Callable[[list[Trial]], None]) -> None:
-        """Judge the entries that have time limits. `play` must play those of its matches that are missing."""
+        """Judge the entries that have time limits. `play` must play those of its matches that are missing.
+
+        Which matches come first depends on the field, so a stored match may rest on another verdict. Any that does
+        is made a missing one.
+        """
         suspects: dict[Entrant, _Suspect] = defaultdict(_Suspect)
         for series in sorted(all_series, key=lambda series: series.seed):
             for entrant in series.entrants:
                 if getattr(entrant, "timed", False) and entrant not in self._screened:
                     suspects[entrant].series.append(series)
         self._screened.update(suspects)
-        seen: set[Trial] = set()
-        while trials := self._next_trials(suspects, seen):
+        while trials := self._next_trials(suspects):
+            self._forget_outdated(trials)
             play(trials)
-            seen.update(trials)
+            self._seen.update(trials)
             for series, number in trials:
                 for seat, entrant in enumerate(series.entrants):
                     if entrant in suspects and self._judge(entrant, suspects[entrant], series, number, seat):
                         del suspects[entrant]
+        timed = [series for series in all_series if not self._screened.isdisjoint(series.entrants)]
+        self._forget_outdated((series, number) for series in timed for number in range(len(series)))
 
-    def _next_trials(self, suspects: dict[Entrant, _Suspect], seen: set[Trial]) -> list[Trial]:
+    def _forget_outdated(self, matches: Iterable[Trial]) -> None:
+        for series, number in matches:
+            if series.records["played"][number] and (series, number) not in self._seen:
+                for entrant, fault in zip(series.entrants, series.result(number).faults, strict=True):
+                    stored = fault if fault and fault.startswith(GIVEN_UP) else None
+                    if entrant in self._screened and stored != self.given_up.get(entrant):
+                        series.records["played"][number] = False
+
+    def _next_trials(self, suspects: dict[Entrant, _Suspect]) -> list[Trial]:
         """Matches that can be played side by side, with no suspect in two of them."""
         trials, unavailable = [], set(self.given_up)
         for entrant, suspect in suspects.items():
             if entrant in unavailable:
                 continue
             for series, number in suspect.matches():
-                if (series, number) not in seen and unavailable.isdisjoint(series.entrants):
+                if (series, number) not in self._seen and unavailable.isdisjoint(series.entrants):
                     trials.append((series, number))
                     unavailable.update(each for each in series.entrants if each in suspects)
                     break
@@ -81,13 +96,11 @@ class Screening:
             return bool(fault) or result.faults[1 - seat] is None or suspect.trials >= MOST_TRIALS
         suspect.hangs += hangs
         if suspect.hangs >= MOST_HANGS:
-            self.given_up[entrant] = fault if fault.startswith(GIVEN_UP) else f"{GIVEN_UP}; {fault}"
+            self.given_up[entrant] = f"{GIVEN_UP}; {fault}"
         return entrant in self.given_up
 
 
 def _hangs(fault: str) -> int:
     """How many hangs a forfeit counts for. The limit for loading is as long as all of them together."""
     limit = found[1] if (found := _HANG.match(fault)) else ""
-    if limit == "loading" or fault.startswith(GIVEN_UP):
-        return MOST_HANGS
-    return int(bool(limit))
+    return MOST_HANGS if limit == "loading" else int(bool(limit))

@@ -16,7 +16,8 @@ from pathlib import Path
 import throwdown
 from throwdown.formats.format import Launch
 
-MAX_IDLE_LAUNCHERS = 3
+MAX_IDLE_LAUNCHERS = 6
+"""A tournament goes round all of its entries, so with too few, every match would import its libraries again."""
 _START_SECONDS = 300
 _STOP_SECONDS = 10
 _DYING_SECONDS = 1
