@@ -50,7 +50,17 @@ def bare(tmp_path_factory):
 def test_entries_get_that_pythons_packages_and_none_of_ours(tmp_path, bare):
     entry = write(tmp_path, {"bot.py": NEEDS_LIBRARY, "numeric.py": "import numpy\n" + PAPER})
     assert [moves_of(load(entry, python=python)) for python in (bare, bare / "bin" / "python")] == ["SSSS"] * 2
-    assert "No module named 'numpy'" in fault_of(load(tmp_path / "numeric.py", python=bare))
+    fault = fault_of(load(tmp_path / "numeric.py", python=bare))
+    assert "No module named 'numpy'" in fault
+    assert "Note: install numpy into the environment that --python names" in fault
+    assert "requirements-kaggle.txt" not in fault
+
+
+def test_a_missing_file_of_the_entrants_own_is_named(tmp_path, bare):
+    write(tmp_path, {"plain.py": "import my_helper\n" + PAPER, "relative.py": "from .my_helper import x\n" + PAPER})
+    plain, relative = (fault_of(load(tmp_path / name, python=bare)) for name in ("plain.py", "relative.py"))
+    assert "Note: the entry's own file my_helper.py is missing" in plain
+    assert relative.endswith("Note: the entry's own file my_helper.py is missing; put it beside the entry")
 
 
 @pytest.mark.parametrize("flags", [[], ["--in-process"]])

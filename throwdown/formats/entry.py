@@ -90,8 +90,7 @@ class FileEntrant(Entrant):
         launch = self._launch()
         process = SupervisedProcess(self.entry_files, launch, self.options.memory_mb, class_name=self.class_name)
         stack.callback(process.close)
-        sends_scores = self.python is not None and self.contest.hears_results
-        return Proxy(process, self.contest, self.options, self.declared_moves, sends_scores)
+        return Proxy(process, self.contest, self.options, self.declared_moves, self.python)
 
     def _launch(self) -> Launch:
         if self._missing_runtime:

@@ -35,6 +35,7 @@ class OtherPython:
     version: str
     digest: str
     """Of its place, and of the packages that are installed in it with their versions."""
+    has_numpy_1: bool
 
 
 def find_python(place: str | os.PathLike[str]) -> OtherPython | None:
@@ -55,7 +56,9 @@ def find_python(place: str | os.PathLike[str]) -> OtherPython | None:
     if prefix == os.path.realpath(sys.prefix):
         return None
     digest = hashlib.blake2b(ascii((prefix, packages)).encode(), digest_size=8).hexdigest()
-    return OtherPython(executable, f"Python {version_text}", digest)
+    return OtherPython(
+        executable, f"Python {version_text}", digest, any(each.startswith("numpy-1.") for each in packages)
+    )
 
 
 def program_version(name: str) -> str:

@@ -20,7 +20,7 @@ class Letters:
 
     def __init__(self, format: Format, rules: Rules, knows_game: bool = False) -> None:
         self._rules = rules
-        three_moves = format.moves == 3 and not knows_game
+        three_moves = format.moves == 3 and rules.game.has_classic_moves and not knows_game
         # Letters beyond the game's are known too, so that dynamite under classic rules gets a helpful reason.
         moves = MOVES if rules.game.has_classic_moves else rules.game.moves
         self._moves = {move.letter: move for move in (moves[:3] if three_moves else moves)}

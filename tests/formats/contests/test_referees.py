@@ -8,7 +8,7 @@ import pytest
 from tests.formats.bots import fault_of, load, meet, moves_of, needs, write
 from throwdown.formats.hosts.kaggle_library import get_score
 from throwdown.game import Rules
-from throwdown.tournament.match import run_match
+from throwdown.tournament.match import play_match, run_match
 
 # `.ci/runtimes` makes it from requirements-kaggle.txt.
 KAGGLE_ENVIRONMENT = Path(os.environ.get("KAGGLE_ENVIRONMENT", Path(__file__).parents[3] / ".runtimes" / "kaggle"))
@@ -198,3 +198,16 @@ def test_an_fcc_bots_round_without_a_move_goes_to_neither_side(tmp_path, nothing
 def test_ruby_18s_instance_variable_as_a_block_parameter_is_a_syntax_error(tmp_path):
     source = "class Old < Player\n  def choose\n    [:paper].each { |@hand| }\n    @hand\n  end\nend"
     assert "SyntaxError" in fault_of(load(write(tmp_path, {"old.rb": source})))
+
+
+@pytest.mark.parametrize("in_process", [False, True])
+def test_kaggles_signs_are_the_games_moves(tmp_path, in_process):
+    source = """
+        def agent(obs, conf):
+            return conf.signs - 1 if obs.reward >= 0 else obs.lastOpponentAction
+    """
+    entrant = load(write(tmp_path, {"last_sign.py": source}), in_process=in_process)
+    # The lizard poisons Spock.
+    result = play_match(entrant, "always:move=lizard", "lizard-spock:rounds=3")
+    assert (result.moves[0], result.score) == (bytes([4, 3, 3]), (0, 1))
+    assert moves_of(entrant, "PPP", "dynamite") == "SSS"

@@ -1,5 +1,6 @@
 """`throwdown export`."""
 
+import re
 import runpy
 import sys
 
@@ -57,6 +58,14 @@ def test_an_export_that_cannot_play_is_written_only_with_no_trial(folder, monkey
     assert "--no-trial" in ran.err and not (folder / "entry.py").exists()
     ran = throwdown("export", "three.safetensors", "--format", "fcc", "-o", "entry.py", "--no-trial")
     assert (ran.code, ran.err) == (0, "") and (folder / "entry.py").exists()
+
+
+def test_under_a_memory_limit_it_advises_only_its_own_options(folder, monkeypatch):
+    monkeypatch.setattr(writing, "python_source", lambda *_, **__: "def player(previous):\n    raise MemoryError\n")
+    monkeypatch.setattr("resource.getrlimit", lambda kind: (10**9, 10**9))
+    monkeypatch.setattr("resource.setrlimit", lambda kind, limits: None)
+    ran = throwdown("export", "three.safetensors", "--format", "fcc", "-o", "entry.py")
+    assert (ran.code, "raise ulimit -v" in ran.err, re.findall(r"--[\w-]+", ran.err)) == (2, True, ["--no-trial"])
 
 
 @pytest.mark.parametrize(("format", "note"), [("fcc", "It played a trial match"), ("ruby", "It was not tried")])

@@ -81,8 +81,12 @@ def test_an_export_of_another_game_is_refused_before_it_forfeits(untrained, tmp_
         play_match(path, "rock")
 
 
-def test_the_classic_script_is_under_a_megabyte(champion, tmp_path):
-    assert export(champion, "js", tmp_path, "classic")[0].stat().st_size < 1_000_000
+def test_the_classic_script_is_under_a_megabyte_and_keeps_to_the_syntax_of_2017(champion, tmp_path):
+    """That is what babylon 6, the parser of Softwire's DynamiteJS, reads. Node carries a parser that takes a year."""
+    path, _ = export(champion, "js", tmp_path, "classic")
+    assert path.stat().st_size < 1_000_000
+    parse = "require('internal/deps/acorn/acorn/dist/acorn').parse(fs.readFileSync(0, 'utf8'), { ecmaVersion: 2017 })"
+    subprocess.run(["node", "--expose-internals", "-e", parse], input=path.read_bytes(), check=True)
 
 
 def test_one_script_takes_both_seats(untrained, tmp_path):

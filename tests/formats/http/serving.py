@@ -28,7 +28,7 @@ class Copycat(BaseHTTPRequestHandler):
     """A kata bot that throws paper and then copies. Subclasses change its dialect."""
 
     field, form, strict, post_status, host, prefix = "opponentLastMove", False, False, 200, "127.0.0.1", ""
-    spell = staticmethod(json.dumps)
+    spell, error_page = staticmethod(json.dumps), ""
 
     def do_POST(self):
         body = self.rfile.read(int(self.headers["Content-Length"])).decode()
@@ -42,7 +42,7 @@ class Copycat(BaseHTTPRequestHandler):
                 assert not self.strict or list(fields) == [self.field]
                 self.server.last = fields.get(self.field)
         except (ValueError, AssertionError):
-            return self.answer(500)
+            return self.answer(500, self.error_page)
         self.answer(self.post_status)
 
     def do_GET(self):

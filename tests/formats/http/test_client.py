@@ -18,6 +18,7 @@ DIALECTS = {
     "the other spelling": {"field": "lastOpponentMove"},
     "no unknown fields": {"field": "lastOpponentMove", "strict": True},
     "forms only": {"form": True},
+    "forms only, with a long debug page": {"form": True, "error_page": "x" * 100_000},
     "bare moves": {"spell": staticmethod(lambda move: move + "\n")},
     "capitalised moves": {"spell": staticmethod(lambda move: f'"{move.capitalize()}"')},
     "no content": {"post_status": 204},
@@ -85,6 +86,16 @@ def test_the_dotnet_sample_is_played_in_its_dialect_when_that_is_named():
     assert bot.started["dynamiteCount"] == "100"
     with pytest.raises(InputError, match='did you mean "dotnet"'):
         load(f"{bot.url}#dot-net")
+
+
+def test_a_bot_that_ignores_json_in_silence_is_sent_forms_when_that_is_named():
+    def post(self):
+        form = dict(parse_qsl(self.rfile.read(int(self.headers["Content-Length"])).decode()))
+        self.server.last = form.get("lastOpponentMove", "PAPER")
+        self.answer(200)
+
+    with kata_bot(do_POST=post) as bot:
+        assert [moves_of(load(bot.url + dialect)) for dialect in ("", "#form")] == ["PPPP", "PRPS"]
 
 
 def test_a_redirect_is_not_followed_and_the_reason_says_so():

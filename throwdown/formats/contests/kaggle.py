@@ -1,4 +1,4 @@
-"""Kaggle's format: the file's last callable gets `(observation, configuration)` and answers 0, 1 or 2."""
+"""Kaggle's format: the file's last callable gets `(observation, configuration)` and answers with a move's number."""
 
 import re
 
@@ -12,6 +12,7 @@ _OBSERVED = r"(?:lastOpponentAction|step|signs)\b"
 class KaggleFormat(PythonFormat):
     name = "kaggle"
     home_rules = "kaggle"
+    plays_any_game = True
     adapter = "kaggle.KaggleAdapter"
 
     def likeness(self, source: Source) -> Likeness:

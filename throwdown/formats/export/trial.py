@@ -7,6 +7,7 @@ from pathlib import Path
 
 from throwdown.agents.entrant import AgentEntrant
 from throwdown.agents.graph import GraphNetwork
+from throwdown.engine.seat import RefereeError
 from throwdown.formats import isolation
 from throwdown.formats.checking import check_entrant
 from throwdown.formats.contests import format_named
@@ -39,7 +40,12 @@ def try_out(content: str | bytes, target: Target, platform: Platform | None, rul
         with tempfile.TemporaryDirectory(prefix="throwdown-") as folder:
             write_whole(Path(folder, file), content)
             (entrant,) = load_entries(f"{target.entered_as}:{Path(folder, file)}", LoadOptions(in_process=not isolated))
-            _play(entrant, rules)
+            try:
+                _play(entrant, rules)
+            except RefereeError as error:
+                raise InputError(
+                    f"{error}\nThe export was not written. To write it untried, add --no-trial."
+                ) from error
 
 
 def try_graph(network: GraphNetwork, original: AgentEntrant, rules: Rules) -> None:

@@ -9,19 +9,21 @@ from typing import Any
 
 from throwdown.formats.hosts import kaggle_library
 from throwdown.formats.hosts.adapter import Adapter, Unpacked, Unplayable, invalid
-from throwdown.formats.hosts.kaggle_library import Struct, get_score
+from throwdown.formats.hosts.kaggle_library import Struct
 from throwdown.formats.hosts.modules import run_module
 
 # Where Kaggle unpacks a submission and its data files.
 AGENT_FOLDER = "/kaggle_simulations/agent"
 MOVE_SECONDS, OVERAGE_SECONDS = 1, 60
-_SIGNS = "RPS"
 
 
 class KaggleAdapter(Adapter):
     def __init__(self, entry: Unpacked) -> None:
         super().__init__(entry)
-        kaggle_library.install()
+        game = entry.setup["game"]
+        # In Dynamite it is told, and may throw, only the classic moves.
+        self.signs, self.payoffs = "RPS" if game["has_classic_moves"] else game["letters"], game["payoffs"]
+        kaggle_library.install(len(self.signs))
         names = run_module(entry, entry.path.read_text("utf-8").replace(AGENT_FOLDER, "."))
         callables = [name for name, value in names.items() if callable(value)]
         if not callables:
@@ -40,7 +42,7 @@ class KaggleAdapter(Adapter):
             actTimeout=MOVE_SECONDS,
             agentTimeout=60,
             runTimeout=1200,
-            signs=len(_SIGNS),
+            signs=len(self.signs),
             tieRewardThreshold=rules["margin"],
         )
 
@@ -52,22 +54,22 @@ class KaggleAdapter(Adapter):
             self.warnings["time"] = f"Kaggle allows {MOVE_SECONDS} s a move, and {OVERAGE_SECONDS} s more in a match"
         if answer is None:
             # Kaggle fills in the default action.
-            return _SIGNS[0]
+            return self.signs[0]
         try:
             sign = operator.index(answer)
         except TypeError:
             return invalid(answer)
-        if type(answer).__name__ in ("bool", "bool_") or not 0 <= sign < len(_SIGNS):
+        if type(answer).__name__ in ("bool", "bool_") or not 0 <= sign < len(self.signs):
             return invalid(answer)
         if not isinstance(answer, int):
             kind = f"{type(answer).__module__}.{type(answer).__name__}"
             self.warnings["type"] = f"it answers with a {kind}; Kaggle rules NumPy integers invalid, so use int(...)"
-        return _SIGNS[sign]
+        return self.signs[sign]
 
     def hear(self, mine: str, theirs: str, scores: str) -> None:
         self.observed["step"] += 1
-        self.observed["reward"] += get_score(_SIGNS.index(mine), _SIGNS.index(theirs))
-        self.observed["lastOpponentAction"] = _SIGNS.index(theirs)
+        self.observed["reward"] += self.payoffs[self.signs.index(mine)][self.signs.index(theirs)]
+        self.observed["lastOpponentAction"] = self.signs.index(theirs)
 
 
 def _argument_count(agent: Any) -> int:

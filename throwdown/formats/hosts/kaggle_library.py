@@ -51,28 +51,28 @@ def _make(*arguments: Any, **options: Any) -> SimpleNamespace:
     return SimpleNamespace(run=_ignore, reset=_ignore, render=_ignore)
 
 
-def _sample_agents() -> dict[str, Any]:
+def _sample_agents(signs: int) -> dict[str, Any]:
     """Kaggle's sample agents, which ensembles import as members."""
     last: dict[str, int] = {}
     seen: Counter[int] = Counter()
 
     def copy_opponent(observation: Any, configuration: Any) -> int:
-        return observation.lastOpponentAction if observation.step else random.randrange(3)
+        return observation.lastOpponentAction if observation.step else random.randrange(signs)
 
     def reactionary(observation: Any, configuration: Any) -> int:
         if not observation.step:
-            last["reactionary"] = random.randrange(3)
+            last["reactionary"] = random.randrange(signs)
         else:
-            last["reactionary"] = (observation.lastOpponentAction + 1) % 3
+            last["reactionary"] = (observation.lastOpponentAction + 1) % signs
         return last["reactionary"]
 
     def counter_reactionary(observation: Any, configuration: Any) -> int:
         if not observation.step:
-            last["counter"] = random.randrange(3)
+            last["counter"] = random.randrange(signs)
         elif get_score(last["counter"], observation.lastOpponentAction) == 1:
-            last["counter"] = (last["counter"] + 2) % 3
+            last["counter"] = (last["counter"] + 2) % signs
         else:
-            last["counter"] = (observation.lastOpponentAction + 1) % 3
+            last["counter"] = (observation.lastOpponentAction + 1) % signs
         return last["counter"]
 
     def statistical(observation: Any, configuration: Any) -> int | None:
@@ -80,7 +80,7 @@ def _sample_agents() -> dict[str, Any]:
             seen.clear()
             return None
         seen[observation.lastOpponentAction] += 1
-        return (seen.most_common(1)[0][0] + 1) % 3
+        return (seen.most_common(1)[0][0] + 1) % signs
 
     return {
         "rock": lambda observation, configuration: 0,
@@ -90,11 +90,11 @@ def _sample_agents() -> dict[str, Any]:
     }
 
 
-def install() -> None:
+def install(signs: int) -> None:
     """Make the stand-in importable, afresh, unless this process has already imported the real thing."""
     if hasattr(sys.modules.get("kaggle_environments"), "__file__"):
         return
-    agents = _sample_agents()
+    agents = _sample_agents(signs)
     helpers = {"Observation": _Helper, "Configuration": _Helper}
     contents: dict[str, dict[str, Any]] = {
         "": {"make": _make, "evaluate": _ignore, "register": _ignore, "__version__": "1.7.11"},

@@ -22,8 +22,8 @@ from throwdown.game.rules import Rules
 from throwdown.support.errors import InputError, unknown
 from throwdown.support.seeds import derive_seed
 
-DOTNET = "dotnet"
-"""After a `#` in the URL, the dialect of the kata's .NET sample. That bot accepts anything, so it must be named."""
+NAMED_DIALECTS = FORM, DOTNET = "form", "dotnet"
+"""After a `#` in the URL. A bot that reads only forms, or the kata's .NET sample, may accept what it cannot read."""
 MAX_ANSWER_BYTES = 1 << 16
 
 # Tried in order. Both spellings go first, since a bot that wants the other one may not complain.
@@ -42,8 +42,8 @@ class HttpEntrant(Entrant):
     def __init__(self, url: str, options: LoadOptions) -> None:
         url, _, dialect = url.partition("#")
         self.dialect = dialect.lower()
-        if self.dialect not in ("", DOTNET):
-            raise unknown("dialect", dialect, [DOTNET], f"after {url}#")
+        if self.dialect not in ("", *NAMED_DIALECTS):
+            raise unknown("dialect", dialect, NAMED_DIALECTS, f"after {url}#")
         try:
             parsed = httpx.URL(url)
         except httpx.InvalidURL as error:
@@ -57,7 +57,7 @@ class HttpEntrant(Entrant):
     def player(self) -> Iterator[Player]:
         # Loading certificates takes as long as a hundred moves.
         with httpx.Client(base_url=self.url, verify=self.url.lower().startswith("https"), trust_env=False) as client:
-            player = HttpPlayer(client, self.url, self.dialect == DOTNET, self.options)
+            player = HttpPlayer(client, self.url, self.dialect, self.options)
             with contextlib.closing(player):
                 yield player
 
@@ -75,9 +75,10 @@ class _Refused(Forfeit):
 class HttpPlayer(Player):
     """Requests run in a thread, because httpx times each read and a bot can drip its answer a byte at a time."""
 
-    def __init__(self, client: httpx.Client, url: str, dotnet: bool, options: LoadOptions) -> None:
-        self.client, self.url, self.dotnet, self.options = client, url, dotnet, options
-        self.dialects = list(_DIALECTS)
+    def __init__(self, client: httpx.Client, url: str, dialect: str, options: LoadOptions) -> None:
+        self.client, self.url, self.dotnet, self.options = client, url, dialect == DOTNET, options
+        self.encodings = ["data"] if dialect else ["json", "data"]
+        self.dialects = [each for each in _DIALECTS if each[0] in self.encodings]
         self.holds_url = self._hung_up = False
         self._clock, self._thread = Clock(options), ThreadPoolExecutor(1)
         self._socket: socket.socket | None = None
@@ -95,10 +96,7 @@ class HttpPlayer(Player):
             "dynamiteCount": rules.sticks,
         }
         headers = {RULES_HEADER: rules.spec, MATCH_HEADER: str(derive_seed(self.match.seed, "http"))}
-        attempts = [
-            {encoding: body, "headers": headers} for encoding in (["data"] if self.dotnet else ["json", "data"])
-        ]
-        if self._post("/start", attempts):
+        if self._post("/start", [{encoding: body, "headers": headers} for encoding in self.encodings]):
             self.dialects.sort(key=lambda dialect: dialect[0] != "data")
 
     def choose(self) -> Move:
@@ -191,7 +189,10 @@ class HttpPlayer(Player):
         for chunk in response.iter_bytes():
             body += chunk
             if len(body) > MAX_ANSWER_BYTES:
-                raise Forfeit(f"it answered with more than {MAX_ANSWER_BYTES:,} bytes")
+                if response.is_success and response.request.method == "GET":
+                    raise Forfeit(f"it answered with more than {MAX_ANSWER_BYTES:,} bytes")
+                # Only a move has to be read whole. This may be the debug page for a dialect that it does not speak.
+                break
         return body.decode("utf-8-sig", errors="replace")
 
 

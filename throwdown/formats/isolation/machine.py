@@ -25,7 +25,7 @@ def machine_trouble(reason: str, scratch: Path, memory_mb: int) -> str:
     if mentions("MemoryError|out of memory|allocate memory|failed to (?:map|reserve)|bad_alloc") and any(
         _below(kind, reservable_bytes(memory_mb)) for kind in (resource.RLIMIT_AS, resource.RLIMIT_DATA)
     ):
-        return "this shell allows less memory than an entry may use; raise ulimit -v and -d, or lower --memory-mb"
+        return f"this shell allows less memory than an entry's limit of {memory_mb:,} MB needs; raise ulimit -v and -d"
     if mentions("too many open files") and _below(resource.RLIMIT_NOFILE, _FEW):
         return "this shell allows few open files; raise ulimit -n"
     if mentions("can't start new thread|temporarily unavailable|thread_create") and _below(resource.RLIMIT_NPROC, _FEW):

@@ -9,6 +9,7 @@ from throwdown.formats.advice import advice_for
 from throwdown.formats.clock import Clock, OutOfTime, wait_for
 from throwdown.formats.contests.python import PythonFormat
 from throwdown.formats.format import Format
+from throwdown.formats.interpreters import OtherPython
 from throwdown.formats.isolation.process import SupervisedProcess
 from throwdown.formats.options import LoadOptions
 from throwdown.formats.protocol import Letters, match_setup, spell_scores
@@ -28,12 +29,13 @@ class Proxy(Player):
         format: Format,
         options: LoadOptions,
         declared_moves: tuple[str, ...],
-        sends_scores: bool,
+        python: OtherPython | None,
     ) -> None:
         self.process, self.format, self.options = process, format, options
         self.plays = ""
         """The function or class that its host chose, if there was a choice."""
-        self._declared_moves, self._sends_scores = declared_moves, sends_scores
+        self._declared_moves, self._python = declared_moves, python
+        self._sends_scores = python is not None and format.hears_results
         self._clock, self._unsent = Clock(options), "go"
 
     def start(self) -> None:
@@ -76,7 +78,7 @@ class Proxy(Player):
             if not line.startswith("!"):
                 return line
             reason = line[1:].replace("\r", "\n")
-            reason += advice_for(reason) if isinstance(self.format, PythonFormat) else ""
+            reason += advice_for(reason, self._python) if isinstance(self.format, PythonFormat) else ""
         self.process.require_sound_machine(reason)
         caveat = self.format.caveat()
         raise Forfeit(self.process.without_scratch(reason) + (f"\nNote: {caveat}" if caveat else ""))

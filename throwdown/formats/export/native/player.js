@@ -7,6 +7,7 @@
 // @DECLARATION@
 (function (agent) {
   "use strict";
+  // The syntax is that of 2017, since Softwire's DynamiteJS parses nothing newer.
 
   const NOT_A_MOVE = -1;
   const MATCHES_KEPT = 4;
@@ -41,7 +42,7 @@
   function secretSeed() {
     const words = Uint32Array.from([0, 0], () => Math.random() * 2 ** 32);
     if (typeof crypto === "object" && crypto.getRandomValues) crypto.getRandomValues(words);
-    return (BigInt(words[0]) << 32n) | BigInt(words[1]);
+    return (BigInt(words[0]) << BigInt(32)) | BigInt(words[1]);
   }
 
   const kernel = new WebAssembly.Module(fromBase64(agent.kernel));
@@ -74,7 +75,7 @@
       unpack(opening, new Uint8Array(memory.buffer, seatAt));
       this._seat = new DataView(memory.buffer, seatAt);
       this._seat.setBigUint64(layout.seed, BigInt(seed), true);
-      this._seat.setBigUint64(layout.noise, BigInt.asUintN(53, BigInt(seed) * 0x2545f4914f6cdd1dn), true);
+      this._seat.setBigUint64(layout.noise, BigInt.asUintN(53, BigInt(seed) * BigInt("0x2545f4914f6cdd1d")), true);
       const result = new DataView(memory.buffer, spareAt);
       this._act = (action, mine = 0, theirs = 0) => {
         if (act(spareAt, spareAt + 8, settingsAt, seatAt, action, mine, theirs)) throw new Error("the agent failed");
@@ -95,7 +96,7 @@
     // The score and the rest, from the agent's seat. `outcome` is 1, 0 or -1: how the match counts if it ends now.
     get state() {
       const fields = Object.entries(layout.state).map(([name, [at, type]]) => [name, READERS[type](this._seat, at)]);
-      return { ...Object.fromEntries(fields), outcome: this._act(layout.outcome) };
+      return Object.assign(Object.fromEntries(fields), { outcome: this._act(layout.outcome) });
     }
 
     // The number of a move, drawn from the mix.
