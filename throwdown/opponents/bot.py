@@ -23,9 +23,10 @@ from typing import Any, NamedTuple, TypeVar
 from throwdown.compiled.pointers import argument_records
 from throwdown.engine.program import CompiledEntrant, Program
 from throwdown.game.entrant import Entrant
-from throwdown.game.payoffs import CLASSIC, DYNAMITE, Game
+from throwdown.game.moves import cooperative_move
+from throwdown.game.payoffs import CLASSIC, DYNAMITE, Game, PayoffTable
 from throwdown.game.player import Player
-from throwdown.game.rules import Rules
+from throwdown.game.rules import Rules, parse_rules
 from throwdown.opponents.first_release import FIRST_STAMPS
 from throwdown.support.errors import InputError, require_range
 from throwdown.support.specs import typed_parameters
@@ -40,9 +41,30 @@ class Plays(Enum):
     """The rules that a bot can play. Each value completes "it plays ... rules"."""
 
     ANY = "any"
+    ZERO_SUM = "zero-sum"
     STANDARD = "classic and dynamite"
     CLASSIC = "three-move"
     DYNAMITE = "dynamite"
+    TWO_MOVES = "two-move, non-zero-sum"
+    DILEMMA = "prisoner's dilemma"
+
+    def covers(self, game: Game) -> bool:
+        if self is Plays.DILEMMA and Plays.TWO_MOVES.covers(game):
+            (reward, sucker), (temptation, punishment) = cooperation_first(game.payoffs)
+            return temptation > reward > punishment > sucker
+        return {
+            Plays.ANY: True,
+            Plays.ZERO_SUM: game.is_zero_sum,
+            Plays.STANDARD: game.has_classic_moves,
+            Plays.CLASSIC: game == CLASSIC,
+            Plays.DYNAMITE: game == DYNAMITE,
+            Plays.TWO_MOVES: len(game.names) == 2 and not game.is_zero_sum,
+        }.get(self, False)
+
+
+def cooperation_first(payoffs: PayoffTable) -> PayoffTable:
+    """A two-move table in the textbook's order: reward and sucker's payoff, then temptation and punishment."""
+    return tuple(row[::-1] for row in payoffs[::-1]) if cooperative_move(payoffs) else payoffs
 
 
 @dataclass(frozen=True)
@@ -90,8 +112,7 @@ class Bot:
     version: int = 1
 
     def can_play(self, rules: Rules) -> bool:
-        games = {Plays.STANDARD: (CLASSIC, DYNAMITE), Plays.CLASSIC: (CLASSIC,), Plays.DYNAMITE: (DYNAMITE,)}
-        return self.plays is Plays.ANY or rules.game in games[self.plays]
+        return self.plays.covers(rules.game)
 
     def form(self, rules: Rules) -> Form:
         return self.general if self.general and not rules.game.has_classic_moves else Form(self.body, self.settings)
@@ -120,10 +141,10 @@ def bot(
 
     A kernel's settings record is filled from the parameters of the same names, or else made by
     `settings(rules, **parameters)`, which may refuse the rules with an `InputError`.
-    A bot with a `general` form plays any rules, and takes that form in games from a file.
+    A bot with a `general` form takes that form in games from a file, and plays any rules unless `plays` says otherwise.
     Raise `version` when its play changes, so that a resumed tournament plays its matches again.
     """
-    plays = Plays.ANY if general else plays
+    plays = Plays.ANY if general and plays is Plays.STANDARD else plays
 
     def declare(body: Body) -> Body:
         _DECLARED[name] = Bot(
@@ -155,7 +176,7 @@ class ZooEntrant(Entrant):
 
     def check_rules(self, rules: Rules) -> None:
         if not self.bot.can_play(rules):
-            fitting = "dynamite" if self.bot.plays is Plays.DYNAMITE else "classic"
+            fitting = next(name for name in ("classic", "dynamite", "dilemma") if self.bot.can_play(parse_rules(name)))
             hint = f"try --rules {fitting}" if rules.game.has_classic_moves else "`throwdown zoo --rules` lists who can"
             game = "" if rules.game.has_classic_moves else f", not the game {rules.name}"
             raise InputError(f'"{self.name}" plays only {self.bot.plays.value} rules{game}; {hint}')

@@ -21,6 +21,7 @@ from throwdown.opponents import zoo
 from throwdown.tournament.match import run_match
 
 BOTS = zoo.all_bots()
+GENERAL = [name for name, bot in BOTS.items() if bot.plays in (declaring.Plays.ANY, declaring.Plays.ZERO_SUM)]
 # Few sticks make bots run out, and then one throw too many would forfeit.
 SHORT_RULES = [
     "classic:rounds=120",
@@ -101,10 +102,10 @@ def test_groups_hold_their_contests_bots():
     assert names("about") == {"majority", "copycat"}
     assert names("kata") == {"game-theory", "game-theory-defence", "guesstimater", "dynamite-on-draw"}
     assert len(names("quiz")) == 11
-    assert names("zoo") == {name for name, bot in BOTS.items() if bot.plays is not declaring.Plays.DYNAMITE} - {
-        "always"
-    }
-    assert names("zoo", "well") == {name for name, bot in BOTS.items() if bot.plays is declaring.Plays.ANY}
+    assert names("zoo") == set(BOTS) - names("dilemma", "dilemma") - {"always", "pacer", "water-trap"}
+    assert names("zoo", "well") == names("zoo", GAMES["two"]) == set(GENERAL)
+    assert names("zoo", "dilemma") == set(GENERAL) - {"equilibrium"} | names("dilemma", "dilemma")
+    assert names("dilemma", "dilemma") - names("dilemma", "stag-hunt") == {"extortioner"}
     assert names("fcc", "weighted") == {"kris", "mrugesh", "abbey"}
     with pytest.raises(InputError, match='did you mean "quiz"'):
         names("quizz")
@@ -114,7 +115,7 @@ def test_the_manual_lists_every_bot_and_parameter():
     page = (Path(__file__).parents[3] / "docs" / "zoo.md").read_text()
     listing, other_games = re.split(r"^## (?:Other games|Generated bots)$", page, flags=re.MULTILINE)[:2]
     general = re.findall(r"`([\w-]+)`", "".join(re.findall(r"^\| (`[^|]*)", other_games, re.MULTILINE)))
-    assert sorted(general) == sorted(name for name, bot in BOTS.items() if bot.plays is declaring.Plays.ANY)
+    assert sorted(general) == sorted(GENERAL)
     rows = dict(re.findall(r"^\| `([\w-]+)` \|(.*)", listing, re.MULTILINE))
     assert sorted(rows) == sorted(BOTS)
     for name, bot in BOTS.items():

@@ -67,14 +67,14 @@ def test_equilibrium_plays_the_textbook_mix(rules, shares):
 @pytest.mark.parametrize(
     "player", ["majority", "mrugesh", "abbey", "ngram", "markov", "history-match", "bandit", "regret-matching"]
 )
-def test_the_learners_find_the_one_big_win_among_sixteen_moves(player):
-    # The last move takes 901 points from the one before it.
-    assert play_match(player, "always:move=moveo", GAMES["sixteen"], seed=0).score[0] > 500 * 901
+def test_the_learners_find_the_one_big_win_among_25_moves(player):
+    # The last move takes 961 points from the one before it.
+    assert play_match(player, "always:move=movex", GAMES["largest"], seed=0).score[0] > 500 * 961
 
 
 @pytest.mark.parametrize("player", ["abbey", "ngram", "markov", "history-match"])
-def test_the_sequence_learners_read_a_cycle_of_sixteen_moves(player):
-    assert play_match(player, "cycle", GAMES["sixteen"], seed=0).wins[0] > 850
+def test_the_sequence_learners_read_a_cycle_of_25_moves(player):
+    assert play_match(player, "cycle", GAMES["largest"], seed=0).wins[0] > 850
 
 
 def test_predictors_agree_with_counting_by_hand():

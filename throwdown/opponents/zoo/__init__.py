@@ -11,7 +11,7 @@ from throwdown.opponents.bot import Bot, ZooEntrant, declared_bot
 from throwdown.support.errors import InputError, unknown
 from throwdown.support.specs import split_spec
 
-GROUPS = ("zoo", "quiz", "fcc", "about", "kata")
+GROUPS = ("zoo", "quiz", "fcc", "about", "kata", "dilemma")
 """`zoo` holds every bot; the others hold those of one contest."""
 
 # Under rock-paper-scissors and Dynamite the groups have `rock`, `paper` and `scissors` for this.

@@ -21,7 +21,6 @@ class FixedMix(Record):
 
 
 def _equilibrium_mix(rules: Rules) -> FixedMix:
-    rules.require_zero_sum('"equilibrium"')
     mix = FixedMix.new()
     mix.chances[: rules.moves] = equilibrium_mix(rules.game, rules.noise)
     return mix
@@ -35,6 +34,7 @@ def play_mix(match: MatchState, mix: FixedMix, memory: Nothing) -> int:
 @bot(
     "equilibrium",
     "The equilibrium of the point difference under the rules in force.",
+    plays=Plays.ZERO_SUM,
     settings=solve,
     general=Form(play_mix, _equilibrium_mix),
 )
