@@ -11,7 +11,7 @@ from tests.training.tiny import ONLY_PLAYERS, TINY
 from throwdown.agents import load_agent
 from throwdown.roster import resolve
 from throwdown.training.config_file import load_config
-from throwdown.training.run.sweep import parse_axes
+from throwdown.training.run.sweep_axes import parse_axes
 
 SMALL = [f"--set={override}" for override in [*TINY, "steps=512", "evaluation.final_matches=2"]]
 
@@ -51,11 +51,11 @@ def test_several_seeds_end_in_one_table_and_equal_single_runs():
         "Mean",
     ]
     assert Path("both/seed-2/agent.safetensors").read_bytes() == Path("single/agent.safetensors").read_bytes()
-    assert "add --seeds 1,2" in throwdown("train", "both", "--resume").err
-    throwdown(
-        "train", "both", "--resume", "--seeds=1,2", "--set=steps=768", "--set=evaluation.final_matches=0", "--workers=1"
-    )
-    assert len(list(Path("both").glob("seed-?/checkpoints/step-*768"))) == 2
+    assert "add --resume" in throwdown("train", "both").err
+    more = throwdown("train", "both", "--resume", "--seeds=3", "--set=steps=768", "--workers=1", "--json").json
+    assert more["runs"] == [each["player"] for each in more["evaluations"]] == [f"both/seed-{n}" for n in (1, 2, 3)]
+    assert more["mean_return"] == pytest.approx(sum(each["population_return"] for each in more["evaluations"]) / 3)
+    assert len(list(Path("both").glob("seed-?/checkpoints/step-*768"))) == 3
 
 
 @pytest.mark.parametrize(

@@ -2,10 +2,13 @@
 
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from throwdown import InputError
-from throwdown.training.config_file import load_config, read_values, with_overrides
+from throwdown.game.rules import parse_rules
+from throwdown.training.config_file import load_config, read_values
+from throwdown.training.overrides import with_overrides
 
 
 @pytest.fixture(autouse=True)
@@ -34,6 +37,28 @@ def test_options_and_players_keep_their_keys_as_written():
     assert config.network.options == {"nHeads": 2, "drop-out": 0.1, "bias": None, "Rules": {"A": 1, "B": 2000}}
     assert config.league.players == {"My-Bot.py": 3, "bots/Other-Bot.py": 0.5}
     assert with_overrides({}, ["Network={OPTIONS: {dModel: 8}}"]) == {"network": {"options": {"dModel": 8}}}
+
+
+def test_values_from_python_make_the_config_that_their_text_does():
+    text = [
+        "network.hidden=16",
+        "ppo.learning_rate=1e-3",
+        "start_from=a/run",
+        "league.players={my.py: 2}",
+        "rules=well",
+    ]
+    given = {
+        "Network.Hidden": np.int64(16),
+        "ppo": {"learning-rate": 1e-3},
+        "start_from": Path("a/run"),
+        "league": {"players": {Path("my.py"): 2}},
+        "rules": parse_rules("well"),
+    }
+    assert load_config("memory", given) == load_config("memory", text)
+    assert load_config(given | {"observation": "moves"}) == load_config({}, [*text, "observation=moves"])
+    assert load_config({"network": {"factory": Path}}, {"steps": 5}).network.factory.target is Path
+    with pytest.raises(InputError, match=r'^the config: unknown key "hiden" under "network"'):
+        load_config({"network": {"hiden": 4}})
 
 
 def test_a_game_in_a_config_reads_as_it_does_in_a_game_file():

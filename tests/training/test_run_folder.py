@@ -13,7 +13,7 @@ from throwdown.agents import load_agent
 from throwdown.agents.run_folder import checkpoint_agents
 from throwdown.training.config import FORMAT_VERSION
 from throwdown.training.config_file import load_config
-from throwdown.training.run import train
+from throwdown.training.run import curve_tables, train
 from throwdown.training.run.plan import plan_run
 
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -102,6 +102,27 @@ def test_a_network_keeps_its_options_on_a_resume_and_its_file_may_move():
             resumed("run", change)
 
 
+def test_a_finished_run_is_never_rewritten():
+    def files():
+        return {path: (path.read_bytes(), path.stat().st_mtime_ns) for path in Path("run").rglob("[!.]*.*")}
+
+    shutil.copytree(FIXTURES / "run-v2", "run")
+    (checkpoint,) = (file.read_bytes() for _, file in checkpoint_agents(Path("run")))
+    factory = Path(load_config("run/config.yaml").network.factory).name
+    Path(factory.partition(":")[0]).write_text("raise RuntimeError('edited')")
+    # It has all these steps, as if it was killed just before it could write its agent.
+    assert (train("run", overrides={"steps": 16}, resume=True) / "agent.safetensors").read_bytes() == checkpoint
+    before = files()
+    train("run", overrides={"network.factory": factory, "evaluation.final_matches": 3}, resume=True)
+    with pytest.raises(InputError, match="edited"):
+        train("run", overrides={"network.factory": factory, "steps": 32}, resume=True)
+    assert files() == before
+    shutil.rmtree("run/checkpoints")
+    assert (train("run", resume=True) / "agent.safetensors").read_bytes() == checkpoint
+    with pytest.raises(InputError, match="start_from=run"):
+        train("run", overrides={"steps": 32}, resume=True)
+
+
 def test_a_run_that_fails_before_its_first_checkpoint_keeps_its_config_and_curves():
     def fail(status):
         if status.steps == 512:
@@ -114,6 +135,7 @@ def test_a_run_that_fails_before_its_first_checkpoint_keeps_its_config_and_curve
     assert [event.step for event in curves.Tensors("return/per_round")] == [256, 512]
     train("run", resume=True)
     assert [event.step for event in curves.Reload().Tensors("return/per_round")] == [256, 512, 768]
+    assert list(curve_tables.curves("run").query("curve == 'return/per_round'").step) == [256, 512, 768]
 
 
 @pytest.mark.parametrize("steps", [0, 256])

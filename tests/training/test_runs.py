@@ -13,9 +13,9 @@ from tests.training.tiny import TINY, tiny
 from throwdown import InputError
 from throwdown.agents import load_agent
 from throwdown.agents.run_folder import checkpoint_agents
-from throwdown.training import run as running
+from throwdown.training.league.opponent_pool import OpponentPool
 from throwdown.training.ppo.rollout import Rollout
-from throwdown.training.run import train
+from throwdown.training.run import train, training
 from throwdown.training.run.interruption import Interrupted
 from throwdown.training.run.plan import plan_run
 
@@ -135,18 +135,18 @@ def test_runs_that_start_together_get_a_folder_each(tmp_path, monkeypatch):
 
     def plan_then_be_overtaken(*arguments):
         plan = plan_run(*arguments)
-        monkeypatch.setattr(running, "plan_run", plan_run)
+        monkeypatch.setattr(training, "plan_run", plan_run)
         train(tiny("steps=256"), seed=1)
         return plan
 
-    monkeypatch.setattr(running, "plan_run", plan_then_be_overtaken)
+    monkeypatch.setattr(training, "plan_run", plan_then_be_overtaken)
     assert train(tiny("steps=256"), seed=2) == Path("runs/run-2")
     assert [load_agent(f"runs/run-{number}/agent.safetensors").seed for number in (1, 2)] == [1, 2]
 
 
 def test_a_run_that_is_stopped_before_it_loads_its_players_can_be_resumed(tmp_path, monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(running.OpponentPool, "of", lambda *_: signal.default_int_handler(signal.SIGINT, None))
+        patch.setattr(OpponentPool, "of", lambda *_: signal.default_int_handler(signal.SIGINT, None))
         train(tiny("steps=256"), tmp_path)
     assert load_agent(train(tmp_path, resume=True) / "agent.safetensors").steps == 256
 

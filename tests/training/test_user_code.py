@@ -1,13 +1,17 @@
 """The user's files: what is read with them, what runs, and what a run keeps."""
 
+import functools
 import pickle
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
 
+from throwdown import InputError
 from throwdown.agents.run_folder import checkpoint_folder
 from throwdown.training.run.plan import plan_run
+from throwdown.training.run.stored_code import warn_unless_resumable
 from throwdown.training.user_code import UserCode
 
 FILES = {
@@ -48,3 +52,29 @@ def test_a_run_keeps_the_text_that_trained_each_checkpoint_and_outlives_the_file
     shutil.rmtree("study")
     assert plan_run("run", None, [], None, resume=True).config.network.factory.load("network")() == 33
     assert UserCode("run/source/until-step-0000000016/mine.py:f").load("network")() == 13
+
+
+def test_a_module_of_the_users_own_is_kept_too_and_an_installed_one_is_not(monkeypatch):
+    Path("study/kit/net.py").write_text("from .sums import total\ndef f(): return total")
+    with monkeypatch.context() as patch:
+        patch.syspath_prepend("study")
+        plan_run("quick", "run", {"network.factory": "kit.net:f"}, 1, resume=False).write()
+    shutil.rmtree("study")
+    assert plan_run("run", None, [], None, resume=True).config.network.factory.load("network")() == 3
+    assert UserCode("yaml:safe_load").read().sources == UserCode("json:loads").read().sources == {}
+
+
+def test_a_notebooks_class_is_warned_of_and_resumes_there_or_from_a_file(monkeypatch, caplog):
+    notebook_class = type("f", (), {"__module__": "__main__"})
+    for factory, warned in (Path, False), (functools.partial(Path, "a"), True), (notebook_class, True):
+        caplog.clear()
+        plan = plan_run("quick", "run", {"network.factory": factory}, 1, resume=False)
+        warn_unless_resumable([plan.config])
+        assert ("cannot be resumed elsewhere" in caplog.text) == warned
+    plan.write()
+    with pytest.raises(InputError, match=r"defined in a notebook.*file\.py:f"):
+        plan_run("run", None, [], None, resume=True)
+    moved = plan_run("run", None, ["network.factory=study/mine.py:f"], None, resume=True)
+    assert moved.config.network.factory.load("network")() == 13
+    monkeypatch.setattr(sys.modules["__main__"], "f", notebook_class, raising=False)
+    assert plan_run("run", None, [], None, resume=True).config.network.factory.target is notebook_class

@@ -5,39 +5,39 @@ import shutil
 import sys
 from pathlib import Path
 
-import yaml
-
 from throwdown.cli.printing import print_table, safe, say
+from throwdown.cli.scores import is_roshambo_benchmark, print_evaluations
 from throwdown.game.payoffs import CLASSIC
 from throwdown.game.rules import Rules
-from throwdown.support.files import write_whole
-from throwdown.tournament import Evaluation
-from throwdown.training.run.sweep_results import FIGURES, PLOT_FILE, TABLE_FILE, SweepResults, over_seeds
+from throwdown.training.run.plan import GAME_FILE
+from throwdown.training.run.sweep_results import PLOT_FILE, TABLE_FILE, SweepResults, SweepRow
 
-GAME_FILE = "game.yaml"
-_HEADINGS = "Population\nreturn", "Exploitability", "Aggregate"
+_HEADINGS = {"population_return": "Population\nreturn", "exploitability": "Exploitability", "aggregate": "Aggregate"}
 
 
-def print_seeds(evaluations: list[Evaluation]) -> None:
-    rows = [[each.player, *(format(getattr(each, figure)) for figure in FIGURES)] for each in evaluations]
-    means = ["Mean", *(format(over_seeds(evaluations, figure)) for figure in FIGURES)]
-    print_table(["Run", *_HEADINGS], [*rows, means])
-    say(f"\nRules {safe(evaluations[0].rules.spec)}; ± is a 95% interval: over matches, or for the mean over seeds")
+def print_runs(results: SweepResults, rules: Rules, brief: bool) -> None:
+    """One run, or one config's seeds."""
+    evaluations = results.rows[0].evaluations if results.rows else []
+    if len(evaluations) > 1:
+        figures = results.figure_names()
+        rows = [[each.player, *_cells(SweepRow({}, [each]), figures)] for each in evaluations]
+        print_table(["Run", *map(_HEADINGS.__getitem__, figures)], [*rows, ["Mean", *_cells(results.rows[0], figures)]])
+        say(f"\nRules {safe(rules.spec)}; ± is a 95% interval: over matches, or for the mean over seeds")
+    elif evaluations:
+        print_evaluations(evaluations, by_opponent=not brief)
+    _print_next_steps(results.runs[0], rules, bool(evaluations) and is_roshambo_benchmark(evaluations[0]))
 
 
 def print_sweep(sweep: SweepResults) -> None:
     if not sweep.rows:
         say(safe(f"Trained every run in {sweep.folder}. For a table, set evaluation.final_matches and resume."))
         return
+    figures = sweep.figure_names()
     rows = (
-        [
-            *row.values.values(),
-            *(format(row.figure(figure)) for figure in FIGURES),
-            f"{row.behind_best:.1f}" if row.behind_best else "",
-        ]
+        [*row.values.values(), *_cells(row, figures), "" if row.behind_best is None else format(row.behind_best)]
         for row in sweep.rows
     )
-    print_table([*sweep.rows[0].values, *_HEADINGS, "Return behind\nthe best"], rows)
+    print_table([*sweep.keys, *map(_HEADINGS.__getitem__, figures), "Return behind\nthe best"], rows)
     seeds = ", ".join(map(str, sweep.seeds))
     over = f"seeds {seeds}" if len(sweep.seeds) > 1 else f"matches, from the one seed {seeds}; add --seeds for more"
     say(f"\n± is a 95% interval over {over}")
@@ -45,7 +45,11 @@ def print_sweep(sweep: SweepResults) -> None:
     say(safe(f"Plot: {sweep.folder / PLOT_FILE}"))
 
 
-def print_next_steps(folder: Path, rules: Rules, benchmarked: bool) -> None:
+def _cells(row: SweepRow, figures: list[str]) -> list[str]:
+    return ["" if estimate is None else format(estimate) for estimate in map(row.figure, figures)]
+
+
+def _print_next_steps(folder: Path, rules: Rules, benchmarked: bool) -> None:
     run, option = quoted(folder), _rules_option(folder, rules)
     if benchmarked:
         scoring = f"compare {run} champion --against roshambo"
@@ -62,11 +66,9 @@ def quoted(text: object) -> str:
 
 
 def _rules_option(folder: Path, rules: Rules) -> str:
-    """A game from a file is written into the run, since the user's own may be anywhere, or may change."""
-    if isinstance(stored := rules.to_json(), str):
-        return "" if stored == "classic" else f" --rules {quoted(stored)}"
-    write_whole(folder / GAME_FILE, yaml.safe_dump(stored, sort_keys=False, allow_unicode=True))
-    return f" --rules {quoted(folder / GAME_FILE)}"
+    if (folder / GAME_FILE).is_file():
+        return f" --rules {quoted(folder / GAME_FILE)}"
+    return "" if rules.spec == "classic" else f" --rules {quoted(rules.spec)}"
 
 
 def _program(name: str) -> str:

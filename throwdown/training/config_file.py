@@ -1,9 +1,8 @@
 """Reading and writing configs as YAML."""
 
-import copy
 import os
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,20 +12,27 @@ from pydantic import ValidationError
 from throwdown.compiled.cache import PACKAGE
 from throwdown.support.errors import InputError, unknown
 from throwdown.support.files import read_text
-from throwdown.support.specs import plain_key, typed_value
+from throwdown.support.specs import typed_value
 from throwdown.support.yaml_text import parse_yaml
 from throwdown.training.config import FORMAT_VERSION, Config
+from throwdown.training.overrides import (
+    Overrides,
+    Values,
+    flattened,
+    normalised,
+    overridden_keys,
+    set_value,
+    with_overrides,
+)
 from throwdown.training.user_code import CODE_KEYS
 
 MAX_CONFIG_BYTES = 100_000
 # The wheel carries the configs inside the package; a checkout has them beside it.
 BUNDLED = PACKAGE / "configs" if (PACKAGE / "configs").is_dir() else PACKAGE.parent / "configs"
 
-Values = dict[str, Any]
-"""A config's keys and values, nested as in its file, and not yet checked."""
+ConfigLike = str | Path | Mapping[str, Any] | Config
+"""A bundled config's name, a YAML file, or the config itself."""
 
-# The keys under these are the user's own words, so their case and hyphens are kept.
-_AS_WRITTEN = ("rules", "network.options", "league.players")
 # In a run's config, this lists the keys that `--set` changed. Format 1 had a comment for each.
 _OVERRIDDEN = "overridden"
 _FORMAT_1_OVERRIDE = re.compile(r"^# --set (.*)", re.MULTILINE)
@@ -37,12 +43,12 @@ def bundled_configs() -> dict[str, Path]:
     return {path.stem: path for path in sorted(BUNDLED.glob("*.yaml"))}
 
 
-def is_bundled(source: str | Path | Config) -> bool:
-    return not isinstance(source, Config) and str(source).lower() in bundled_configs() and not Path(source).is_file()
+def is_bundled(source: ConfigLike) -> bool:
+    return isinstance(source, str | Path) and str(source).lower() in bundled_configs() and not Path(source).is_file()
 
 
-def load_config(source: str | Path | Config, overrides: Iterable[str] = ()) -> Config:
-    """A bundled name, a file or a config, with overrides such as `ppo.learning_rate=1e-3`."""
+def load_config(source: ConfigLike, overrides: Overrides = ()) -> Config:
+    """A checked config, with overrides such as `{"ppo.learning_rate": 1e-3}` or `["ppo.learning_rate=1e-3"]`."""
     values = read_values(source)
     return checked_config(with_overrides(values, overrides), source, values)
 
@@ -62,9 +68,11 @@ def config_text(config: Config, overridden: Sequence[str] = ()) -> str:
     return yaml.safe_dump(values, sort_keys=False, allow_unicode=True)
 
 
-def read_values(source: str | Path | Config) -> Values:
+def read_values(source: ConfigLike) -> Values:
     if isinstance(source, Config):
         return source.model_dump()
+    if isinstance(source, Mapping):
+        return normalised(with_overrides({}, {key: value for key, value in source.items() if key != _OVERRIDDEN}))
     path = _find(str(source))
     values = _parsed(read_text(path, MAX_CONFIG_BYTES), str(source))
     values.pop(_OVERRIDDEN, None)
@@ -74,40 +82,7 @@ def read_values(source: str | Path | Config) -> Values:
     return values
 
 
-def with_overrides(values: Values, overrides: Iterable[str]) -> Values:
-    values = copy.deepcopy(values)
-    for override in overrides:
-        dotted, equals, text = override.partition("=")
-        if not equals:
-            raise InputError(f'--set takes key=value, not "{override}"')
-        key, own_keys = _split_key(dotted)
-        value = parse_yaml(text, f"--set {dotted}", all_text=key == "rules")
-        set_value(values, [*key.split("."), *own_keys], _normalised(value, key))
-    return values
-
-
-def overridden_keys(overrides: Iterable[str]) -> list[str]:
-    return [_split_key(override.partition("=")[0])[0] for override in overrides]
-
-
-def plain_dotted_key(dotted: str) -> str:
-    """One spelling for each key. The user's own keys, such as a network's options, stay as written."""
-    key, own_keys = _split_key(dotted)
-    return ".".join([key, *own_keys])
-
-
-def set_value(values: Values, path: Sequence[str], value: Any) -> None:
-    *sections, last = path
-    for section in sections:
-        if values.get(section) in (None, []):
-            values[section] = {}
-        values = values[section]
-        if not isinstance(values, dict):
-            raise InputError(f'--set: "{section}" has no keys under it')
-    values[last] = value
-
-
-def checked_config(values: Values, source: str | Path | Config, in_source: Values) -> Config:
+def checked_config(values: Values, source: ConfigLike, in_source: Values) -> Config:
     """A config from its values. An error blames the source if its own values have that fault, and otherwise --set."""
     try:
         return _validated(values)
@@ -117,17 +92,8 @@ def checked_config(values: Values, source: str | Path | Config, in_source: Value
             _validated(in_source)
         except InputError as own_error:
             if str(own_error) == str(error):
-                where = "the config" if isinstance(source, Config) else str(source)
+                where = str(source) if isinstance(source, str | Path) else "the config"
         raise InputError(f"{where}: {error}") from None
-
-
-def flattened(values: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
-    """The config's nested keys, joined with dots. A mapping of the user's own keys counts as one value."""
-    flat: dict[str, Any] = {}
-    for key, value in values.items():
-        is_section = isinstance(value, Mapping) and prefix + key not in _AS_WRITTEN
-        flat |= flattened(value, f"{prefix}{key}.") if is_section else {prefix + key: value}
-    return flat
 
 
 def missing_file(value: Any) -> str | None:
@@ -154,33 +120,11 @@ def _parsed(text: str, where: str) -> Values:
     values = parse_yaml(text, where)
     if not isinstance(values, dict):
         raise InputError(f"{where} is empty" if values is None else f"{where}: expected lines of `key: value`")
-    values = _normalised(values)
+    values = normalised(values)
     if isinstance(values.get("rules"), dict):
         # As in a game file, a move may be called `no` or `010`.
-        values["rules"] = _normalised(parse_yaml(text, where, all_text=True))["rules"]
+        values["rules"] = normalised(parse_yaml(text, where, all_text=True))["rules"]
     return values
-
-
-def _normalised(value: Any, key: str = "") -> Any:
-    """The value of this dotted key, with keys in any letter case. A key with nothing under it keeps its default."""
-    if key in _AS_WRITTEN or not isinstance(value, dict):
-        return value
-    return {
-        plain_key(name): _normalised(item, f"{key}.{plain_key(name)}".lstrip("."))
-        for name, item in value.items()
-        if item is not None
-    }
-
-
-def _split_key(dotted: str) -> tuple[str, list[str]]:
-    """The config's own part of a dotted key, and the user's own keys under it."""
-    parts = dotted.strip().split(".")
-    for count in range(1, len(parts) + 1):
-        if (key := ".".join(map(plain_key, parts[:count]))) in _AS_WRITTEN:
-            break
-    own_keys = parts[count:]
-    # A player may be a file, with dots in its name.
-    return key, [".".join(own_keys)] if own_keys and key == "league.players" else own_keys
 
 
 def _validated(values: Values) -> Config:

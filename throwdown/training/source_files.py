@@ -7,53 +7,72 @@ import logging
 import os
 import sys
 import types
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePosixPath
 
 from throwdown.support.files import read_text
+from throwdown.support.own_modules import is_own_module
 
 MAX_SOURCE_BYTES = 1_000_000
 
 Sources = dict[str, str]
-"""Each file's text, by its path from the folder of the first."""
+"""Each file's text, by its path from the folder that their imports start in."""
 
 
-def read_with_imports(file: Path, copies: Path | None = None) -> Sources:
-    """The file, and all that it imports from its folder. What has gone from there is taken from `copies`."""
-    folders = [file.parent, copies] if copies else [file.parent]
-    if copies and not os.path.isfile(file) and os.path.isfile(copies / file.name):  # noqa: PTH113
-        logging.getLogger("throwdown").info(f"There is no {file}, so the run goes on with its copy in {copies}.")
+def read_with_imports(folder: Path, first: str, copies: Path | None = None) -> Sources:
+    """A file, and all that it imports from the folder. What has gone from there is taken from `copies`."""
+    folders = [folder, copies] if copies else [folder]
+    if copies and not os.path.isfile(folder / first) and os.path.isfile(copies / first):  # noqa: PTH113
+        logging.getLogger("throwdown").info(f"There is no {folder / first}, so its copy in {copies} is used.")
         folders = [copies]
-    sources = {file.name: read_text(folders[0] / file.name, MAX_SOURCE_BYTES)}
-    unread = list(_imported_files(file.name, sources[file.name]))
+    sources = {first: read_text(folders[0] / first, MAX_SOURCE_BYTES)}
+    unread = [*_module_files(PurePosixPath(first).parts[:-1]), *_imported_files(first, sources[first])]
     while unread:
         name = unread.pop()
-        if name not in sources and (found := [folder / name for folder in folders if (folder / name).is_file()]):
+        if name not in sources and (found := [each / name for each in folders if (each / name).is_file()]):
             sources[name] = read_text(found[0], MAX_SOURCE_BYTES)
             unread += _imported_files(name, sources[name])
     return sources
 
 
+def read_module(name: str, copies: Path | None = None) -> Sources:
+    """The same for a module of the user's own on Python's path. An installed one gives nothing. None is imported."""
+    parts = name.split(".")
+    if not all(part.isidentifier() for part in parts):
+        return {}
+    for folder in (*map(Path, sys.path), *([copies] if copies else [])):
+        for file in list(_module_files(parts))[-2:]:
+            if os.path.isfile(path := folder.absolute() / file):  # noqa: PTH113
+                return read_with_imports(folder, file, copies) if is_own_module(name, str(path)) else {}
+    return {}
+
+
 def run_file(file: Path, sources: Sources) -> types.ModuleType:
     """The module that `file` makes. As for a script, the files beside it can be imported."""
-    # An earlier run's files of the same names may have had other text.
-    for name in _IMPORTER.imported:
-        sys.modules.pop(name, None)
-    _IMPORTER.imported.clear()
-    _IMPORTER.folder, _IMPORTER.sources = file.absolute().parent, sources
+    _IMPORTER.serve(file.absolute().parent, sources)
     module = sys.modules[f"throwdown_user_{file.stem}"] = types.ModuleType(f"throwdown_user_{file.stem}")
     module.__file__ = str(file)
-    others = [finder for finder in sys.meta_path if finder is not _IMPORTER]
-    sys.meta_path[:] = [_IMPORTER, *others]
+    sys.meta_path.insert(0, _IMPORTER)
     sys.path.insert(0, folder := str(_IMPORTER.folder))
     try:
         exec(compile(sources[file.name], file, "exec"), vars(module))
     finally:
         sys.path.remove(folder)
-        # From now on it serves only imports inside functions, of files that are nowhere else.
         sys.meta_path.remove(_IMPORTER)
-        sys.meta_path.append(_IMPORTER)
     return module
+
+
+def import_module(name: str, sources: Sources) -> types.ModuleType:
+    """As Python would, and where it finds no file, from `sources`."""
+    if sources:
+        _IMPORTER.serve(Path(), sources)
+    return importlib.import_module(name)
+
+
+def _module_files(parts: Sequence[str]) -> Iterator[str]:
+    """Where a module could be, after each package that holds it."""
+    for stem in ("/".join(parts[: count + 1]) for count in range(len(parts))):
+        yield from (f"{stem}/__init__.py", f"{stem}.py")
 
 
 def _imported_files(name: str, text: str) -> Iterator[str]:
@@ -71,8 +90,7 @@ def _imported_files(name: str, text: str) -> Iterator[str]:
         for alias in node.names:
             parts = (*package, *alias.name.split("."))
             if parts[0] != "throwdown":
-                for stem in ("/".join(parts[: count + 1]) for count in range(len(parts))):
-                    yield from (f"{stem}.py", f"{stem}/__init__.py")
+                yield from _module_files(parts)
 
 
 class _TextImporter(importlib.abc.MetaPathFinder, importlib.abc.Loader):
@@ -82,6 +100,15 @@ class _TextImporter(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         self.folder = Path()
         self.sources: Sources = {}
         self.imported: set[str] = set()
+
+    def serve(self, folder: Path, sources: Sources) -> None:
+        """From now on, it is Python's last resort: for imports inside functions too."""
+        # An earlier run's files of the same names may have had other text.
+        for name in self.imported:
+            sys.modules.pop(name, None)
+        self.folder, self.sources, self.imported = folder, sources, set()
+        if self not in sys.meta_path:
+            sys.meta_path.append(self)
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> importlib.machinery.ModuleSpec | None:
         stem = name.replace(".", "/")

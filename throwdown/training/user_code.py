@@ -1,8 +1,8 @@
 """A class or function of the user's that a config names, such as a network or a loss."""
 
 import contextlib
-import importlib
 import os
+import sys
 import traceback
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -11,7 +11,7 @@ from typing import Any
 import yaml
 
 from throwdown.support.errors import InputError, unknown
-from throwdown.training.source_files import Sources, read_with_imports, run_file
+from throwdown.training.source_files import Sources, import_module, read_module, read_with_imports, run_file
 
 CODE_KEYS = ("network.factory", "ppo.loss")
 """The config's keys that name code. A run stores their files, and takes them to other machines."""
@@ -50,12 +50,30 @@ class UserCode(str):
         # Unlike `Path`'s method, this raises nothing for an unknown user.
         return Path(os.path.expanduser(self.place)) if is_file else None  # noqa: PTH111
 
+    @property
+    def is_importable(self) -> bool:
+        """Whether its text alone leads another process to the same code."""
+        if self.place == "__main__" or "<" in self.name:
+            return False
+        return self.target is None or self.target is getattr(sys.modules.get(self.place), self.name, None)
+
     def read(self, copies: Path | None = None) -> "UserCode":
-        """Its equal, which no longer needs its files. Those that have gone are taken from the folder `copies`."""
-        if self.file is None or self.sources is not None:
+        """Its equal, which needs none of the user's files. Those that have gone are taken from the folder `copies`."""
+        if self.sources is not None:
             return self
         code = UserCode(self)
-        code.sources = read_with_imports(self.file, copies)
+        code.target = self.target
+        if self.file:
+            code.sources = read_with_imports(self.file.parent, self.file.name, copies)
+        elif self.is_importable:
+            code.sources = read_module(self.place, copies)
+        elif self.target is None:
+            code.target = getattr(sys.modules[self.place], self.name, None) if self.place == "__main__" else None
+            if not callable(code.target):
+                raise InputError(
+                    f"{self} was defined in a notebook or script; give it again from there, "
+                    f"or put it in a file and name it as file.py:{self.name.rpartition('.')[2]}"
+                )
         return code
 
     def load(self, kind: str) -> Callable[..., Any]:
@@ -65,9 +83,10 @@ class UserCode(str):
         if not self.place or not self.name:
             raise InputError(f'a {kind} must be named as file.py:Name or package.module:Name, not "{self}"')
         with blaming(self, "while it was imported", kind):
-            module = (
-                run_file(self.file, self.read().sources or {}) if self.file else importlib.import_module(self.place)
-            )
+            if self.file:
+                module = run_file(self.file, self.read().sources or {})
+            else:
+                module = import_module(self.place, self.sources or {})
         if not callable(found := getattr(module, self.name, None)):
             own = [key for key, each in vars(module).items() if getattr(each, "__module__", "") == module.__name__]
             raise unknown("class" if kind == "network" else "function", self.name, own, f"in {self.place}")

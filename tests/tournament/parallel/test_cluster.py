@@ -18,7 +18,7 @@ from tests.training.tiny import tiny
 from throwdown import InputError
 from throwdown.compiled.cache import cache_root
 from throwdown.tournament import ordered_map, play_tournament
-from throwdown.training.run.seeds import train_seeds
+from throwdown.training.run import train
 
 ENTRY = """
 import random
@@ -86,7 +86,7 @@ def test_seeds_trained_on_ray_equal_those_trained_here(address, tmp_path):
     (entry := tmp_path / "entry.py").write_text("def player(previous):\n    return previous or 'R'\n")
     config = tiny("steps=256", "ppo.matches=4", f"league.players=[{entry}]")
     here, there = (
-        [(run / "agent.safetensors").read_bytes() for run in train_seeds(config, [1, 2], tmp_path / name, ray=ray)]
+        [file.read_bytes() for file in sorted(train(config, tmp_path / name, seeds=[1, 2], ray=ray).glob("*/agent*"))]
         for name, ray in (("here", None), ("there", address))
     )
     assert here == there

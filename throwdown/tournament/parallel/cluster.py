@@ -1,10 +1,13 @@
 """A Ray cluster. Its nodes need Throwdown installed, and none of the caller's files."""
 
 import atexit
+import contextlib
 import logging
 import pickle
 import socket
+import sys
 import threading
+import types
 import uuid
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -13,6 +16,7 @@ from urllib.parse import urlsplit
 
 from throwdown.support.errors import InputError
 from throwdown.support.extras import import_extra
+from throwdown.support.own_modules import is_own_module
 from throwdown.tournament.parallel.pool import ATTEMPTS, pack, workers_keep_dying
 
 CONNECT_SECONDS = 5
@@ -26,7 +30,8 @@ class RayPool:
 
     def __init__(self, function: Callable[[Any], Any], address: str) -> None:
         ray: Any = import_extra("ray", "ray", "--ray")
-        packed = pack(function)
+        self._own_modules = _own_modules()
+        packed = self._pack(function)
         self._ray = ray
         self._connected_here = not ray.is_initialized()
         if self._connected_here:
@@ -46,9 +51,15 @@ class RayPool:
         self._closed, self._lock = False, threading.Lock()
         self._unfinished: set[Any] = set()
 
-    def submit(self, task: Any) -> Future[Any]:
+    def has_gpus(self) -> bool:
+        return self._ray.cluster_resources().get("GPU", 0) > 0
+
+    def submit(self, task: Any, needs_gpu: bool = False) -> Future[Any]:
+        if needs_gpu and not self.has_gpus():
+            # Ray would wait for one without end.
+            raise InputError("no node of the Ray cluster has a GPU; try device: cpu")
         future: Future[Any] = Future()
-        self._attempt(pack(task), future, ATTEMPTS)
+        self._attempt(self._pack(task), needs_gpu, future, ATTEMPTS)
         return future
 
     def close(self) -> None:
@@ -59,7 +70,23 @@ class RayPool:
         if self._connected_here:
             self._ray.shutdown()
 
-    def _attempt(self, task: bytes, future: Future[Any], attempts_left: int) -> None:
+    def _pack(self, value: Any) -> bytes:
+        """With what it uses of the user's own modules. If that cannot be pickled, the nodes must have them."""
+        import cloudpickle
+
+        registered = cloudpickle.list_registry_pickle_by_value()
+        modules = [module for module in self._own_modules if module.__name__ not in registered]
+        for module in modules:
+            cloudpickle.register_pickle_by_value(module)
+        try:
+            with contextlib.suppress(InputError):
+                return pack(value)
+        finally:
+            for module in modules:
+                cloudpickle.unregister_pickle_by_value(module)
+        return pack(value)
+
+    def _attempt(self, task: bytes, needs_gpu: bool, future: Future[Any], attempts_left: int) -> None:
         def relay(finished: Future[Any]) -> None:
             self._unfinished.discard(reference)
             if (error := finished.exception()) is None:
@@ -70,18 +97,29 @@ class RayPool:
                 future.set_exception(workers_keep_dying())
             else:
                 # Not from Ray's own thread, which submitting may have to wait for.
-                threading.Thread(target=self._attempt, args=(task, future, attempts_left - 1), daemon=True).start()
+                again = task, needs_gpu, future, attempts_left - 1
+                threading.Thread(target=self._attempt, args=again, daemon=True).start()
 
         try:
             with self._lock:
                 if self._closed:
                     return
+                run = self._run.options(num_gpus=1) if needs_gpu else self._run
                 # In a list, the function is fetched only by a process that lacks it.
-                reference = self._run.remote(self._key, [self._function], task)
+                reference = run.remote(self._key, [self._function], task)
                 self._unfinished.add(reference)
             reference.future().add_done_callback(relay)
         except Exception as error:
             future.set_exception(error)
+
+
+def _own_modules() -> list[types.ModuleType]:
+    loaded = {name: vars(module) for name, module in sys.modules.copy().items() if type(module) is types.ModuleType}
+    return [
+        sys.modules[name]
+        for name, contents in loaded.items()
+        if contents.get("__name__") == name and is_own_module(name, contents.get("__file__"))
+    ]
 
 
 def _connect(ray: Any, address: str) -> None:

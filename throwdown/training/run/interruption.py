@@ -8,9 +8,9 @@ from pathlib import Path
 
 
 class Interrupted(KeyboardInterrupt):
-    """Ctrl-C stopped a run, which has saved a checkpoint."""
+    """Ctrl-C stopped the training in a folder. A single run has saved a checkpoint, at `steps`."""
 
-    def __init__(self, folder: Path, steps: int) -> None:
+    def __init__(self, folder: Path, steps: int | None = None) -> None:
         super().__init__(folder, steps)
         self.folder, self.steps = folder, steps
 

@@ -2,34 +2,37 @@
 
 import itertools
 import logging
+import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from throwdown.agents.run_folder import AGENT_FILE, CHECKPOINTS, CONFIG_FILE, checkpoint_agents
+import yaml
+
+from throwdown.agents import load_agent
+from throwdown.agents.run_folder import AGENT_FILE, CHECKPOINTS, CONFIG_FILE, SWEEP_FILE, checkpoint_agents
 from throwdown.support.errors import InputError
 from throwdown.support.files import PARTIAL_SUFFIX, require_empty_folder, write_whole
 from throwdown.support.seeds import seed_or_random
 from throwdown.training.config import Config
 from throwdown.training.config_file import (
+    ConfigLike,
     checked_config,
     config_text,
-    flattened,
     is_bundled,
     load_config,
     load_run_config,
     missing_file,
-    overridden_keys,
     read_values,
-    set_value,
-    with_overrides,
 )
-from throwdown.training.run.stored_code import store_code, with_code_read
-from throwdown.training.user_code import CODE_KEYS
+from throwdown.training.overrides import Overrides, flattened, listed, overridden_keys, set_value, with_overrides
+from throwdown.training.run.stored_code import SOURCES, store_code, with_code_read
+from throwdown.training.user_code import CODE_KEYS, UserCode
 
 RUNS = Path("runs")
+CURVES, GAME_FILE = "tensorboard", "game.yaml"
 CHANGEABLE = ("steps", "device", "checkpoint_every", "evaluation", "league.python")
 """The keys that a resumed run may change."""
 
@@ -40,59 +43,79 @@ class RunPlan:
     folder: Path
     overridden: tuple[str, ...]
     """The keys that `--set` changed. They keep their values on a resume, which so need not repeat them."""
-    is_new: bool
+    is_new: bool = False
+    new_folders: tuple[Path, ...] = ()
+    """Those that do not exist yet, from its own upward."""
+
+    @classmethod
+    def new(cls, config: Config, folder: Path, overridden: Sequence[str], code_copies: Path | None = None) -> "RunPlan":
+        missing = tuple(path for path in (folder, *folder.parents) if not path.exists())
+        return cls(with_code_read(config, code_copies), folder, tuple(overridden), True, missing)
+
+    @property
+    def has_begun(self) -> bool:
+        return (self.folder / CURVES).exists() or _steps_trained(self.folder) > 0
+
+    @property
+    def is_trained(self) -> bool:
+        return not self.is_new and _steps_trained(self.folder) >= self.config.steps
+
+    @property
+    def is_finished(self) -> bool:
+        return self.is_trained and (self.folder / AGENT_FILE).is_file()
 
     def write(self) -> None:
         """Store the resolved config, and the user's files that it names."""
-        store_code(self.config, self.folder)
         write_whole(self.folder / CONFIG_FILE, config_text(self.config, list(dict.fromkeys(self.overridden))))
-        checkpoints = checkpoint_agents(self.folder)
-        if checkpoints and checkpoints[-1][0] < self.config.steps:
-            # The budget has grown. The last checkpoint holds the same agent, and later ones will be better.
-            (self.folder / AGENT_FILE).unlink(missing_ok=True)
+        store_code(self.config, self.folder)
+        if isinstance(game := self.config.parsed_rules().to_json(), dict):
+            # For commands that take `--rules`, since the user's own file may be anywhere, or may change.
+            write_whole(self.folder / GAME_FILE, yaml.safe_dump(game, sort_keys=False, allow_unicode=True))
+        # If there is an agent, the budget has grown. The last checkpoint holds the same agent.
+        (self.folder / AGENT_FILE).unlink(missing_ok=True)
 
 
 def plan_run(
-    source: str | Path | Config, out: str | Path | None, overrides: Sequence[str], seed: int | None, resume: bool
+    source: ConfigLike, out: str | Path | None, overrides: Overrides, seed: int | None, resume: bool
 ) -> RunPlan:
     """Work out a run's config and folder, and write nothing. To resume, `source` may be the run's own folder."""
-    if not isinstance(source, Config) and (Path(source) / CONFIG_FILE).is_file():
+    overrides, given_seed = listed(overrides), [] if seed is None else [("seed", seed)]
+    if (own := named_folder(source)) and (own / CONFIG_FILE).is_file():
         if not resume:
             raise InputError(f"{source} is a run; add --resume, or name its {CONFIG_FILE} to train it anew")
-        source, out = Path(source) / CONFIG_FILE, out or source
+        source, out = own / CONFIG_FILE, out or own
     folder = run_folder(source, out, resume)
     stored_file = folder / CONFIG_FILE
     if not (resume and stored_file.is_file()):
-        if resume and (seeds := ",".join(path.parent.name.removeprefix("seed-") for path in seed_configs(folder))):
-            raise InputError(f"{folder} holds a run for each of several seeds; add --seeds {seeds}")
-        config = load_config(source, overrides)
+        config = load_config(source, [*overrides, *given_seed])
         if (out is not None or resume) and not _barely_begun(folder):
             require_empty_folder(folder, "choose another --out" + ", or add --resume" * stored_file.is_file())
-        seed = seed_or_random(config.seed if seed is None else seed)
-        config = with_code_read(load_config(config, [f"seed={seed}"]), folder)
-        return RunPlan(config, folder, tuple(overridden_keys(overrides)), is_new=True)
+        config = config.model_copy(update={"seed": seed_or_random(config.seed)})
+        return RunPlan.new(config, folder, overridden_keys(overrides))
 
     stored, earlier = load_run_config(stored_file)
-    given_seed = [] if seed is None else [f"seed={seed}"]
     # A bundled config may have been retuned since the run began.
     source = stored_file if is_bundled(source) else source
-    config = _resumed_config(source, stored, ["seed", *earlier], [*overrides, *given_seed])
-    for key, before, after in _differences(stored.model_dump(), config.model_dump()):
-        if not _may_change(key, before, after):
-            raise InputError(
-                f'the run in {folder} has "{key}: {before!s:.80}", and cannot resume with {after!s:.80}; '
-                "to go on as it was, name that folder as the config"
-            )
-    return RunPlan(with_code_read(config, folder), folder, (*earlier, *overridden_keys(overrides)), is_new=False)
+    config = resumed_config(source, stored, ["seed", *earlier], [*overrides, *given_seed], folder)
+    if (steps := _steps_trained(folder)) < config.steps:
+        if steps and not checkpoint_agents(folder):
+            raise InputError(f"{folder} has no checkpoints left; start a new run with --set start_from={folder}")
+        config = with_code_read(config, folder / SOURCES)
+    return RunPlan(config, folder, (*earlier, *overridden_keys(overrides)))
 
 
-def run_folder(source: str | Path | Config, out: str | Path | None, resume: bool) -> Path:
+def named_folder(source: ConfigLike) -> Path | None:
+    """The folder that was given in place of a config, if one was."""
+    return Path(source) if isinstance(source, str | Path) and os.path.isdir(source) else None  # noqa: PTH112
+
+
+def run_folder(source: ConfigLike, out: str | Path | None, resume: bool) -> Path:
     """`out`; or under runs/, the config's next numbered folder, or to resume, its latest."""
     if out is not None:
         return Path(out)
-    if resume and not isinstance(source, Config) and seed_configs(Path(source)):
-        return Path(source)
-    name = "run" if isinstance(source, Config) else Path(source).stem.lower()
+    if resume and (own := named_folder(source)) and ((own / CONFIG_FILE).is_file() or holds_runs(own)):
+        return own
+    name = Path(source).stem.lower() if isinstance(source, str | Path) else "run"
     found = (re.fullmatch(rf"{re.escape(name)}-(\d+)", path.name) for path in RUNS.glob("*"))
     latest = max((int(match[1]) for match in found if match), default=0)
     if resume and not latest:
@@ -100,22 +123,48 @@ def run_folder(source: str | Path | Config, out: str | Path | None, resume: bool
     return RUNS / f"{name}-{latest + (not resume)}"
 
 
-def seed_configs(folder: Path) -> list[Path]:
-    """The configs of the runs that `--seeds` has begun in a folder."""
-    return sorted(folder.glob(f"seed-*/{CONFIG_FILE}"))
+def holds_runs(folder: Path) -> bool:
+    """Whether it is a sweep, or a folder of seeds."""
+    return (folder / SWEEP_FILE).is_file() or bool(seeds_in(folder))
 
 
-def _resumed_config(source: str | Path | Config, stored: Config, kept: list[str], overrides: list[str]) -> Config:
-    """The source, with the stored values of the kept keys, and then the overrides."""
+def seeds_in(folder: Path) -> list[int]:
+    names = (path.parent.name.removeprefix("seed-") for path in folder.glob(f"seed-*/{CONFIG_FILE}"))
+    return sorted(int(name) for name in names if name.isdecimal())
+
+
+def resumed_config(
+    source: ConfigLike, stored: Config, kept: Sequence[str], overrides: Overrides, folder: Path
+) -> Config:
+    """The source, with the stored values of the kept keys, and then the overrides. It must fit the stored config."""
     in_source, values = read_values(source), read_values(source)
     for key, value in flattened(stored.model_dump()).items():
         if any(_is_under(key, section) for section in kept):
             set_value(values, key.split("."), value)
     values = with_overrides(values, overrides)
     if isinstance(stored.rules, dict) and (game_file := missing_file(values.get("rules"))):
-        logging.getLogger("throwdown").info(f"There is no {game_file}, so the run goes on with the game it stored.")
+        logging.getLogger("throwdown").info(f"There is no {game_file}, so {folder} goes on with the game it stored.")
         values["rules"] = stored.rules
-    return checked_config(values, source, in_source)
+    config = checked_config(values, source, in_source)
+    for key, before, after in _differences(stored.model_dump(), config.model_dump()):
+        if not may_change(key) and not (key in CODE_KEYS and before and after and _has_moved(before, after)):
+            raise InputError(
+                f'the run in {folder} has "{key}: {before!s:.80}", and cannot resume with {after!s:.80}; '
+                "to go on as it was, name that folder as the config"
+            )
+    return config
+
+
+def may_change(key: str) -> bool:
+    return any(_is_under(key, section) for section in CHANGEABLE)
+
+
+def _has_moved(before: str, after: str) -> bool:
+    """Whether it is the same code: its file seen from another folder, or a notebook's class that now has a file."""
+    old, new = UserCode.of(before), UserCode.of(after)
+    if old.file and new.file and old.file.name != new.file.name:
+        return False
+    return old.name.rpartition(".")[2] == new.name.rpartition(".")[2]
 
 
 def _differences(before: Any, after: Any, key: str = "") -> Iterator[tuple[str, Any, Any]]:
@@ -127,15 +176,14 @@ def _differences(before: Any, after: Any, key: str = "") -> Iterator[tuple[str, 
         yield key, before, after
 
 
-def _may_change(key: str, before: Any, after: Any) -> bool:
-    if key in CODE_KEYS and before and after:
-        # The same file, seen from another working folder, or moved.
-        return Path(before).name == Path(after).name
-    return any(_is_under(key, section) for section in CHANGEABLE)
-
-
 def _is_under(key: str, section: str) -> bool:
     return f"{key}.".startswith(f"{section}.")
+
+
+def _steps_trained(run: Path) -> int:
+    if checkpoints := checkpoint_agents(run):
+        return checkpoints[-1][0]
+    return load_agent(run / AGENT_FILE).steps if (run / AGENT_FILE).is_file() else 0
 
 
 def _barely_begun(folder: Path) -> bool:

@@ -1,35 +1,26 @@
 """A run's copy of the user's files, with which it resumes from any folder, and after they have gone."""
 
 import logging
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from throwdown.agents.run_folder import checkpoint_agents
 from throwdown.support.errors import InputError
 from throwdown.support.files import read_text, write_whole
 from throwdown.training.config import Config
-from throwdown.training.config_file import flattened
+from throwdown.training.overrides import flattened
 from throwdown.training.source_files import MAX_SOURCE_BYTES, Sources
 from throwdown.training.user_code import CODE_KEYS, UserCode
 
 SOURCES = "source"
 
 
-def named_code(config: Config) -> dict[str, UserCode]:
-    """The code that a config names, by its key."""
-    values = flattened(config.model_dump())
-    return {key: UserCode.of(values[key]) for key in CODE_KEYS if values.get(key)}
-
-
-def with_code(config: Config, code: dict[str, UserCode]) -> Config:
-    for key, each in code.items():
-        section, name = key.split(".")
-        config = config.model_copy(update={section: getattr(config, section).model_copy(update={name: each})})
-    return config
-
-
-def with_code_read(config: Config, run: Path) -> Config:
+def with_code_read(config: Config, copies: Path | None) -> Config:
     """Its equal, which carries the files that it names. It imports no torch, so a wrong path is refused at once."""
-    config = with_code(config, {key: code.read(run / SOURCES) for key, code in named_code(config).items()})
+    for key, code in _named_code(config).items():
+        section, name = key.split(".")
+        read = getattr(config, section).model_copy(update={name: code.read(copies)})
+        config = config.model_copy(update={section: read})
     _sources(config)
     return config
 
@@ -52,9 +43,36 @@ def store_code(config: Config, run: Path) -> None:
             write_whole(folder / name, text)
 
 
+def warn_unless_resumable(configs: Iterable[Config]) -> None:
+    """Say at the start which classes and functions another process could not find by their names."""
+    lost: dict[str, None] = {}
+    for config in configs:
+        lost |= dict.fromkeys(code for code in _named_code(config).values() if not code.is_importable)
+        lost |= dict.fromkeys(player for player in config.league.players if isinstance(player, UserCode))
+    if lost:
+        logging.getLogger("throwdown").warning(
+            f"Only this notebook or script has {', '.join(lost)}, so training cannot be resumed elsewhere. "
+            "To resume it from anywhere, put that in a file, and name the file in the config."
+        )
+
+
+def warn_if_code_differs(seeds: Sequence[Path]) -> None:
+    """The seeds of one config are shown as one, which misleads if its files were edited between them."""
+    texts = {frozenset(file.read_bytes() for file in (run / SOURCES).glob("**/*.py")) for run in seeds}
+    if len(texts) > 1:
+        logging.getLogger("throwdown").warning(
+            f"The seeds in {seeds[0].parent} did not all train with the same code; each has its own in {SOURCES}/."
+        )
+
+
+def _named_code(config: Config) -> dict[str, UserCode]:
+    values = flattened(config.model_dump())
+    return {key: UserCode.of(values[key]) for key in CODE_KEYS if values.get(key)}
+
+
 def _sources(config: Config) -> Sources:
     sources: Sources = {}
-    for code in named_code(config).values():
+    for code in _named_code(config).values():
         for name, text in (code.sources or {}).items():
             if sources.setdefault(name, text) != text:
                 raise InputError(f"the network and the loss use different files called {name}; rename one")

@@ -1,26 +1,23 @@
-"""The table and the plot that a sweep ends in."""
+"""The scores that training ends in: of one run, of several seeds, or of a sweep, with its table and plot."""
 
 import contextlib
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from throwdown.roster import Players
 from throwdown.support.errors import InputError
-from throwdown.support.files import write_whole
-from throwdown.tournament import Estimate, Evaluation, mean_interval
+from throwdown.tournament import Estimate, Evaluation, evaluate, mean_interval
 from throwdown.tournament.analysis import paired_difference
-from throwdown.tournament.analysis.plot import estimates_plot
 from throwdown.tournament.outputs import write_records
+from throwdown.training.run.sweep_plan import SweepPlan
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+    from pandas import DataFrame
 
 TABLE_FILE, PLOT_FILE = "sweep.csv", "sweep.svg"
 FIGURES = ("population_return", "exploitability", "aggregate")
-
-
-def over_seeds(evaluations: Sequence[Evaluation], figure: str) -> Estimate:
-    """A figure's mean over runs. A lone run keeps its interval over matches."""
-    estimates = [getattr(evaluation, figure) for evaluation in evaluations]
-    return estimates[0] if len(estimates) == 1 else mean_interval([estimate.value for estimate in estimates])
 
 
 @dataclass(frozen=True)
@@ -31,38 +28,68 @@ class SweepRow:
     behind_best: Estimate | None = None
     """The best row's population return less this one's, paired by seed. None for the best, or under other rules."""
 
-    def figure(self, name: str) -> Estimate:
-        return over_seeds(self.evaluations, name)
+    def figure(self, name: str) -> Estimate | None:
+        """A figure's mean over the seeds, if the game has that figure. A lone run keeps its interval over matches."""
+        estimates = [getattr(evaluation, name) for evaluation in self.evaluations]
+        if len(estimates) == 1 or estimates[0] is None:
+            return estimates[0]
+        return mean_interval([estimate.value for estimate in estimates])
 
     def figures(self) -> dict[str, Any]:
         estimates = {name: self.figure(name) for name in FIGURES} | {"behind_best": self.behind_best}
         figures: dict[str, Any] = {}
         for name, estimate in estimates.items():
-            figures |= estimate.to_json(name) if estimate else {name: None, f"{name}_ci95": None}
+            figures |= {name: None, f"{name}_ci95": None} if estimate is None else estimate.to_json(name)
         return figures
+
+    def returns(self) -> list[float]:
+        return [evaluation.population_return.value for evaluation in self.evaluations]
 
 
 @dataclass(frozen=True)
 class SweepResults:
+    """What `train_sweep` gives. Wherever a path goes, it stands for its folder."""
+
     folder: Path
     seeds: list[int]
     rows: list[SweepRow]
     """One for each combination of values whose config asks for a closing table."""
+    keys: tuple[str, ...] = ()
+    """The swept keys."""
+    runs: tuple[Path, ...] = ()
 
-    @classmethod
-    def of(
-        cls, folder: Path, seeds: list[int], grid: list[dict[str, str]], scores: list[list[Evaluation]]
-    ) -> "SweepResults":
-        rows = [SweepRow(values, evaluations) for values, evaluations in zip(grid, scores, strict=True) if evaluations]
-        best = max(rows, key=lambda row: row.figure("population_return").value, default=None)
-        for index, row in enumerate(rows):
-            if best and row is not best:
-                # Rows under other rules, or with other opponents, have no such difference.
-                with contextlib.suppress(InputError):
-                    rows[index] = replace(row, behind_best=paired_difference(best.evaluations, row.evaluations).net)
-        return cls(folder, seeds, rows)
+    def __fspath__(self) -> str:
+        return str(self.folder)
+
+    def __repr__(self) -> str:
+        return f"<SweepResults of {len(self.runs)} runs in {self.folder}: see .table() and .plot()>"
+
+    def figure_names(self) -> list[str]:
+        """A game that is not zero-sum has no exploitability, and so no aggregate."""
+        return [name for name in FIGURES if any(row.figure(name) is not None for row in self.rows)]
+
+    def table(self) -> "DataFrame":
+        """A row for each combination, indexed by its values. The columns are the figures and their intervals."""
+        import pandas
+
+        self._require_rows()
+        table = pandas.DataFrame(self._records())
+        return (table.set_index(list(self.keys)) if self.keys else table.set_axis([str(self.folder)])).astype(float)
+
+    def plot(self) -> "Figure":
+        """Each combination's population return and interval, with a ring for each seed."""
+        from throwdown.tournament.charts import estimates_chart
+
+        self._require_rows()
+        rows = {", ".join(map("=".join, row.values.items())) or str(self.folder): row for row in self.rows}
+        means = {name: mean for name, row in rows.items() if (mean := row.figure("population_return")) is not None}
+        return estimates_chart(means, "Population return", {name: row.returns() for name, row in rows.items()})
 
     def to_json(self) -> dict[str, Any]:
+        if not self.keys:
+            scores = [evaluation.to_json() for row in self.rows for evaluation in row.evaluations]
+            mean = mean_interval(self.rows[0].returns()).to_json("mean_return") if self.rows else {}
+            return {"runs": list(map(str, self.runs)), "evaluations": scores, **mean}
         rows = [
             {"values": row.values, **row.figures(), "evaluations": [each.to_json() for each in row.evaluations]}
             for row in self.rows
@@ -70,10 +97,43 @@ class SweepResults:
         return {"folder": str(self.folder), "seeds": self.seeds, "rows": rows}
 
     def write(self) -> None:
+        """Store a sweep's table and plot in its folder."""
+        if self.rows and self.keys:
+            from throwdown.tournament.charts import save_chart
+
+            write_records(self.folder / TABLE_FILE, self._records())
+            save_chart(self.plot(), self.folder / PLOT_FILE)
+
+    def _records(self) -> list[dict[str, Any]]:
+        kept = (*self.figure_names(), "behind_best")
+        return [
+            row.values | {name: value for name, value in row.figures().items() if name.startswith(kept)}
+            for row in self.rows
+        ]
+
+    def _require_rows(self) -> None:
         if not self.rows:
-            return
-        write_records(self.folder / TABLE_FILE, [row.values | row.figures() for row in self.rows])
-        rows = {", ".join(f"{key}={text}" for key, text in row.values.items()): row for row in self.rows}
-        means = {name: row.figure("population_return") for name, row in rows.items()}
-        runs = {name: [each.population_return.value for each in row.evaluations] for name, row in rows.items()}
-        write_whole(self.folder / PLOT_FILE, estimates_plot(means, runs, "Population return"))
+            raise InputError(f"the runs in {self.folder} were not scored; set evaluation.final_matches, and resume")
+
+
+def score_sweep(sweep: SweepPlan, against: Players | None, workers: int, ray: str | None) -> SweepResults:
+    """Play the finished runs against `against`, or their evaluation's opponents, and store a sweep's table."""
+    rows = []
+    for combination in sweep.combinations:
+        config, runs = combination.config, [plan.folder for plan in combination.plans]
+        if (matches := config.evaluation.final_matches) and (opponents := against or config.evaluation.against):
+            rules, options = config.parsed_rules(), config.league.load_options()
+            scores = evaluate(
+                runs, opponents, rules, matches=matches, seed=config.seed, workers=workers, ray=ray, options=options
+            )
+            rows.append(SweepRow(combination.values, scores))
+    best = max(rows, key=lambda row: sum(row.returns()), default=None)
+    for index, row in enumerate(rows):
+        if best and row is not best:
+            # Rows under other rules, or with other opponents, have no such difference.
+            with contextlib.suppress(InputError):
+                rows[index] = replace(row, behind_best=paired_difference(best.evaluations, row.evaluations).net)
+    keys, folders = tuple(sweep.combinations[0].values), tuple(plan.folder for plan in sweep.plans)
+    results = SweepResults(sweep.folder, sweep.seeds, rows, keys, folders)
+    results.write()
+    return results

@@ -1,0 +1,113 @@
+"""The curves that runs have logged, as a table or a plot. Neither needs torch."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from throwdown.agents.run_folder import CONFIG_FILE, runs_in
+from throwdown.support.errors import InputError, unknown
+from throwdown.tournament import Estimate, mean_interval
+from throwdown.training.config_file import read_values
+from throwdown.training.run.plan import CURVES
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+    from pandas import DataFrame
+
+Folder = str | os.PathLike[str]
+Runs = Folder | Iterable[Folder] | Mapping[Any, Folder | Iterable[Folder]]
+Curve = dict[int, float]
+"""The value at each step."""
+
+
+def curves(runs: Runs) -> "DataFrame":
+    """Every logged point, one a row, in the columns `run`, `seed`, `step`, `curve` and `value`.
+
+    Args:
+        runs: A run's folder, a folder of seeds, a sweep, or a list of them; or a dict of them, by the names to show.
+            The seeds of one config share their `run`, which is the folder that holds them.
+    """
+    import pandas
+
+    points = [
+        (name, seed, step, curve, value)
+        for name, folder in _named_runs(runs)
+        for seed in [read_values(folder / CONFIG_FILE).get("seed")]
+        for curve, values in _read_curves(folder).items()
+        for step, value in values.items()
+    ]
+    return pandas.DataFrame(points, columns=["run", "seed", "step", "curve", "value"])
+
+
+def plot_curves(runs: Runs, curve: str | None = None) -> "Figure":
+    """One curve over the steps: a line for each run, or for a folder of seeds, their mean and its 95% band.
+
+    Args:
+        runs: As for `curves`.
+        curve: Its name, such as `train/entropy`. By default `evaluation/population_return`, or if some run was
+            not evaluated, `return/per_round`.
+    """
+    from throwdown.tournament.charts import line_chart
+
+    logged = [(name, _read_curves(folder)) for name, folder in _named_runs(runs)]
+    if not (logged := [(name, each) for name, each in logged if each]):
+        raise InputError("these runs have logged no curves yet")
+    if curve is None:
+        evaluated = all("evaluation/population_return" in each for _, each in logged)
+        curve = "evaluation/population_return" if evaluated else "return/per_round"
+    seeds: dict[str, list[Curve]] = defaultdict(list)
+    for name, each in logged:
+        if curve in each:
+            seeds[name].append(each[curve])
+    if not seeds:
+        names = sorted({name for _, each in logged for name in each})
+        raise unknown("curve", curve, [name for name in names if curve.lower() in name.lower()] or names)
+    return line_chart({name: _over_seeds(each) for name, each in seeds.items()}, "Steps", curve)
+
+
+def _named_runs(runs: Runs) -> list[tuple[str, Path]]:
+    if isinstance(runs, Mapping):
+        return [run for label, folders in runs.items() for run in _runs_under(folders, str(label))]
+    return list(dict.fromkeys(_runs_under(runs, None)))
+
+
+def _runs_under(folders: Folder | Iterable[Folder], label: str | None) -> Iterator[tuple[str, Path]]:
+    for given in folders if isinstance(folders, Iterable) and not isinstance(folders, str) else [folders]:
+        if not isinstance(given, str | os.PathLike):
+            raise InputError(f"curves are read from a run's folder, not from {str(given)[:60]!r}")
+        folder = Path(given).expanduser()
+        if (folder / CONFIG_FILE).is_file():
+            yield label or str(folder), folder
+        elif runs := runs_in(folder):
+            for run in runs:
+                name = label or str(folder)
+                yield name if run.parent == folder else f"{name}/{run.parent.name}", run
+        else:
+            raise InputError(f"{folder} is not a run, a folder of seeds or a sweep")
+
+
+def _read_curves(run: Path) -> dict[str, Curve]:
+    from tensorboard.backend.event_processing.event_file_loader import LegacyEventFileLoader
+
+    found: dict[str, Curve] = {}
+    for file in sorted((run / CURVES).glob("events.out.tfevents.*")):
+        for event in LegacyEventFileLoader(str(file)).Load():
+            if event.HasField("session_log"):
+                # A resume drops the points that a crash left beyond the checkpoint.
+                found = {name: {at: each[at] for at in each if at < event.step} for name, each in found.items()}
+            for point in event.summary.value:
+                if point.HasField("simple_value"):
+                    found.setdefault(point.tag, {})[event.step] = point.simple_value
+    return {name: each for name, each in found.items() if each}
+
+
+def _over_seeds(seeds: list[Curve]) -> dict[float, Estimate]:
+    """A resumed seed logs at other steps than the rest, so each is read between its own points."""
+    steps = sorted({step for seed in seeds for step in seed})
+    values = np.array([np.interp(steps, list(seed), list(seed.values()), np.nan, np.nan) for seed in seeds])
+    known = np.isfinite(values)
+    return {step: mean_interval(values[known[:, at], at]) for at, step in enumerate(steps) if known[:, at].any()}

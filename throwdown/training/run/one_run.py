@@ -1,0 +1,66 @@
+"""Training one run in its folder."""
+
+import contextlib
+import logging
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from throwdown.agents import Agent, load_agent
+from throwdown.agents.run_folder import AGENT_FILE, checkpoint_agents
+from throwdown.support.files import write_whole
+from throwdown.training.league.opponent_pool import OpponentPool
+from throwdown.training.run.compiling import compiling_in_parallel
+from throwdown.training.run.folder_lock import lock_run_folder
+from throwdown.training.run.interruption import on_first_interrupt
+from throwdown.training.run.plan import CURVES, RunPlan
+
+if TYPE_CHECKING:
+    from throwdown.training.run.curves import Status
+
+StatusCallback = Callable[["Status"], None]
+
+
+def train_run(
+    plan: RunPlan, pool: OpponentPool | None = None, workers: int = 1, progress: StatusCallback | None = None
+) -> None:
+    """Train as planned. `pool` takes the place of the players that the config names."""
+    logger = logging.getLogger("throwdown")
+    if plan.is_finished:
+        logger.info(f"{plan.folder} has finished, and is left as it is. To train it on, raise its steps.")
+        return
+    with lock_run_folder(plan):
+        if plan.is_trained:
+            plan.write()
+            write_whole(plan.folder / AGENT_FILE, checkpoint_agents(plan.folder)[-1][1].read_bytes())
+            return
+        latest = latest_agent(plan)
+        pool = replace(pool, start=latest or pool.start) if pool else OpponentPool.of(plan.config, latest)
+        where = f"Resuming {plan.folder} at {latest.steps:,} of" if latest else f"Training in {plan.folder}:"
+        logger.info(f"{where} {plan.config.steps:,} steps, seed {plan.config.seed}")
+        _train_in_folder(plan, pool, workers, progress)
+
+
+def latest_agent(plan: RunPlan) -> Agent | None:
+    """It takes the place of `start_from`, which may have changed or gone since the run began."""
+    checkpoints = checkpoint_agents(plan.folder)
+    return load_agent(checkpoints[-1][1]) if checkpoints else None
+
+
+def _train_in_folder(plan: RunPlan, pool: OpponentPool, workers: int, progress: StatusCallback | None) -> None:
+    # Torch takes seconds to load. By now bad input has been refused, and a killed run can be resumed.
+    with compiling_in_parallel(plan.config, pool, workers):
+        from throwdown.training.run.checkpoint import Checkpoints, restore_checkpoint
+        from throwdown.training.run.curves import Curves
+        from throwdown.training.run.trainer import Trainer
+
+    with contextlib.closing(Trainer(plan.config, workers, pool)) as trainer:
+        if checkpoint_agents(plan.folder):
+            restore_checkpoint(trainer, plan.folder)
+        # A network that cannot become an agent is refused now, which leaves its folder free for the next try.
+        trainer.agent()
+        plan.write()
+        checkpoints = Checkpoints(trainer, plan.folder)
+        with on_first_interrupt(checkpoints.request_stop):
+            trainer.train([Curves(trainer, plan.folder / CURVES, progress), checkpoints])
+        trainer.agent().save(plan.folder / AGENT_FILE)

@@ -1,0 +1,212 @@
+"""Which runs a sweep has, new or resumed. A folder of seeds is a sweep with no axes, and needs no file of its own."""
+
+import contextlib
+import logging
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import BaseModel, ValidationError
+
+from throwdown.agents.run_folder import CONFIG_FILE, SWEEP_FILE
+from throwdown.support.errors import InputError
+from throwdown.support.files import read_text, require_empty_folder, write_whole
+from throwdown.support.seeds import seed_or_random
+from throwdown.training.config import Config
+from throwdown.training.config_file import ConfigLike, load_config
+from throwdown.training.overrides import (
+    Override,
+    Overrides,
+    key_of,
+    listed,
+    overridden_keys,
+    override_text,
+    plain_dotted_key,
+    plain_value,
+)
+from throwdown.training.run.folder_lock import lock_run_folder, remove_run
+from throwdown.training.run.plan import (
+    RunPlan,
+    holds_runs,
+    may_change,
+    named_folder,
+    plan_run,
+    resumed_config,
+    run_folder,
+    seeds_in,
+)
+from throwdown.training.run.stored_code import SOURCES
+from throwdown.training.run.sweep_axes import Axes, axis_overrides, folder_name, grid, grown
+
+MAX_SEEDS = 100
+MAX_SWEEP_BYTES = 1_000_000
+
+
+class StoredSweep(BaseModel):
+    format: Literal["throwdown-sweep"] = "throwdown-sweep"
+    version: Literal[1] = 1
+    axes: Axes
+    seeds: list[int]
+    overrides: list[str]
+    config: Config
+    """The first run's, for a resume that finds no run's own."""
+
+    @classmethod
+    def read(cls, folder: Path) -> "StoredSweep | None":
+        if not (path := folder / SWEEP_FILE).is_file():
+            return None
+        try:
+            return cls.model_validate_json(read_text(path, MAX_SWEEP_BYTES))
+        except ValidationError as error:
+            raise InputError(f"{path} is damaged, or was written by a newer Throwdown") from error
+
+
+@dataclass(frozen=True)
+class Combination:
+    values: dict[str, str]
+    plans: list[RunPlan]
+    """One a seed."""
+
+    @property
+    def config(self) -> Config:
+        return self.plans[0].config
+
+
+@dataclass(frozen=True)
+class SweepPlan:
+    folder: Path
+    combinations: list[Combination]
+    overrides: list[str] = field(default_factory=list)
+    earlier: StoredSweep | None = None
+
+    @property
+    def plans(self) -> list[RunPlan]:
+        return [plan for combination in self.combinations for plan in combination.plans]
+
+    @property
+    def seeds(self) -> list[int]:
+        return [plan.config.seed or 0 for plan in self.combinations[0].plans]
+
+    def write(self) -> None:
+        """Give every run its folder now, so that a resume needs none of the files that their configs were read from."""
+        if keys := self.combinations[0].values:
+            axes = {key: list(dict.fromkeys(each.values[key] for each in self.combinations)) for key in keys}
+            self._store(StoredSweep(axes=axes, seeds=self.seeds, overrides=self.overrides, config=self.plans[0].config))
+        for plan in self.plans:
+            if plan.is_new:
+                with lock_run_folder(plan):
+                    pass
+
+    def take_back(self, failed: RunPlan) -> None:
+        """After an error: remove all that was added if none of it has begun, or else a new value that was refused."""
+        new, logger = [plan for plan in self.plans if plan.is_new], logging.getLogger("throwdown")
+        if not any(plan.has_begun for plan in new):
+            self._store(self.earlier)
+            for plan in new:
+                remove_run(plan)
+        elif stored := StoredSweep.read(self.folder):
+            tried = [each.values for each in self.combinations if any(p.has_begun or not p.is_new for p in each.plans)]
+            values = next(each.values for each in self.combinations if failed in each.plans)
+            for key, text in values.items():
+                if all(each[key] != text for each in tried):
+                    stored.axes[key].remove(text)
+                    self._store(stored)
+                    for plan in (plan for each in self.combinations if each.values[key] == text for plan in each.plans):
+                        remove_run(plan)
+                    logger.info(f"{key}={text} is out of the sweep. --resume may add it again.")
+        if failed.has_begun and (file := self.folder / SWEEP_FILE).is_file():
+            logger.info(f"{failed.folder} has failed. To resume without one of its values, remove that from {file}.")
+
+    def _store(self, stored: StoredSweep | None) -> None:
+        if stored:
+            write_whole(self.folder / SWEEP_FILE, stored.model_dump_json(indent=2) + "\n")
+        else:
+            with contextlib.suppress(OSError):
+                (self.folder / SWEEP_FILE).unlink()
+
+
+def holds_several_runs(source: ConfigLike, out: str | Path | None, resume: bool) -> bool:
+    """Whether the folder that was named as the config, or that a resume would go on in, has seeds or a sweep."""
+    own = named_folder(source)
+    return bool(own and holds_runs(own)) or (resume and holds_runs(run_folder(source, out, resume)))
+
+
+def plan_sweep(
+    source: ConfigLike,
+    values: Mapping[str, Sequence[Any]],
+    seeds: Sequence[int] | None,
+    out: str | Path | None,
+    overrides: Overrides,
+    resume: bool,
+) -> SweepPlan:
+    """Work out every run's config and folder, and write nothing. A resume keeps the earlier values and seeds."""
+    folder, overrides = _sweep_folder(source, out, resume, bool(values)), listed(overrides)
+    earlier = StoredSweep.read(folder)
+    earlier_axes = earlier.axes if earlier else {}
+    given = axis_overrides(values, earlier_axes)
+    if earlier and given.keys() - earlier_axes.keys():
+        raise InputError(f"the sweep in {folder} is over {', '.join(earlier_axes)}; resume it with the same keys")
+    axes = {key: grown(earlier_axes.get(key, []), list(given.get(key, []))) for key in earlier_axes or given}
+    if both := axes.keys() & {plain_dotted_key(key_of(override)) for override in overrides}:
+        raise InputError(f'"{min(both)}" is both set and swept')
+    seeds = _all_seeds(earlier.seeds if earlier else seeds_in(folder), seeds)
+    combinations = grid(axes, len(seeds) or 1)
+
+    def setting(values: Iterable[tuple[str, str]]) -> list[Override]:
+        return [given.get(key, {}).get(text, f"{key}={text}") for key, text in values]
+
+    if not seeds:
+        seeds = [seed_or_random(load_config(source, [*overrides, *setting(combinations[0].items())]).seed)]
+    runs = [(values, seed, folder / folder_name(values) / f"seed-{seed}") for values in combinations for seed in seeds]
+    texts = list(map(override_text, overrides))
+    texts = [*(text for text in (earlier.overrides if earlier else []) if text not in texts), *texts]
+    if not holds_runs(folder):
+        plans = {
+            run: plan_run(source, run, [*overrides, *setting(values.items())], seed, resume=False)
+            for values, seed, run in runs
+        }
+    else:
+        # A change that an earlier resume made may not have reached every run.
+        changes = [*(text for text in texts if may_change(plain_dotted_key(key_of(text)))), *overrides]
+        plans, models = {}, []
+        for values, seed, run in runs:
+            if (run / CONFIG_FILE).is_file():
+                named_again = setting((key, text) for key, text in values.items() if text in given.get(key, ()))
+                plans[run] = plan_run(run if named_folder(source) else source, run, changes + named_again, seed, True)
+                models.append((values, plans[run]))
+        if earlier and not models:
+            config = resumed_config(earlier.config, load_config(earlier.config), [], changes, folder)
+            models.append((grid(earlier_axes, 1)[0], RunPlan(config, folder, (*overridden_keys(texts), *axes))))
+        for values, seed, run in runs:
+            if run not in plans:
+                # It differs from the run most like it in as little as can be, so no moved file is read again.
+                their_values, model = max(models, key=lambda model: len(model[0].items() & values.items()))
+                differences = setting(item for item in values.items() if item not in their_values.items())
+                config = load_config(model.config, [*differences, ("seed", seed)])
+                plans[run] = RunPlan.new(config, run, model.overridden, model.folder / SOURCES)
+    rows = [Combination(values, [plans[run] for each, _, run in runs if each is values]) for values in combinations]
+    return SweepPlan(folder, rows, texts, earlier)
+
+
+def _sweep_folder(source: ConfigLike, out: str | Path | None, resume: bool, has_axes: bool) -> Path:
+    own = named_folder(source)
+    if own and holds_runs(own) and (not resume or Path(out or own).resolve() != own.resolve()):
+        raise InputError(f"{source} holds several runs; to go on with them, add --resume and no --out")
+    folder = run_folder(source, out, resume)
+    if not resume:
+        require_empty_folder(folder, "choose another --out, or add --resume")
+    elif not (folder / SWEEP_FILE).is_file() and (has_axes or (folder / CONFIG_FILE).is_file()):
+        require_empty_folder(folder, f"it holds no {'sweep' if has_axes else 'seeds'} to resume")
+    return folder
+
+
+def _all_seeds(earlier: list[int], given: Sequence[int] | None) -> list[int]:
+    if given is None:
+        return earlier
+    seeds = plain_value(given)
+    if not isinstance(seeds, list) or not all(type(seed) is int and 0 <= seed < 2**63 for seed in seeds):
+        raise InputError(f"seeds should be a list of whole numbers, as in [1, 2, 3], not {str(given)[:60]}")
+    if not 0 < len(set(seeds)) == len(seeds) or len(seeds := grown(earlier, seeds)) > MAX_SEEDS:
+        raise InputError(f"give from 1 to {MAX_SEEDS} seeds, each once")
+    return seeds
