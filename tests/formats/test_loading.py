@@ -19,7 +19,7 @@ def names_in(spec):
 
 
 def test_the_formats_are_those_of_the_contests():
-    assert set(FORMAT_NAMES) == {"player", "fcc", "kaggle", "rpscontest", "ruby", "c", "softwire", "http"}
+    assert set(FORMAT_NAMES) == {"player", "axelrod", "fcc", "kaggle", "rpscontest", "ruby", "c", "softwire", "http"}
 
 
 def test_a_folder_yields_its_entries_and_passes_over_the_rest(tmp_path, caplog):

@@ -14,7 +14,8 @@ from throwdown.formats.checking import CHECK_SECONDS, CheckResult, check_entrant
 from throwdown.formats.loading import NotPlayable
 from throwdown.game.entrant import Entrant
 from throwdown.game.rules import MAX_ROUNDS, RULE_SETS, Rules, parse_rules
-from throwdown.roster import resolve
+from throwdown.roster import told_apart
+from throwdown.roster.lookup import by_spec
 from throwdown.support.errors import InputError
 
 
@@ -57,16 +58,23 @@ def command(
 
 
 def _entries(player: str, chosen: Rules | None, loading: LoadOptions) -> list[tuple[Entrant, Rules]]:
-    rules = chosen or RULE_SETS["classic"]
     try:
-        entrants = resolve([player], rules, loading)
+        entrants = told_apart(by_spec(player, chosen or RULE_SETS["classic"], loading))
     except NotPlayable as refusal:
         entrants = [refusal.entrant]
-    except InputError:
-        if chosen:
-            raise
-        return _entries(player, RULE_SETS["dynamite"], loading)
-    return [(entrant, chosen or home_rules(entrant) or rules) for entrant in entrants]
+    return [(entrant, _fitting_rules(entrant, chosen)) for entrant in entrants]
+
+
+def _fitting_rules(entrant: Entrant, chosen: Rules | None) -> Rules:
+    """The rules chosen, or else the first that it can play, starting with its own contest's."""
+    refusals = []
+    for rules in map(parse_rules, [chosen] if chosen else [home_rules(entrant) or "classic", "dynamite", "dilemma"]):
+        try:
+            entrant.check_rules(rules)
+            return rules
+        except InputError as refusal:
+            refusals.append(refusal)
+    raise refusals[0]
 
 
 def _print(checkups: list[CheckResult]) -> None:

@@ -13,7 +13,7 @@ from throwdown.formats.isolation.proxy import Proxy
 from throwdown.game import referee
 from throwdown.game.entrant import Entrant
 from throwdown.game.player import Forfeit, Player
-from throwdown.game.rules import RULE_SETS, Rules
+from throwdown.game.rules import RULE_SETS, Rules, parse_rules
 
 CHECK_SECONDS = 5
 """An entry that has not finished its match after this long is let off the rest."""
@@ -46,7 +46,7 @@ class CheckResult:
 def home_rules(entrant: Entrant) -> Rules | None:
     """The rules of the contest that an entry was written for."""
     if isinstance(entrant, FileEntrant):
-        return RULE_SETS[entrant.contest.home_rules]
+        return parse_rules(entrant.contest.home_rules)
     return RULE_SETS["dynamite"] if entrant.format == "http" else None
 
 

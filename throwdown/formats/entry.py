@@ -66,8 +66,8 @@ class FileEntrant(Entrant):
         if self.declared_moves not in ((), CLASSIC.names, DYNAMITE.names, rules.game.names):
             moves = ", ".join(self.declared_moves)[:200]
             raise InputError(f'"{self.name}" plays the moves {moves}; name that game with --rules')
-        if not self.contest.plays_any_game and self.declared_moves != rules.game.names:
-            rules.require_classic_moves(f'"{self.name}" is in the {self.format} format, which')
+        if self.declared_moves != rules.game.names:
+            self.contest.check_rules(self.name, rules)
 
     def fingerprint(self) -> str:
         # Forfeits for want of a runtime are played again once it is installed.

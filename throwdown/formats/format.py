@@ -72,6 +72,11 @@ class Format(ABC):
         """The players that a file holds by name, or `[""]` where the file itself is the player."""
         return [""]
 
+    def check_rules(self, name: str, rules: Rules) -> None:
+        """Raise `InputError` if its bots cannot play this game."""
+        if not self.plays_any_game:
+            rules.require_classic_moves(f'"{name}" is in the {self.name} format, which')
+
     def missing_runtime(self, main: str) -> str:
         """What to install before a file of this name can play, or `""`."""
         return ""

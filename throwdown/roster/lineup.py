@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from throwdown.game.entrant import Entrant, FactoryEntrant
 from throwdown.game.player import Player
 from throwdown.game.rules import Rules, RulesLike, parse_rules
-from throwdown.roster.lookup import at_path, by_spec, is_group
+from throwdown.roster.lookup import at_path, by_spec, from_axelrod, is_group
 from throwdown.support.errors import InputError
 
 if TYPE_CHECKING:
@@ -172,6 +172,8 @@ def _expand(player: PlayerLike, rules: Rules, options: "LoadOptions | None") -> 
         return by_spec(player, rules, options)
     if isinstance(player, os.PathLike):
         return at_path(Path(player), options)
+    if entrants := from_axelrod(player):
+        return entrants
     if isinstance(player, Player):
         kind = type(player).__name__
         raise InputError(f"every match needs a fresh player: pass `lambda: {kind}(...)`, not an instance")

@@ -3,6 +3,7 @@
 import difflib
 import logging
 import os
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,7 +17,7 @@ from throwdown.support.errors import CLOSE_ENOUGH, InputError, unknown
 if TYPE_CHECKING:
     from throwdown.formats import LoadOptions
 
-GROUPS = (*zoo.GROUPS, "roshambo", "generated", "strong", "people")
+GROUPS = (*zoo.GROUPS, "roshambo", "axelrod", "generated", "strong", "people")
 
 
 def is_group(player: object) -> bool:
@@ -60,6 +61,16 @@ def at_path(path: Path, options: "LoadOptions | None") -> list[Entrant]:
         return agents
 
 
+def from_axelrod(player: object) -> list[Entrant]:
+    """An entrant if this is one of the Axelrod library's players or their classes. Asking does not import it."""
+    kind = player if isinstance(player, type) else type(player)
+    if not issubclass(kind, getattr(sys.modules.get("axelrod"), "Player", ())):
+        return []
+    from throwdown.formats.axelrod_library import AxelrodEntrant
+
+    return [AxelrodEntrant(player)]
+
+
 def checkpoints_of(spec: str) -> list[Entrant]:
     """The agent of each checkpoint of a run, or of each run in a folder, oldest first, named `RUN@STEPS`."""
     if not (agents := agent_entrants(checkpoint_files(spec))):
@@ -88,6 +99,10 @@ def _built_in(spec: str, rules: Rules) -> list[Entrant]:
         from throwdown.opponents.roshambo import RoshamboEntrant, roshambo_names
 
         return [RoshamboEntrant(bot) for bot in ([rest] if rest else roshambo_names())]
+    if name == "axelrod" and not _names_file(spec.partition(":")[2]):
+        from throwdown.formats.axelrod_library import axelrod_entrant, axelrod_group
+
+        return [axelrod_entrant(spec.partition(":")[2])] if rest else axelrod_group(rules)
     if name == "generated":
         from throwdown.opponents.generated import GeneratedEntrant, family_shares
 
@@ -101,6 +116,11 @@ def _built_in(spec: str, rules: Rules) -> list[Entrant]:
 
         return [PeopleEntrant(band) for band in ([rest] if rest else BANDS)]
     return agent_entrants(agent_files(spec, rules)) if name == "champion" else []
+
+
+def _names_file(text: str) -> bool:
+    """Whether what follows `axelrod:` is a path, perhaps with a class, as after any other format's name."""
+    return any(existing_path(path) for path in (text, text.rpartition(":")[0])) or text.lower().endswith(".py")
 
 
 def _bots(spec: str, options: "LoadOptions | None") -> list[Entrant]:

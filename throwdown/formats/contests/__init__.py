@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from throwdown.formats.contests.axelrod import AxelrodFormat
 from throwdown.formats.contests.c import CFormat, LibraryFormat
 from throwdown.formats.contests.csharp import CSharpFormat
 from throwdown.formats.contests.fcc import FccFormat
@@ -16,6 +17,7 @@ from throwdown.formats.source import Source, language_of
 # Of two formats that fit a file equally well, the earlier wins.
 FORMATS: tuple[Format, ...] = (
     PlayerFormat(),
+    AxelrodFormat(),
     KaggleFormat(),
     RpsContestFormat(),
     FccFormat(),

@@ -1,10 +1,9 @@
 """Throwdown's own format: a Python file of `Player` subclasses."""
 
-import re
 from dataclasses import replace
 
-from throwdown.formats.contests.python import PythonFormat, python_sources
-from throwdown.formats.contests.subclasses import Declaration, player_classes
+from throwdown.formats.contests.python import PythonFormat, declared_classes, python_sources
+from throwdown.formats.contests.subclasses import Declaration, player_classes, public_first
 from throwdown.formats.entry_files import EntryFiles
 from throwdown.formats.format import Launch, Likeness
 from throwdown.formats.hosts.adapter import Unpacked
@@ -34,8 +33,7 @@ class PlayerFormat(PythonFormat):
     def classes(self, source: Source, entry_files: EntryFiles) -> list[str]:
         sources = python_sources(entry_files)
         imported = [declared for each in sources for declared in _declarations(each)]
-        names = player_classes(_declarations(source), imported, set().union(*map(_roots, sources)))
-        return [name for name in names if not name.startswith("_")] or names
+        return public_first(player_classes(_declarations(source), imported, set().union(*map(_roots, sources))))
 
     def under(self, python: OtherPython, launch: Launch) -> Launch:
         return replace(super().under(python, launch), adapter="stand_in.StandInAdapter")
@@ -48,19 +46,11 @@ class PlayerFormat(PythonFormat):
 
 
 def _declarations(source: Source) -> list[Declaration]:
-    classes = source.find_all(r"^class[ \t]+(\w+)\s*(?:\(([^)]*)\))?\s*:(.*(?:\n(?:[ \t].*)?$)*+)")
-    return [
-        Declaration(
-            name,
-            tuple(re.findall(r"(\w+)\s*(?:,|$)", bases)),
-            re.search(r"(?<!abstractmethod)\n\s+(?:def\s+choose\b|choose\s*=)", f"\n{body}") is not None,
-        )
-        for name, bases, body in classes
-    ]
+    return declared_classes(source, "choose")
 
 
 def _roots(source: Source) -> set[str]:
     """The names by which a file can know `Player` and Throwdown's subclasses of it."""
-    own = {declared.name for declared in _declarations(source) if "Player" not in declared.bases}
+    own = {declared.name for declared in _declarations(source) if "Player" not in declared.base_names}
     aliases = source.find_all(r"\bPlayer[ \t]+as[ \t]+(\w+)")
     return {"Player", "AgentPlayer", "PolicyPlayer", *aliases} - own

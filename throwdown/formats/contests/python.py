@@ -2,6 +2,7 @@
 
 import re
 
+from throwdown.formats.contests.subclasses import Declaration
 from throwdown.formats.entry_files import EntryFiles
 from throwdown.formats.format import Format, Launch
 from throwdown.formats.hosts import stand_in
@@ -10,7 +11,7 @@ from throwdown.formats.referenced_paths import python_imports
 from throwdown.formats.source import Source
 
 # Slow to import, and safe to fork once imported (TensorFlow and JAX are not).
-_SLOW_LIBRARIES = {"lightgbm", "matplotlib", "numba", "pandas", "scipy", "sklearn", "torch", "xgboost"}
+_SLOW_LIBRARIES = {"axelrod", "lightgbm", "matplotlib", "numba", "pandas", "scipy", "sklearn", "torch", "xgboost"}
 _STOOD_IN_FOR = {*stand_in.PACKAGES, *(f"{package}.{name}" for package in stand_in.PACKAGES for name in stand_in.NAMES)}
 
 
@@ -40,6 +41,19 @@ def python_sources(entry_files: EntryFiles) -> list[Source]:
 
 def _is_slow(module: str) -> bool:
     return module.split(".")[0] in _SLOW_LIBRARIES or module.startswith("throwdown.agents")
+
+
+def declared_classes(source: Source, method: str) -> list[Declaration]:
+    """The classes that are not indented, with their bases as written. `method` is the one that chooses a move."""
+    classes = source.find_all(r"^class[ \t]+(\w+)\s*(?:\(([^)]*)\))?\s*:(.*(?:\n(?:[ \t].*)?$)*+)")
+    return [
+        Declaration(
+            name,
+            tuple(re.findall(r"([\w.]+)\s*(?:,|$)", bases)),
+            re.search(rf"(?<!abstractmethod)\n\s+(?:def\s+{method}\b|{method}\s*=)", f"\n{body}") is not None,
+        )
+        for name, bases, body in classes
+    ]
 
 
 def top_level_functions(source: Source) -> list[tuple[str, list[str]]]:

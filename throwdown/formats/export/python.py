@@ -7,7 +7,7 @@ from throwdown.formats.export.packing import data_source
 from throwdown.formats.export.templates import as_comment, c_escaped, filled, heading
 from throwdown.game.rules import Rules
 
-_CLASS_OF_ADAPTER = {"softwire": "SoftwireBot", "player": "ExportedPlayer"}
+_CLASS_OF_ADAPTER = {"softwire": "SoftwireBot", "player": "ExportedPlayer", "axelrod": "ExportedStrategy"}
 _NEEDS = "needs Python 3.7 or later with NumPy"
 _SHIM_NEEDS = f"{_NEEDS}, as python3 on PATH or named by THROWDOWN_PYTHON"
 # It reads the agent from the pipe. Without the working folder on its path, no rival's file can pass for a library.
@@ -22,9 +22,10 @@ def python_source(entrant: AgentEntrant, rules: Rules, name: str, adapter: str) 
         # Softwire's runner takes the class whose name sorts first.
         first_class=name if adapter == "softwire" else "",
     )
+    needs = "needs the Axelrod library and NumPy" if adapter == "axelrod" else _NEEDS
     return (
         f'"""{heading(entrant, rules, name)}\n\n'
-        f'It {_NEEDS}. First comes the source that plays in Throwdown, then the data.\n"""\n\n'
+        f'It {needs}. First comes the source that plays in Throwdown, then the data.\n"""\n\n'
         f"{code}\n\n{data_source(entrant.settings(rules), rules)}"
     )
 

@@ -5,12 +5,13 @@ import re
 from dataclasses import dataclass
 
 from throwdown.agents.entrant import AgentEntrant
+from throwdown.formats.contests.axelrod import require_two_moves
 from throwdown.game.rules import Rules, parse_rules
 from throwdown.support.errors import InputError, unknown
 
 MAX_NAME_LENGTH = 60
 
-_WITHOUT_CONTEST = ("player", "html", "onnx")
+_WITHOUT_CONTEST = ("player", "axelrod", "html", "onnx")
 _FOR_ANY_GAME = "player|js|library, or ruby with --native"
 # A class of one of these names would collide with Ruby's own, a library's that the export loads, or the referee's.
 _RUBY_CONSTANTS = re.compile(
@@ -63,6 +64,8 @@ class Target:
                 f"the {self.name} format has {home.moves} moves, and {misfit} {moves}; "
                 f"use --format {'|'.join(others)}|{_FOR_ANY_GAME}"
             )
+        if self.name == "axelrod":
+            require_two_moves("the axelrod format", rules)
         entrant.check_rules(rules)
         return rules
 
@@ -81,7 +84,7 @@ class Target:
         """Only where the name becomes a class's can it collide."""
         if self.language == "ruby":
             return _RUBY_CONSTANTS.fullmatch(name) is not None
-        return self.name in ("softwire", "player") and (keyword.iskeyword(name) or name == "make_move")
+        return self.name in ("softwire", "player", "axelrod") and (keyword.iskeyword(name) or name == "make_move")
 
 
 TARGETS = (
@@ -98,6 +101,7 @@ ALL_TARGETS = (
     Target("js", "javascript", "dynamite-strict", any_moves=True, extra="native", referee="softwire"),
     Target("library", "", "hundred", any_moves=True, extra="native", referee="c"),
     Target("html", "javascript", "classic", any_moves=True, extra="native", referee="softwire"),
+    Target("axelrod", "python", "dilemma", any_moves=True),
     Target("onnx", "", "classic", any_moves=True, extra="onnx"),
 )
 _NATIVE_RUBY = Target("ruby", "ruby", "classic", any_moves=True, extra="native")

@@ -19,7 +19,7 @@ def filled(template: str, **blanks: str) -> str:
 
 def heading(entrant: AgentEntrant, rules: Rules, name: str) -> str:
     """An export's first sentence. A game file's name is the user's text, so only what is safe in a comment stays."""
-    guard = "off" if entrant.max_loss is None else f"{entrant.max_loss:g}"
+    guard = "off" if entrant.max_loss is None or not rules.is_zero_sum else f"{entrant.max_loss:g}"
     spec = _UNSAFE_IN_COMMENTS.sub("_", rules.spec)
     return f"{name} is an agent trained with Throwdown (MIT licence), for the rules {spec} with max_loss={guard}."
 

@@ -3,6 +3,7 @@
 import logging
 import tempfile
 from dataclasses import replace
+from importlib.util import find_spec
 from pathlib import Path
 
 from throwdown.agents.entrant import AgentEntrant
@@ -34,6 +35,8 @@ def try_out(content: str | bytes, target: Target, platform: Platform | None, rul
         _log.info("It was not tried, because it is for %s.", platform.name)
     elif not isolated and target.language != "python":
         _log.info("It was not tried, because only Python entries can be run without a POSIX system.")
+    elif target.name == "axelrod" and not find_spec("axelrod"):
+        _log.info("It was not tried, because that needs: pip install 'throwdown[axelrod]'")
     elif missing := format_named(target.entered_as, target.language).missing_runtime(file):
         _log.info("It was not tried, because %s", missing)
     else:
