@@ -36,3 +36,12 @@ def test_invalid_moves_and_sticks_counted_as_water_are_shown(tmp_path):
     arguments = "match", "rock", spender, "--rules", "dynamite:sticks=3", "-m", 10
     assert throwdown(*arguments, "--json").json["sticks_as_water"] == [0, 7]
     assert "counted as a waterbomb, in 7 rounds" in throwdown(*arguments).out
+
+
+def test_where_both_can_gain_it_says_what_each_did():
+    assert throwdown("match", "tit-for-tat", "defector", "--rules", "chicken", "-m", 10, "--seed", 1).out == (
+        "tit-for-tat lost 91 (9.10 a round), and defector lost 89 (8.90 a round).\n"
+        "Moves of tit-for-tat: swerve 1, straight 9\n"
+        "Moves of defector: swerve 0, straight 10\n"
+        "Rounds played: 10; seed 1\n"
+    )

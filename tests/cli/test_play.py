@@ -107,3 +107,9 @@ def test_a_move_called_q_leaves_another_word_to_stop_with(play, tmp_path):
     ran = play(b"q\nquit\n", "always:move=p", "--rules", tmp_path / "game.yaml")
     assert "or quit to stop" in ran.err
     assert "1. q v p: you lose" in ran.out
+
+
+def test_a_person_reads_who_gained_what(play):
+    lines = play(b"cdc\n", "grudger", "--rules", "dilemma", "-m", 3).out.splitlines()
+    assert lines[1] == "2. defect v cooperate: 5 for you, 0 for it. Score 8 to 3."
+    assert lines[3].startswith("You gained 8 (2.67 a round), and grudger gained 8 (2.67 a round). The match is over")

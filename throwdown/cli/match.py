@@ -9,7 +9,7 @@ from throwdown.cli.printing import note, print_json, safe, say
 from throwdown.game.rules import Rules, parse_rules
 from throwdown.tournament import MatchResult, play_match
 from throwdown.tournament.result import describe_rulings
-from throwdown.tournament.verdict import reason
+from throwdown.tournament.verdict import gains, reason
 
 
 @options.with_groups
@@ -52,21 +52,32 @@ def _rounds(result: MatchResult, rules: Rules) -> str:
 
 def _summary(result: MatchResult, rules: Rules) -> str:
     names = [safe(name) for name in result.players]
-    lines = [
+    forfeits = [
         f"{name} forfeits in round {result.rounds + 1}: {fault}"
         for name, fault in zip(names, result.faults, strict=True)
         if fault is not None
     ]
-    why = reason(rules, result)
-    if result.winner is not None:
-        verdict = f"{names[result.winner]} wins"
-        lines += [why] if why else []
-    elif lines:
-        verdict = "both lose"
-    else:
-        verdict = "a draw" if result.score[0] == result.score[1] else f"a draw, since {why.lower().rstrip('.')}"
+    why, lines = reason(rules, result), list(forfeits)
+    if why and result.winner is not None and (forfeits or rules.is_zero_sum):
+        lines.append(why)
     for counted in zip(names, result.invalid_moves, result.sticks_as_water, strict=True):
         lines += describe_rulings(*counted)
-    lines.append(f"{names[0]} {result.score[0]:.10g}, {names[1]} {result.score[1]:.10g}: {verdict}")
-    lines.append(f"Rounds won: {result.wins[0]} to {result.wins[1]}, with {result.draws} drawn; seed {result.seed}")
-    return "\n".join(lines)
+    if rules.is_zero_sum:
+        verdict = _who_won(result, names, why)
+        lines.append(f"{names[0]} {result.score[0]:.10g}, {names[1]} {result.score[1]:.10g}: {verdict}")
+        tally = f"Rounds won: {result.wins[0]} to {result.wins[1]}, with {result.draws} drawn"
+    else:
+        lines.append(gains(names, result.score, 0 if forfeits else result.rounds))
+        for name, moves in zip(names, result.moves, strict=True) if result.rounds else ():
+            counts = (f"{move} {moves.count(number):,}" for number, move in enumerate(rules.game.names))
+            lines.append(f"Moves of {name}: {', '.join(counts)}")
+        tally = f"Rounds played: {result.rounds:,}"
+    return "\n".join([*lines, f"{tally}; seed {result.seed}"])
+
+
+def _who_won(result: MatchResult, names: list[str], why: str) -> str:
+    if result.winner is not None:
+        return f"{names[result.winner]} wins"
+    if result.faults[0] is not None:
+        return "both lose"
+    return "a draw" if result.score[0] == result.score[1] else f"a draw, since {why.lower().rstrip('.')}"

@@ -17,7 +17,7 @@ from throwdown.roster import resolve_one
 from throwdown.support.errors import InputError
 from throwdown.support.seeds import seed_or_random
 from throwdown.tournament.live_match import LiveMatch
-from throwdown.tournament.verdict import reason
+from throwdown.tournament.verdict import gains, reason
 
 OUTCOMES = ("you lose", "a draw", "you win")
 RULINGS = {
@@ -43,6 +43,8 @@ def command(
         contextlib.closing(LiveMatch(None, entrant, chosen_rules, seed_or_random(seed))) as match,
     ):
         goal = f"first to {chosen_rules.target}" if chosen_rules.target else f"rounds: {chosen_rules.rounds}"
+        if chosen_rules.end_chance:
+            goal += f", and a {100 * chosen_rules.end_chance:g}% chance of ending after each round"
         note(f"You against {safe(entrant.name)} ({goal}). {_keys(match)}")
         try:
             match.start()
@@ -95,10 +97,10 @@ def _describe_round(match: LiveMatch, yours: Move, theirs: Move) -> str:
     state = match.state
     names = (match.rules.game.names[move] for move in (yours, theirs))
     thrown = (RULINGS[ruling].format(name) for name, ruling in zip(names, match.rulings, strict=True))
-    parts = [
-        f"{state.played}. {' v '.join(thrown)}: {OUTCOMES[state.last_outcome + 1]}.",
-        f"Score {_score(match)}.",
-    ]
+    payoffs, outcome = match.rules.game.payoffs, OUTCOMES[state.last_outcome + 1]
+    if not match.rules.is_zero_sum:
+        outcome = f"{payoffs[yours][theirs]:.10g} for you, {payoffs[theirs][yours]:.10g} for it"
+    parts = [f"{state.played}. {' v '.join(thrown)}: {outcome}.", f"Score {_score(match)}."]
     if match.rules.pot:
         parts.append(f"Pot {state.pot}.")
     if match.rules.sticks:
@@ -112,11 +114,16 @@ def _describe_round(match: LiveMatch, yours: Move, theirs: Move) -> str:
 def _sum_up(match: LiveMatch) -> None:
     if fault := match.faults[1]:
         say(f"{safe(match.names[1])} forfeits: {fault}")
+    state, tally = match.state, f"rounds played: {match.state.played}; seed {match.seed}."
+    if not match.rules.is_zero_sum:
+        gained = gains(["You", safe(match.names[1])], [state.my_score, state.their_score], 0 if fault else state.played)
+        say(f"{gained} {'The match is over' if state.over else 'Stopped'}; {tally}")
+        return
     is_level = match.state.my_score == match.state.their_score
     if match.result and not is_level and (why := reason(match.rules, match.result)):
         say(why)
     ending = safe(match.verdict) or "Stopped."
-    say(f"{ending} Score {_score(match)}; rounds played: {match.state.played}; seed {match.seed}.")
+    say(f"{ending} Score {_score(match)}; {tally}")
 
 
 def _score(match: LiveMatch) -> str:
