@@ -37,7 +37,7 @@ def learn_one_rollout(trainer: Trainer, rate: float) -> None:
 
 def returns(model: SequencePPO) -> np.ndarray:
     """Each match's expected net points, without learning."""
-    model.collector.collect(model.policy.network, model.rollout)
+    model.collector.collect(model.rollout)
     return model.rollout.rewards.sum(1)
 
 
@@ -54,7 +54,7 @@ def league(*overrides: str, before_rollout: Callable[[Trainer, float], None] | N
     trainer = new_trainer(*overrides)
     for rollout in range(ROLLOUTS):
         rate = trainer.config.ppo.learning_rate_at(1 - (rollout + 1) / (ROLLOUTS + 1))
-        trainer.league.follow(trainer.weights(), trainer.steps)
+        trainer.league.update(trainer.weights(), trainer.steps)
         if before_rollout:
             before_rollout(trainer, rate)
         trainer.env.reset()
@@ -66,23 +66,23 @@ def league(*overrides: str, before_rollout: Callable[[Trainer, float], None] | N
 def add_exploiter(trainer: Trainer, rate: float) -> None:
     """A copy that has trained for a rollout against the frozen learner takes the oldest snapshot's place."""
     rival = new_trainer(*PLAIN, "league.snapshots_kept=1", "ppo.matches=32", "ppo.minibatches=16")
-    rival.algorithm.import_weights(trainer.weights())
-    rival.league.follow(trainer.weights(), 0)
+    rival.model.import_weights(trainer.weights())
+    rival.league.update(trainer.weights(), 0)
     learn_one_rollout(rival, rate)
-    snapshots = trainer.league.selves(SNAPSHOTS)[: trainer.league.snapshots_taken]
+    snapshots = trainer.league.copies(SNAPSHOTS)[: trainer.league.snapshots_taken]
     snapshots[trainer.league.snapshots_taken % len(snapshots)].set_weights(rival.weights())
 
 
 def weigh_by_meta_game(trainer: Trainer, _: float) -> None:
     """PSRO: draw the snapshots by the equilibrium of their results against each other."""
-    snapshots = trainer.league.selves(SNAPSHOTS)[: trainer.league.snapshots_taken]
+    snapshots = trainer.league.copies(SNAPSHOTS)[: trainer.league.snapshots_taken]
     judge = new_trainer(
         *PLAIN, "league.snapshots_kept=1", "rules=classic:rounds=200", "ppo={matches: 8, sequence: 200}"
     )
     table = np.zeros((len(snapshots), len(snapshots)))
     for first, second in itertools.combinations(range(len(snapshots)), 2):
-        judge.algorithm.import_weights(snapshots[first].weights)
-        judge.league.follow(copy.copy(snapshots[second].weights), 0)
+        judge.model.import_weights(snapshots[first].weights)
+        judge.league.update(copy.copy(snapshots[second].weights), 0)
         table[first, second] = returns(judge.model).mean()
     mix = equilibrium_mix(Game(tuple(each.name for each in snapshots), tuple(map(tuple, table - table.T))))
     trainer.league.draw = lambda rng: rng.choices(snapshots, mix.tolist())[0]

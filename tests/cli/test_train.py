@@ -68,7 +68,7 @@ def test_several_seeds_end_in_one_table_and_equal_single_runs():
         (["quick", "--set", "device=abacus"], 'cannot use the device "abacus"'),
         (["quick", "--set", "ppo={Learning_Rate: 2}"], "less than or equal to 1"),
         (["quick", "--python", "absent"], "neither a program nor"),
-        (["quick", "--set", "version=3"], "config format 3"),
+        (["quick", "--set", "version=4"], "config format 4"),
         (["quick", "--set", "start_from=rock"], "must be a trained agent"),
         (["quick", "--rules", "dynamite:sticks=5000"], "at most 1,000 sticks"),
         (["quick", "--out", "."], "not empty"),

@@ -38,7 +38,7 @@ def test_held_out_opponents_are_never_met_nor_marked_as_met():
 @pytest.mark.parametrize(("prioritise", "share"), [("true", 0.86), ("false", 0.5)])
 def test_the_snapshot_that_it_does_worst_against_is_met_most(prioritise, share):
     pool = league(f"league.prioritise={prioritise}")
-    pool.follow({}, 600)
+    pool.update({}, 600)
     for _ in range(200):
         pool.report(pool.named("snapshot 0"), 100)
     met = draws(pool)

@@ -47,7 +47,7 @@ def test_torch_on_the_envs_observations_plays_as_the_player_does_for_a_whole_mat
             torch.tensor(np.array(seen)), network.blank_state(1), starts, torch.tensor(np.array(masks))
         )
     assert len(seen) >= 1000
-    np.testing.assert_allclose(outputs.log_mix[..., 0].T.exp(), mixes, atol=2e-3)
+    np.testing.assert_allclose(outputs.log_probs[..., 0].T.exp(), mixes, atol=2e-3)
     np.testing.assert_allclose(outputs.log_forecast[..., 0].T.exp(), forecasts, atol=2e-3)
 
 
@@ -61,4 +61,4 @@ def test_a_sequence_with_match_starts_in_it_equals_its_rounds_one_by_one(core):
     whole, _ = network(features, state, starts, None)
     for step in range(12):
         single, state = network(features[step : step + 1], state, starts[step : step + 1], None)
-        torch.testing.assert_close(single.log_mix[:, 0], whole.log_mix[:, step])
+        torch.testing.assert_close(single.log_probs[:, 0], whole.log_probs[:, step])

@@ -1,3 +1,4 @@
+import re
 import shutil
 import subprocess
 import sys
@@ -20,8 +21,8 @@ from throwdown.tournament import evaluate, play_match
 from throwdown.training.config import NetworkConfig, PpoConfig
 from throwdown.training.networks import onnx_export
 from throwdown.training.networks.factory import NetworkFactory
-from throwdown.training.networks.user_network import UserNetwork
 from throwdown.training.ppo import SequencePPO
+from throwdown.training.ppo.kinds import kind_of
 from throwdown.training.run import train
 from throwdown.training.run.interruption import Interrupted
 from throwdown.training.run.trainer import Trainer
@@ -56,7 +57,7 @@ def test_a_resumed_run_ends_as_an_unbroken_one_with_other_workers_does(resumed_r
 def test_its_agent_has_the_mix_of_the_torch_module(resumed_run):
     agent = load_agent(resumed_run / "agent.safetensors")
     env = make_vec_env(1, "generated:pot-mix", RULES, seed=1)
-    network = UserNetwork(NetworkFactory(LSTM, {"width": 8}), env.observation_space.shape[0], 5, None)
+    network = kind_of(NetworkFactory(LSTM, {"width": 8})).new_network(env.observation_space.shape[0], 5, None)
     network.import_weights(agent.weights)
     seat = Seat(player := AgentPlayer(agent, max_loss=None), agent.rules, "", 1)
     features, state, done, masked = env.reset(), network.blank_state(1), [False], 0
@@ -64,7 +65,7 @@ def test_its_agent_has_the_mix_of_the_torch_module(resumed_run):
         masks = torch.as_tensor(env.action_masks()[None])
         outputs, state = network(torch.as_tensor(features[None]), state, np.zeros((1, 1), bool), masks)
         assert seat.choose() >= 0
-        assert player.mix == pytest.approx(outputs.log_mix.exp().ravel().tolist(), abs=1e-4)
+        assert player.mix == pytest.approx(outputs.log_probs.exp().ravel().tolist(), abs=1e-4)
         assert player.expected == pytest.approx(outputs.log_forecast.exp().ravel().tolist(), abs=1e-4)
         masked += not masks.all()
         features, _, done, _ = env.step(np.array([3 if masks.all() else 0]))
@@ -134,7 +135,7 @@ def test_the_graph_follows_the_module_as_it_trains(tmp_path, factory):
     config = tiny("observation=moves", "steps=512", "ppo.learning_rate=0.1")
     config = config.model_copy(update={"network": NetworkConfig(factory=factory)})
     agent = load_agent(train(config, tmp_path) / "agent.safetensors")
-    network = UserNetwork(config.network_shape(), 19, 3, None)
+    network = kind_of(config.network_shape()).new_network(19, 3, None)
     network.import_weights(agent.weights)
     features = np.random.default_rng(1).random((6, 1, 19), np.float32)
     output, _ = network.run(torch.as_tensor(features), network.blank_state(1)[0])
@@ -156,18 +157,18 @@ def test_each_weight_moves_against_its_own_gradient_however_it_is_laid_out():
     [LSTM, TRANSFORMER, "memory", Counter, Encoder],
     ids=["lstm", "transformer", "memory", "counter", "encoder"],
 )
-def test_the_update_sees_the_chances_that_were_played_across_the_starts_of_matches(factory):
+def test_the_update_sees_the_probabilities_that_were_played_across_the_starts_of_matches(factory):
     env = make_vec_env(4, "generated", "well:target=12,rounds=50", "moves:n=4", seed=1, stagger=True)
     model = SequencePPO(env, NetworkConfig(factory=factory), PpoConfig(sequence=90), learning_rate=1e-12, seed=1)
     with torch.no_grad():
         for parameter in model.policy.parameters():
             parameter += 0.1 * torch.randn_like(parameter)
     rollout = model.learn(720).rollout
-    inputs = torch.as_tensor(rollout.features).transpose(0, 1), torch.as_tensor(rollout.opening_states)
+    inputs = torch.as_tensor(rollout.features).transpose(0, 1), torch.as_tensor(rollout.initial_states)
     outputs, _ = model.policy.network(*inputs, rollout.starts[:, :-1].T, None)
-    chances = outputs.log_mix.exp().gather(0, torch.as_tensor(rollout.actions).T[None])[0].T
+    probs = outputs.log_probs.exp().gather(0, torch.as_tensor(rollout.actions).T[None])[0].T
     assert rollout.starts[:, 1:].sum() > 4
-    assert chances.detach().numpy() == pytest.approx(rollout.chances, abs=1e-3)
+    assert probs.detach().numpy() == pytest.approx(rollout.probs, abs=1e-3)
 
 
 def test_an_lstm_learns_what_only_memory_can_tell():
@@ -191,6 +192,7 @@ def test_an_lstm_learns_what_only_memory_can_tell():
         ("return output, torch.stack([hidden[0], cell[0]], 1)", "return output", "must end in `return Output"),
         ("cell[0]], 1)", "cell[0]], 1).double()", "gives one of torch.float64"),
         ("self.forecast(outputs))", "self.forecast(outputs).exp_().mul_(2))", "failed to give gradients"),
+        ("self.forecast(outputs))", "extras={'mean': outputs.mean()})", r'an extra "mean" of \(7, 17, ...\), not \(\)'),
         ("def initial_state", "def first_state", "initial_state method"),
     ],
 )
@@ -200,8 +202,16 @@ def test_a_faulty_class_gets_a_short_reason(tmp_path, old, new, reason):
         Trainer(own(f"{tmp_path / 'mine.py'}:Lstm"))
 
 
-def test_a_network_that_looks_ahead_is_warned_of(tmp_path, caplog):
-    text = (EXAMPLES / "lstm.py").read_text().replace("self.policy(outputs)", "self.policy(outputs.flip(0))")
-    (tmp_path / "mine.py").write_text(text)
+@pytest.mark.parametrize(
+    ("old", "new", "warning"),
+    [
+        ("self.policy(outputs)", "self.policy(outputs.flip(0))", "Does it look ahead"),
+        ("self.policy(outputs)", "self.policy(outputs).softmax(-1)", "The policy of .* should be logits"),
+        ("self.forecast(outputs)", "self.forecast(outputs).softmax(-1)", "The forecast of .* should be logits"),
+        ("self.policy(outputs)", "self.policy(outputs).log_softmax(-1)", "^$"),
+    ],
+)
+def test_a_network_that_would_learn_badly_is_warned_of(tmp_path, caplog, old, new, warning):
+    (tmp_path / "mine.py").write_text((EXAMPLES / "lstm.py").read_text().replace(old, new))
     Trainer(own(f"{tmp_path / 'mine.py'}:Lstm"))
-    assert "Does it look ahead" in caplog.text
+    assert re.search(warning, caplog.text)

@@ -7,15 +7,18 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
+from throwdown.agents.agent import Agent
 from throwdown.agents.forward import MAX_WIDTH
+from throwdown.agents.graph import GraphNetwork
 from throwdown.agents.shapes import NetworkShape, Observation, parse_observation
 from throwdown.formats import LoadOptions
 from throwdown.game.rules import RULE_NAMES, Rules, parse_rules
+from throwdown.support.errors import InputError
 from throwdown.support.specs import split_spec
 from throwdown.training.networks.factory import NetworkFactory
-from throwdown.training.python_object import PythonObject, object_or_text
+from throwdown.training.user_code import object_or_text, text_or_code
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 MAX_ROLLOUT = 2**19
 MAX_WEIGHT = 1e12
 
@@ -39,7 +42,7 @@ def _listed(value: Any) -> Any:
 
 
 def _text_or_class(value: Any) -> Any:
-    if not isinstance(value := PythonObject.of(value), str):
+    if not isinstance(value := text_or_code(value), str):
         raise ValueError(f"should be a name, not {str(value)[:60]!r}")
     return value
 
@@ -76,6 +79,8 @@ Whole = Annotated[int, BeforeValidator(_number)]
 Real = Annotated[float, BeforeValidator(_number), Field(allow_inf_nan=False)]
 Names = Annotated[list[str], BeforeValidator(_listed)]
 Weight = Annotated[Real, Field(ge=0, le=MAX_WEIGHT)]
+Code = Annotated[Any, BeforeValidator(lambda value: None if value is None else _text_or_class(value))]
+Options = Annotated[dict[str, Any], BeforeValidator(_option)]
 ANY_CASE = BeforeValidator(_lower)
 
 
@@ -90,15 +95,26 @@ class NetworkConfig(Section):
     """`gru`, `lstm`, or `none` for a layer without memory."""
     hidden: Whole = Field(default=32, ge=1, le=MAX_WIDTH)
     """The width of the core."""
-    factory: Annotated[Any, BeforeValidator(lambda value: None if value is None else _text_or_class(value))] = None
+    factory: Code = None
     """A network in place of the built-in one: `memory`, or your own as `file.py:Class` or `package.module:Class`."""
-    options: Annotated[dict[str, Any], BeforeValidator(_option)] = Field(default_factory=dict)
+    options: Options = Field(default_factory=dict)
     """Keyword arguments for that class."""
 
     def shape(self, has_votes: bool) -> NetworkShape | NetworkFactory:
         if self.factory:
             return NetworkFactory(self.factory, self.options)
         return NetworkShape(self.encoder, self.core, self.hidden, "response" if has_votes else "linear")
+
+    def continuing(self, stored: NetworkShape | GraphNetwork) -> NetworkShape | NetworkFactory:
+        """The network of an agent to start from. Its class must be named here, as an agent file causes no import."""
+        if isinstance(stored, NetworkShape):
+            if self.factory:
+                raise InputError("the agent to start from has the built-in network; leave network.factory out")
+            return stored
+        if not self.factory:
+            raise InputError(f"the agent to start from has {stored.factory}; name that class in network.factory")
+        same_class = stored.factory.rpartition(":")[2] == self.factory.rpartition(":")[2]
+        return NetworkFactory(self.factory, stored.options | self.options if same_class else self.options)
 
 
 class PpoConfig(Section):
@@ -132,6 +148,10 @@ class PpoConfig(Section):
     """With `all_action`, the weight of what a move does to later rounds."""
     max_grad_norm: Real = Field(default=1.0, gt=0)
     """Longer gradients are scaled down to this."""
+    loss: Code = None
+    """A function that changes, replaces or adds to the loss, as `file.py:function` or `package.module:function`."""
+    loss_options: Options = Field(default_factory=dict)
+    """Keyword arguments for that function."""
 
     def learning_rate_at(self, remaining: float) -> float:
         # SB3 asks after a rollout, so the last update would otherwise get a rate of zero, or below.
@@ -233,12 +253,16 @@ class Config(Section):
             raise ValueError("ppo.minibatches cannot exceed ppo.matches")
         if self.ppo.matches * self.ppo.sequence > MAX_ROLLOUT:
             raise ValueError(f"ppo.matches times ppo.sequence must be at most {MAX_ROLLOUT:,}")
-        if self.network.factory and self.algorithm != "ppo":
-            raise ValueError("network.factory needs algorithm: ppo")
-        if not self.network.factory and (self.network.options or self.league.handicap):
-            raise ValueError(
-                f"{'network.options' if self.network.options else 'league.handicap'} needs network.factory"
-            )
+        network, ppo = self.network, self.ppo
+        for key, value, needed, present in (
+            ("network.factory", network.factory, "algorithm: ppo", self.algorithm == "ppo"),
+            ("ppo.loss", ppo.loss, "algorithm: ppo", self.algorithm == "ppo"),
+            ("network.options", network.options, "network.factory", network.factory),
+            ("league.handicap", self.league.handicap, "network.factory", network.factory),
+            ("ppo.loss_options", ppo.loss_options, "ppo.loss", ppo.loss),
+        ):
+            if value and not present:
+                raise ValueError(f"{key} needs {needed}")
         return self
 
     def parsed_rules(self) -> Rules:
@@ -247,7 +271,10 @@ class Config(Section):
     def parsed_observation(self) -> Observation:
         return parse_observation(self.observation, self.parsed_rules())
 
-    def network_shape(self) -> NetworkShape | NetworkFactory:
+    def network_shape(self, start: Agent | None = None) -> NetworkShape | NetworkFactory:
+        """The network to train: the config's, or that of the agent to start from."""
+        if start is not None:
+            return self.network.continuing(start.network)
         if self.algorithm == "sb3-recurrent":
             return NetworkShape(0, "lstm", self.network.hidden, "linear")
         return self.network.shape(self.parsed_observation().bank is not None)

@@ -69,6 +69,7 @@ def audit(
     `steps` is the exploiter's training budget; 0 leaves it out. `save` is a new agent file to keep it in.
     """
     rules, seed = parse_rules(rules), seed_or_random(seed)
+    rules.require_zero_sum("the audit")
     victim = resolve_one(player, rules, options)
     if steps is None:
         steps = STEPS_AGAINST_COMPILED if isinstance(victim, CompiledEntrant) else STEPS_AGAINST_OTHERS

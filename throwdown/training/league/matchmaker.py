@@ -1,59 +1,83 @@
 """The league: who the learner plays, and how often."""
 
-from dataclasses import replace
+from collections.abc import Callable, Collection, Mapping
 from random import Random
+from typing import Any, Protocol
 
 import numpy as np
 
-from throwdown.agents import Agent
 from throwdown.agents.agent import Weights
-from throwdown.agents.entrant import CompiledAgent
-from throwdown.agents.graph import GraphNetwork
 from throwdown.game.entrant import Entrant
 from throwdown.game.rules import Rules
 from throwdown.opponents.generated import GeneratedEntrant, family_shares
 from throwdown.roster import resolve, told_apart
 from throwdown.support.errors import InputError
 from throwdown.training.config import LeagueConfig
-from throwdown.training.league.network_copy import NetworkCopy
-from throwdown.training.league.opponent_pool import OpponentPool
-from throwdown.training.networks.user_network import FIXED
+from throwdown.training.networks.factory import FIXED
 
 CURRENT, SNAPSHOTS = "current", "snapshots"
 RECENT_WEIGHT = 0.05
-"""The weight of the latest match in a snapshot's running score."""
+"""The weight of the latest match in a snapshot's running utility."""
 PRIORITY_POINTS = 20.0
-"""A snapshot that it beats by this much more is met half as often."""
+"""A snapshot against which it gains this much more is met half as often."""
+
+
+class PolicyCopy(Protocol):
+    """An `Entrant` that plays the learner's policy, with the weights that it was last given."""
+
+    name: str
+
+    @property
+    def weights(self) -> Weights: ...
+
+    def set_weights(self, weights: Weights) -> None: ...
 
 
 class League:
-    """A `Matchmaker` that draws a group by its share, then one of the group's members."""
+    """A `Matchmaker` that draws a group by its share, then one of the group's members.
 
-    def __init__(self, config: LeagueConfig, rules: Rules, learner: Agent, pool: OpponentPool, seed: int) -> None:
+    Args:
+        config: The shares, and how snapshots are taken. Its `players` and `hold_out` are not read.
+        rules: The rules of the matches.
+        new_copy: Makes a `PolicyCopy` from its name and the share of its matches that have a handicap.
+        seed: The seed of the snapshots' noise.
+        players: The group `players`, with a weight each.
+        held_out: The names of the opponents to leave out.
+    """
+
+    def __init__(
+        self,
+        config: LeagueConfig,
+        rules: Rules,
+        new_copy: Callable[[str, float], PolicyCopy],
+        seed: int,
+        players: Mapping[Entrant, float] | None = None,
+        held_out: Collection[str] = (),
+    ) -> None:
         self.config, self.seed = config, seed
-        shares = config.shares.model_dump()
+        shares, players = config.shares.model_dump(), dict(players or {})
         generated = {GeneratedEntrant(family): share for family, share in family_shares(rules).items()}
-        groups: dict[str, list[Entrant]] = {
+        groups: dict[str, list[Any]] = {
             "generated": list(generated) if shares["generated"] else [],
             "zoo": resolve("zoo", rules) if shares["zoo"] else [],
-            CURRENT: [_copy_of(learner, CURRENT)],
-            SNAPSHOTS: [
-                _copy_of(learner, f"snapshot {index}", config.handicap) for index in range(config.snapshots_kept)
-            ],
-            "players": pool.players,
+            CURRENT: [new_copy(CURRENT, 0)],
+            SNAPSHOTS: [new_copy(f"snapshot {index}", config.handicap) for index in range(config.snapshots_kept)],
+            "players": list(players),
         }
         # Checkpoints and curves know an opponent by its name, so a player with a built-in's name gets another.
         everyone = [entrant for members in groups.values() for entrant in members]
         twins = dict(zip(everyone, told_apart(everyone), strict=True))
         kept = {
-            group: [twins[entrant] for entrant in members if entrant.name not in pool.held_out]
+            group: [twins[entrant] for entrant in members if entrant.name not in held_out]
             for group, members in groups.items()
         }
-        self.groups = {group: members for group, members in kept.items() if members and shares[group]}
+        self.groups: dict[str, list[Any]] = {
+            group: members for group, members in kept.items() if members and shares[group]
+        }
         if not self.groups:
             raise InputError("the league has no opponents: every share is zero, or all are held out")
         self.shares = [shares[group] for group in self.groups]
-        weights = generated | dict(zip(pool.players, pool.weights or [], strict=False))
+        weights = generated | players
         self._weights = {twin.name: weights.get(entrant, 1) for entrant, twin in twins.items()}
         self._by_name = {entrant.name: entrant for members in self.groups.values() for entrant in members}
         self._group_of = {entrant.name: group for group, members in self.groups.items() for entrant in members}
@@ -74,9 +98,9 @@ class League:
             raise InputError(f'the run was playing "{name}", which is no longer in its league')
         return self._by_name[name]
 
-    def report(self, opponent: Entrant, net: float) -> None:
+    def report(self, opponent: Entrant, utility: float) -> None:
         if opponent.name in self.snapshot_scores:
-            self.snapshot_scores[opponent.name] += RECENT_WEIGHT * (net - self.snapshot_scores[opponent.name])
+            self.snapshot_scores[opponent.name] += RECENT_WEIGHT * (utility - self.snapshot_scores[opponent.name])
 
     def close(self) -> None:
         for entrant in self._by_name.values():
@@ -86,17 +110,21 @@ class League:
         """The curve that a match against this opponent belongs to."""
         return name.replace(":", "-") if self._group_of[name] == "generated" else self._group_of[name]
 
+    def families(self) -> dict[str, str]:
+        return {name: self.family(name) for name in self._group_of}
+
     def scripted_names(self) -> list[str]:
         return [name for name, group in self._group_of.items() if group not in (CURRENT, SNAPSHOTS)]
 
-    def selves(self, group: str) -> list[CompiledAgent | NetworkCopy]:
-        return [entrant for entrant in self.groups.get(group, []) if isinstance(entrant, CompiledAgent | NetworkCopy)]
+    def copies(self, group: str) -> list[PolicyCopy]:
+        """The members of `CURRENT` or `SNAPSHOTS`."""
+        return self.groups.get(group, [])
 
-    def follow(self, weights: Weights, steps: int) -> None:
+    def update(self, weights: Weights, steps: int) -> None:
         """Bring the current policy up to date, and freeze a snapshot if one is due."""
-        for entrant in self.selves(CURRENT):
+        for entrant in self.copies(CURRENT):
             entrant.set_weights(weights)
-        if (snapshots := self.selves(SNAPSHOTS)) and steps == 0:
+        if (snapshots := self.copies(SNAPSHOTS)) and steps == 0:
             snapshots[0].set_weights(self._perturbed(weights, steps))
         elif snapshots and steps >= self.snapshots_taken * self.config.snapshot_every:
             oldest = snapshots[self.snapshots_taken % len(snapshots)]
@@ -112,10 +140,3 @@ class League:
             for name, array in weights.items()
             if not name.startswith(FIXED)
         }
-
-
-def _copy_of(agent: Agent, name: str, handicap: float = 0.0) -> Entrant:
-    # Unguarded, so that a weakness shows as a loss that can be learned from.
-    if isinstance(agent.network, GraphNetwork):
-        return NetworkCopy(name, handicap)
-    return CompiledAgent(replace(agent, weights=dict(agent.weights)), name, max_loss=None)

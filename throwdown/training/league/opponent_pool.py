@@ -5,13 +5,11 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from throwdown.agents import Agent, AgentEntrant
-from throwdown.agents.graph import GraphNetwork
 from throwdown.game.entrant import Entrant
 from throwdown.game.rules import RULE_SETS, Rules
 from throwdown.roster import names_of, resolve, resolve_one, resolve_weighted
 from throwdown.support.errors import InputError
 from throwdown.training.config import Config
-from throwdown.training.networks.factory import NetworkFactory
 
 
 @dataclass(frozen=True)
@@ -22,8 +20,6 @@ class OpponentPool:
     evaluation_opponents: list[Entrant]
     weights: list[float] | None = None
     """One for each of `players`; by default, equal."""
-    factory: NetworkFactory | None = None
-    """The config's, with its file read."""
 
     @classmethod
     def of(cls, config: Config, start: Agent | None = None) -> "OpponentPool":
@@ -44,14 +40,11 @@ class OpponentPool:
                 f'"{min(both)}" plays one match at a time, so it cannot be in both league.players and '
                 "evaluation.against; set evaluation.every to 0"
             )
-        factory = shape.with_source() if isinstance(shape := config.network_shape(), NetworkFactory) else None
-        if start and isinstance(start.network, GraphNetwork) != bool(factory):
-            advice = "leave network.factory out" if factory else "name that class in network.factory"
-            kind = start.network.factory if isinstance(start.network, GraphNetwork) else "the built-in network"
-            raise InputError(f"the agent to start from has {kind}; {advice}")
-        if start and factory and isinstance(start.network, GraphNetwork):
-            factory = factory.continuing(start.network.factory, start.network.options)
-        return cls(start, players, held_out, evaluation_opponents, [weight for _, weight in weighted], factory)
+        config.network_shape(start)  # Refuses an agent with another network.
+        return cls(start, players, held_out, evaluation_opponents, [weight for _, weight in weighted])
+
+    def weighted_players(self) -> dict[Entrant, float]:
+        return dict(zip(self.players, self.weights or [1] * len(self.players), strict=True))
 
     def portable(self) -> "OpponentPool":
         """Its equal, for a machine that has none of this one's files."""

@@ -5,12 +5,12 @@ import torch
 from torch import Tensor, nn
 
 from throwdown.agents import forward as play
-from throwdown.agents.agent import Weights
 from throwdown.agents.observation import GAIN_SCALE, PRIOR_SCALE, Layout
 from throwdown.agents.shapes import NetworkShape
 from throwdown.game.referee import outcome_of
 from throwdown.predictors.guesses import MOVE_X, MOVE_Y
-from throwdown.training.networks.interface import MASKED, Distributions
+from throwdown.training.networks.base import MASKED, Distributions, PolicyNetwork
+from throwdown.training.networks.interface import Output
 
 # Where torch keeps the tensors that an agent file names.
 RECURRENT_NAMES = {
@@ -21,11 +21,8 @@ RECURRENT_NAMES = {
 }
 
 
-class BuiltInNetwork(nn.Module):
-    """Inputs are (round, match, ...), and mixes (move, round, match).
-
-    A state is (1 or 2, match, hidden): the hidden state, and an LSTM's cell.
-    """
+class BuiltInNetwork(PolicyNetwork):
+    """An encoder, a core and a head. Its state is (1 or 2, match, hidden): the hidden state, and an LSTM's cell."""
 
     def __init__(self, shape: NetworkShape, layout: Layout, moves: int) -> None:
         super().__init__()
@@ -46,7 +43,6 @@ class BuiltInNetwork(nn.Module):
     def forward(
         self, features: Tensor, state: Tensor, starts: np.ndarray, masks: Tensor | None
     ) -> tuple[Distributions, Tensor]:
-        """`starts` marks the rounds that begin a match. The state returned holds only if none but the first does."""
         encoded = self.encoder(features).relu() if self.encoder else features
         if starts[0].any():
             state = state * torch.as_tensor(~starts[0], device=state.device)[:, None]
@@ -63,9 +59,10 @@ class BuiltInNetwork(nn.Module):
         if self.response:
             gates = outputs[..., play.GATES :]
             logits, forecast, log_prior = self.response(features, logits, forecast, own[play.SHARPNESS], gates)
+        output = Output(logits.movedim(0, -1), own[2 * self.logits], forecast.movedim(0, -1))
         if masks is not None:
             logits = logits.masked_fill(~masks.movedim(-1, 0), MASKED)
-        return Distributions(logits.log_softmax(0), forecast.log_softmax(0), log_prior, own[2 * self.logits]), state
+        return Distributions(output, logits.log_softmax(0), forecast.log_softmax(0), log_prior), state
 
     def _run_core(self, inputs: Tensor, state: Tensor) -> tuple[Tensor, Tensor]:
         if self.shape.core == "lstm":
@@ -90,15 +87,7 @@ class BuiltInNetwork(nn.Module):
         chosen = outputs.flatten(0, 1).index_select(0, torch.as_tensor(places.ravel(), device=inputs.device))
         return chosen.unflatten(0, (length, width))
 
-    def export_weights(self) -> Weights:
-        return {name: tensor.detach().cpu().numpy().copy() for name, tensor in self._named_tensors().items()}
-
-    def import_weights(self, weights: Weights) -> None:
-        with torch.no_grad():
-            for name, tensor in self._named_tensors().items():
-                tensor.copy_(torch.tensor(weights[name]))
-
-    def _named_tensors(self) -> dict[str, Tensor]:
+    def named_weights(self) -> dict[str, Tensor]:
         dense = {
             "encoder": self.encoder,
             "head": self.head,

@@ -1,31 +1,42 @@
-"""What networks give back. docs/bring-a-network.md describes the rest of the interface."""
+"""What a network gives back. docs/bring-a-network.md describes the rest of the interface."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 if TYPE_CHECKING:
     from torch import Tensor
 
-MASKED = -1e4
-"""The logit of an illegal move. Minus infinity would make 0 * log(0) undefined."""
 
-
-class Output(NamedTuple):
-    """What a network of your own gives for (rounds, matches, features)."""
-
+class _StandardHeads(NamedTuple):
     policy: "Tensor"
-    """Logits of my move: (rounds, matches, moves)."""
     value: "Tensor"
-    """The reward a round to come: (rounds, matches)."""
     forecast: "Tensor | None" = None
-    """Logits of the opponent's move: (rounds, matches, moves)."""
 
 
-class Distributions(NamedTuple):
-    """What the loss is made from. Mixes are (move, round, match)."""
+class Output(_StandardHeads):
+    """What a network gives for features of (rounds, matches, features). It unpacks into its first three.
 
-    log_mix: "Tensor"
-    log_forecast: "Tensor | None"
-    log_prior: "Tensor | None"
-    """The equilibrium mix, for a network that starts from it."""
-    value: "Tensor"
-    """The discounted reward to come, times one less the discount."""
+    Args:
+        policy: Logits of its move: (rounds, matches, moves).
+        value: The reward a round to come: (rounds, matches).
+        forecast: Logits of the opponent's move: (rounds, matches, moves).
+        extras: More tensors of (rounds, matches, ...) by name, for a loss of your own.
+    """
+
+    extras: Mapping[str, "Tensor"] = MappingProxyType({})
+
+    def __new__(
+        cls,
+        policy: "Tensor",
+        value: "Tensor",
+        forecast: "Tensor | None" = None,
+        extras: Mapping[str, "Tensor"] | None = None,
+    ) -> Self:
+        output = super().__new__(cls, policy, value, forecast)
+        if extras is not None:
+            output.extras = dict(extras)
+        return output
+
+    def _replace(self, **changes: Any) -> Self:  # type: ignore[override]
+        return type(self)(**self._asdict() | {"extras": self.extras} | changes)

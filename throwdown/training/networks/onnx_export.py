@@ -11,14 +11,36 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from throwdown.agents.agent import MAX_FILE_BYTES
+from throwdown.agents.agent import MAX_FILE_BYTES, Weights
 from throwdown.agents.graph import INPUTS, OUTPUTS, GraphNetwork
 from throwdown.support.errors import InputError
 from throwdown.support.extras import import_extra
-from throwdown.training.networks.factory import blaming
+from throwdown.training.networks.checks import check_network
 from throwdown.training.networks.user_network import UserNetwork
+from throwdown.training.user_code import UserCode, blaming
 
 CHECKED_ROUNDS = 8
+
+
+def export_module(
+    module: nn.Module, features: int, moves: int, name: str | None = None
+) -> tuple[GraphNetwork, Weights]:
+    """The network and the weights of an `Agent`, from a module on the interface of docs/bring-a-network.md.
+
+    Args:
+        module: The module, which is left as it is.
+        features: The length of its observation.
+        moves: The number of moves in its game.
+        name: What messages and the agent file call it; by default, `module:Class`.
+    """
+    name = name or str(UserCode.of(type(module)))
+    with blaming(name, "to be copied"):
+        # A frozen module's weights are stored as those of one that trains, so that a run can start from them.
+        module = copy.deepcopy(module).cpu()
+        if not any(each.requires_grad for each in module.parameters()):
+            module.requires_grad_()
+    check_network(network := UserNetwork(module, name, features, moves))
+    return GraphExporter(network, {}).graph(), network.export_weights()
 
 
 class _OneRound(nn.Module):
@@ -34,62 +56,73 @@ class _OneRound(nn.Module):
 
 
 class GraphExporter:
-    """Tracing takes seconds, so the graph is traced once, and each agent gets it with the weights of the moment."""
+    """Makes a network's graph as it trains. Tracing takes seconds, so later graphs are the first with new weights."""
 
-    def __init__(self, network: UserNetwork) -> None:
+    def __init__(self, network: UserNetwork, options: dict[str, Any]) -> None:
         for package in ("onnxruntime", "onnxscript"):
-            import_extra(package, "onnx", "training a network from network.factory")
-        self._network, spec = network, network.factory.spec
-        example = torch.zeros(1, network.features), self._initial_state()
+            import_extra(package, "onnx", "a network of your own")
+        self._network, self._options, name = network, options, network.name
+        self._model: Any = None
         # An agent file holds the weights twice: in the graph, and by name.
         if (size := 2 * sum(each.nbytes for each in network.export_weights().values())) > MAX_FILE_BYTES:
-            raise InputError(f"the agent of {spec} would take {size / 1e6:,.0f} MB, over {MAX_FILE_BYTES / 1e6:.0f}")
-        with blaming(spec, "to export to ONNX"), _quietly():
-            self._round = _OneRound(copy.deepcopy(network.module).cpu().eval())
+            raise InputError(f"the agent of {name} would take {size / 1e6:,.0f} MB, over {MAX_FILE_BYTES / 1e6:.0f}")
+        if any(isinstance(layer, nn.LSTM) and layer.proj_size for layer in network.modules()):
+            raise InputError(f"{name} has an LSTM with proj_size, which does not export to ONNX; use a Linear after it")
+
+    def graph(self) -> GraphNetwork:
+        """The network as it stands. Every graph is compared with torch before it is given out."""
+        name = self._network.name
+        with blaming(name, "to export to ONNX"):
+            one_round = _OneRound(copy.deepcopy(self._network.module).cpu().eval())
+        state = self._network.blank_state(1)[0].detach().cpu().contiguous()
+        if self._model is not None:
+            graph = self._with_weights(one_round, state)
+            if not self._first_difference(graph, one_round, state):
+                return graph
+        # A trace can hold, as a constant, something that has changed since.
+        self._trace(one_round, state)
+        graph = self._with_weights(one_round, state)
+        if part := self._first_difference(graph, one_round, state):
+            raise InputError(
+                f"the network {name} gives another {part} as an ONNX graph; keep all that it remembers in its state, "
+                "draw no random numbers in forward, and upgrade onnxscript"
+            )
+        return graph
+
+    def _trace(self, one_round: _OneRound, state: Tensor) -> None:
+        example = torch.zeros(1, self._network.features), state
+        with blaming(self._network.name, "to export to ONNX"), _quietly():
             # Unoptimised, the weights keep their names. onnxruntime optimises the graph when it loads it.
             program: Any = torch.onnx.export(
-                self._round,
-                example,
-                input_names=INPUTS,
-                output_names=OUTPUTS,
-                dynamo=True,
-                optimize=False,
-                verbose=False,
+                one_round, example, input_names=INPUTS, output_names=OUTPUTS, dynamo=True, optimize=False, verbose=False
             )
         self._model = program.model_proto
         for part in (self._model.graph, *self._model.graph.node, *self._model.graph.value_info):
             # These hold stack traces, with the paths of the author's machine.
             del part.metadata_props[:]
-        self._require_same_play(self.graph())
 
-    def graph(self) -> GraphNetwork:
+    def _with_weights(self, one_round: _OneRound, state: Tensor) -> GraphNetwork:
         from onnx import numpy_helper
 
-        self._round.module.load_state_dict(self._network.module.state_dict())
-        tensors = self._round.state_dict()
+        tensors = one_round.state_dict()
         for initializer in self._model.graph.initializer:
             if initializer.name in tensors:
                 initializer.CopyFrom(numpy_helper.from_array(tensors[initializer.name].numpy(), initializer.name))
-        factory = self._network.factory
         model = self._model.SerializeToString(deterministic=True)
-        return GraphNetwork(str(factory.spec), factory.options, model, self._initial_state().numpy().copy())
-
-    def _initial_state(self) -> Tensor:
-        return self._network.blank_state(1)[0].detach().cpu().contiguous()
+        return GraphNetwork(str(self._network.name), self._options, model, state.numpy().copy())
 
     @torch.no_grad()
-    def _require_same_play(self, graph: GraphNetwork) -> None:
-        spec, rng = self._network.factory.spec, np.random.default_rng(0)
-        state, graph_state = self._initial_state(), graph.initial_state
+    def _first_difference(self, graph: GraphNetwork, one_round: _OneRound, state: Tensor) -> str | None:
+        """The output in which the two disagree. Both start each round from torch's state, so rounding cannot grow."""
+        rng = np.random.default_rng(0)
         for features in rng.integers(2, size=(CHECKED_ROUNDS, 1, self._network.features)).astype(np.float32):
-            policy, _, state = self._round(torch.from_numpy(features), state)
-            with blaming(spec, "in onnxruntime"):
-                graph_policy, _, graph_state = graph.run(features, graph_state)
-            if not np.allclose(graph_policy, policy.numpy(), rtol=1e-2, atol=1e-3):
-                raise InputError(
-                    f"the network {spec} plays differently as an ONNX graph; keep all that it remembers in its state, "
-                    "and draw no random numbers in forward"
-                )
+            with blaming(self._network.name, "to run as an ONNX graph"):
+                found = graph.run(features, state.contiguous().numpy())
+            *_, state = expected = one_round(torch.from_numpy(features), state)
+            for part, ours, torchs in zip(("policy", "forecast", "state"), found, expected, strict=True):
+                if ours.shape != torchs.shape or not np.allclose(ours, torchs.numpy(), 1e-2, 1e-3, equal_nan=True):
+                    return part
+        return None
 
 
 @contextlib.contextmanager

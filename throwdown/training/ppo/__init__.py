@@ -1,5 +1,6 @@
 """Recurrent PPO: its rollouts, its loss and its update."""
 
 from throwdown.training.ppo.algorithm import SequencePPO
+from throwdown.training.ppo.batch import LossBatch
 
-__all__ = ["SequencePPO"]
+__all__ = ["LossBatch", "SequencePPO"]

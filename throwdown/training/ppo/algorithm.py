@@ -1,6 +1,7 @@
 """Recurrent PPO that feeds whole sequences to the network, takes action masks, and learns from every move's payoff."""
 
 import math
+from collections.abc import Mapping, Sequence
 from typing import Any, NoReturn
 
 import numpy as np
@@ -13,8 +14,8 @@ from stable_baselines3.common.vec_env import VecEnv
 from torch import Tensor
 
 from throwdown.agents import Agent
+from throwdown.agents.agent import Weights
 from throwdown.agents.graph import GraphNetwork
-from throwdown.agents.observation import Layout
 from throwdown.agents.shapes import NetworkShape
 from throwdown.envs.batch import MatchBatch
 from throwdown.envs.vec_env import MatchVecEnv
@@ -22,27 +23,33 @@ from throwdown.support.errors import InputError
 from throwdown.support.seeds import seed_or_random
 from throwdown.support.threads import ThreadPool, split
 from throwdown.training.config import NetworkConfig, PpoConfig
-from throwdown.training.networks.built_in import BuiltInNetwork
 from throwdown.training.networks.factory import NetworkFactory
-from throwdown.training.networks.onnx_export import GraphExporter
-from throwdown.training.networks.user_network import UserNetwork
-from throwdown.training.ppo.batched_collector import BatchedCollector
-from throwdown.training.ppo.compiled_collector import CompiledCollector
-from throwdown.training.ppo.loss import ppo_loss
+from throwdown.training.ppo.batch import LossBatch
+from throwdown.training.ppo.collector import Arrays, OpponentIndex
+from throwdown.training.ppo.kinds import kind_of
+from throwdown.training.ppo.loss import Gradients, gradients_of, ppo_terms
 from throwdown.training.ppo.policy import SequencePolicy
 from throwdown.training.ppo.rollout import Rollout
 from throwdown.training.ppo.stepping_collector import SteppingCollector
-
-GROUP_SIZE = 128
-"""The most sequences that one thread differentiates at once. It is fixed, so that workers change no result."""
-GROUP_ROUNDS = 4096
-"""For a user's network, also the most rounds, and half a minibatch, so that long sequences keep two threads busy."""
+from throwdown.training.ppo.user_loss import UserLoss
 
 
 class SequencePPO(OnPolicyAlgorithm):
     """Recurrent PPO with action masks.
 
     It trains on any VecEnv with vector observations and discrete actions, and much faster on ours, unwrapped.
+
+    Args:
+        env: The VecEnv.
+        network: The network to train, as in a config's `network`.
+        settings: The hyperparameters and any loss of your own, as in a config's `ppo`.
+        learning_rate: A rate or a schedule, in place of the falling one in `settings`.
+        seed: By default, it comes from the system.
+        device: The torch device.
+        workers: The number of threads, which changes no result.
+        tensorboard_log: A folder for the curves.
+        verbose: 1 prints them.
+        families: Each opponent's family, by its name, for a loss of your own.
     """
 
     policy: SequencePolicy  # type: ignore[assignment]
@@ -58,12 +65,13 @@ class SequencePPO(OnPolicyAlgorithm):
         workers: int = 1,
         tensorboard_log: str | None = None,
         verbose: int = 0,
+        families: Mapping[str, str] | None = None,
     ) -> None:
-        """`learning_rate` takes the place of the falling one in `settings`."""
         self.batch = _batch_of(env)
         has_votes = bool(self.batch and self.batch.observation.bank)
-        self.shape = network.shape(has_votes) if isinstance(network, NetworkConfig) else network
-        self._exporter: GraphExporter | None = None
+        self.kind = kind_of(network.shape(has_votes) if isinstance(network, NetworkConfig) else network)
+        self.user_loss = UserLoss(settings.loss, settings.loss_options) if settings.loss else None
+        self.opponents = OpponentIndex(families or {})
         self.settings, self.threads = settings, ThreadPool(workers)
         self.all_action = settings.all_action and self.batch is not None
         super().__init__(
@@ -92,16 +100,10 @@ class SequencePPO(OnPolicyAlgorithm):
         moves: Any = self.action_space
         if not isinstance(features, spaces.Box) or len(features.shape) != 1:
             raise InputError("SequencePPO needs vector observations")
-        network = self._new_network(features.shape[0], int(moves.n)).to(self.device)
+        network = self.kind.new_network(features.shape[0], int(moves.n), self.batch).to(self.device)
         self.policy = SequencePolicy(features, moves, self.lr_schedule, network)
         states = network.blank_state(self.n_envs).detach().cpu().numpy()
         self.rollout = self.rollout_buffer = Rollout.blank(states, self.n_steps, features.shape[0], moves.n)  # type: ignore[assignment]
-
-    def _new_network(self, features: int, moves: int) -> BuiltInNetwork | UserNetwork:
-        if isinstance(self.shape, NetworkFactory):
-            return UserNetwork(self.shape, features, moves, self.batch.rules.game.payoffs if self.batch else None)
-        layout = self.batch.observer.layout if self.batch else Layout(moves=moves, length=features)
-        return BuiltInNetwork(self.shape, layout, moves)
 
     def set_env(self, env: Any, force_reset: bool = True) -> None:
         """Go on in another environment of the same kind and size, always with new matches."""
@@ -117,14 +119,19 @@ class SequencePPO(OnPolicyAlgorithm):
             self.start_collecting()
         return setup
 
+    def reset_matches(self, seed: int) -> None:
+        """Start every match of our own VecEnv, from this seed."""
+        batch: Any = self.batch
+        self.kind.reset(batch, seed)
+        self._last_obs = batch.observer.features
+        self.start_collecting()
+
     def start_collecting(self) -> None:
         """Follow a reset of the environment."""
         self.collector: Any
         network, self._batch_calls = self.policy.network, self.batch.calls if self.batch else 0
-        if self.batch and isinstance(network, UserNetwork):
-            self.collector = BatchedCollector(self.batch, network, self.all_action)
-        elif self.batch:
-            self.collector = CompiledCollector(self.batch.matches, self.agent(), self.all_action, self.threads)
+        if self.batch:
+            self.collector = self.kind.new_collector(network, self.batch, self.opponents, self.all_action, self.threads)
         elif self.env:
             self.collector = SteppingCollector(self.env, self._last_obs, network)
 
@@ -132,25 +139,33 @@ class SequencePPO(OnPolicyAlgorithm):
         """The policy as it stands, to save or play."""
         if not self.batch:
             raise InputError("only a policy trained on Throwdown's own VecEnv, unwrapped, can be an agent")
-        stored, weights = self.stored_network(), self.policy.network.export_weights()
+        stored, weights = self.stored_network(), self.export_weights()
         return Agent(self.batch.rules, self.batch.observation, stored, weights, self.num_timesteps, self.seed)
 
     def stored_network(self) -> NetworkShape | GraphNetwork:
         """The network as an agent file describes it."""
-        network = self.policy.network
-        if not isinstance(network, UserNetwork):
-            return network.shape
-        self._exporter = self._exporter or GraphExporter(network)
-        return self._exporter.graph()
+        return self.kind.stored(self.policy.network)
+
+    def export_weights(self) -> Weights:
+        return self.policy.network.export_weights()
+
+    def import_weights(self, weights: Weights) -> None:
+        self.policy.network.import_weights(weights)
+
+    def match_state(self) -> Arrays:
+        return self.collector.state_dict()
+
+    def load_match_state(self, arrays: Arrays) -> None:
+        self.collector.load_state_dict(arrays)
 
     def collect_rollouts(self, env: VecEnv, callback: BaseCallback, rollout_buffer: Any, n_rollout_steps: int) -> bool:
         """Callbacks hear of each step, with `rewards`, `dones` and the `infos` of endings, once all are played."""
         callback.on_rollout_start()
         if self.batch and self.batch.calls != self._batch_calls:
-            # Someone else, such as an evaluation, has used the environment, and our memories no longer fit its matches.
+            # Someone else, such as an evaluation, has used the environment, and our states no longer fit its matches.
             self._last_obs = env.reset()  # type: ignore[assignment]
             self.start_collecting()
-        for step, endings in enumerate(self.collector.collect(self.policy.network, self.rollout)):
+        for step, endings in enumerate(self.collector.collect(self.rollout)):
             self.num_timesteps += self.n_envs
             infos: list[dict[str, Any]] = [{}] * self.n_envs
             for index, info in endings.items():
@@ -167,29 +182,37 @@ class SequencePPO(OnPolicyAlgorithm):
     def train(self) -> None:
         self._update_learning_rate(self.policy.optimizer)
         parameters = [each for each in self.policy.parameters() if each.requires_grad]
-
-        def differentiate(group: Rollout) -> tuple[tuple[Tensor, ...], dict[str, float]]:
-            loss, figures = ppo_loss(self.policy.network, group, self.settings, self.all_action, self.device)
-            return torch.autograd.grad(loss, parameters, materialize_grads=True), figures
-
         for _ in range(self.settings.epochs):
             for minibatch in self._minibatches():
-                gradients, figures = zip(*self.threads.map(differentiate, minibatch), strict=True)
+                results = self.threads.map(lambda group: self._differentiate(group, parameters), minibatch)
+                gradients, figures = zip(*results, strict=True)
                 for parameter, parts in zip(parameters, zip(*gradients, strict=True), strict=True):
                     # Fused Adam ignores strides, and would give a transposed gradient's entries to the wrong weights.
                     parameter.grad = (sum(parts[1:], parts[0]) / len(parts)).contiguous()
-                torch.nn.utils.clip_grad_norm_(parameters, self.max_grad_norm, foreach=True)
+                torch.nn.utils.clip_grad_norm_(parameters, self.max_grad_norm)
                 self.policy.optimizer.step()
-                for name in figures[0]:
-                    self.logger.record_mean(f"train/{name}", sum(each[name] for each in figures) / len(figures))
+                for name in dict.fromkeys(name for each in figures for name in each):
+                    self.logger.record_mean(f"train/{name}", sum(each.get(name, 0) for each in figures) / len(figures))
             self._n_updates += 1
+
+    def _differentiate(self, group: Rollout, parameters: Sequence[Tensor]) -> tuple[Gradients, dict[str, float]]:
+        """The gradients of some sequences' loss, and their figures for the curves."""
+        batch = LossBatch.of(group, self.opponents, self.gamma, self.num_timesteps, self.device)
+        state = torch.as_tensor(group.initial_states, device=self.device)
+        masks = None if group.masks.all() else batch.masks
+        outputs, _ = self.policy.network(batch.features, state, group.starts[:, :-1].T, masks)
+        terms, figures = ppo_terms(batch, outputs, self.settings, self.all_action)
+        if self.user_loss:
+            gradients, terms = self.user_loss.differentiate(batch, outputs.output, terms, parameters)
+        else:
+            gradients = gradients_of(terms, parameters)
+        figures |= {f"{name}_loss": term for name, term in terms.items()}
+        return gradients, {name: float(figure.detach()) for name, figure in figures.items()}
 
     def _minibatches(self) -> list[list[Rollout]]:
         """Each in groups, for threads to share out."""
         minibatches = min(self.settings.minibatches, self.n_envs)
-        size = GROUP_SIZE
-        if isinstance(self.shape, NetworkFactory):
-            size = min(size, math.ceil(GROUP_ROUNDS / self.n_steps), math.ceil(self.n_envs / minibatches / 2))
+        size = self.kind.group_size(self.n_envs / minibatches, self.n_steps)
         groups_each = math.ceil(self.n_envs / minibatches / size) if self.device.type == "cpu" else 1
         groups = [self.rollout.part(slice(*part)) for part in split(self.n_envs, minibatches * groups_each)]
         return [groups[start:stop] for start, stop in split(len(groups), minibatches)]

@@ -17,6 +17,7 @@ from throwdown.envs.batch import MatchBatch
 from throwdown.envs.batched_matches import MatchSlot
 from throwdown.game.referee import MAX_MOVES, MatchState
 from throwdown.training.networks.user_network import UserNetwork
+from throwdown.training.ppo.collector import Arrays, Collector, Endings, OpponentIndex
 from throwdown.training.ppo.copy_stepper import CopyStepper
 from throwdown.training.ppo.recording import play_and_record, seed_learner
 from throwdown.training.ppo.rollout import Rollout
@@ -27,9 +28,10 @@ class Scratch(Record):
     stage_game: StageGame
 
 
-class BatchedCollector:
-    def __init__(self, batch: MatchBatch, network: UserNetwork, all_action: bool) -> None:
-        self.matches, self.observer, self.all_action = batch.matches, batch.observer, all_action
+class BatchedCollector(Collector):
+    def __init__(self, network: UserNetwork, batch: MatchBatch, opponents: OpponentIndex, all_action: bool) -> None:
+        self.network, self.matches, self.observer = network, batch.matches, batch.observer
+        self.opponents, self.all_action = opponents, all_action
         self.state = network.blank_state(len(batch.matches))[0].detach().clone()
         self.copies = CopyStepper(batch, network)
         self._solutions, self._scratch = solution_of(batch.rules).base, np.zeros(1, Scratch.dtype)
@@ -38,14 +40,15 @@ class BatchedCollector:
             self._start_match(index)
 
     @torch.no_grad()
-    def collect(self, network: UserNetwork, rollout: Rollout) -> list[dict[int, dict[str, Any]]]:
-        """Fill the rollout. For each of its steps, gives the info of the matches that ended there."""
+    def collect(self, rollout: Rollout) -> Endings:
         matches, endings = self.matches, []
         matches.require_in_play()
-        rollout.opening_states[0] = self.state.cpu().numpy()
+        rollout.initial_states[0] = self.state.cpu().numpy()
+        for index in range(len(matches)):
+            self.opponents.record(rollout, matches, index, 0)
         for step in range(length := rollout.actions.shape[1]):
             rollout.features[:, step] = self.observer.features
-            logits, self.state = self._evaluate(network, rollout, step)
+            logits, self.state = self._evaluate(rollout, step)
             self.copies.step()
             for index in matches.seats:
                 matches.ask(index)
@@ -56,29 +59,41 @@ class BatchedCollector:
             self.observer.look(0, len(matches))
             for index in matches.seats:
                 matches.tell(index)
-            endings.append(self._end_matches(network, rollout, step, self._ended[:count]))
-        self._evaluate(network, rollout, length)
+            endings.append(self._end_matches(rollout, step, self._ended[:count]))
+        self._evaluate(rollout, length)
         return endings
 
-    def _evaluate(self, network: UserNetwork, rollout: Rollout, step: int) -> tuple[Floats, Tensor]:
+    def state_dict(self) -> Arrays:
+        return {
+            "observer": self.observer.memories,
+            "features": self.observer.features,
+            "network": self.state.cpu().contiguous().numpy(),
+            "copies' observer": self.copies.observer.memories,
+            "copies": self.copies.state.cpu().contiguous().numpy(),
+        }
+
+    def load_state_dict(self, arrays: Arrays) -> None:
+        self.state = torch.as_tensor(arrays["network"], device=self.state.device)
+        self.copies.state = torch.as_tensor(arrays["copies"], device=self.state.device)
+
+    def _evaluate(self, rollout: Rollout, step: int) -> tuple[Floats, Tensor]:
         starts = rollout.starts[:, step] = self.matches.states["played"] == 0
         if len(fresh := np.flatnonzero(starts)):
-            self.state[fresh] = network.blank_state(len(fresh))[0]
+            self.state[fresh] = self.network.blank_state(len(fresh))[0]
         features = torch.tensor(self.observer.features[None], device=self.state.device)
-        output, state = network.run(features, self.state)
+        output, state = self.network.run(features, self.state)
         rollout.values[:, step] = output.value[0].cpu().numpy()
         return np.ascontiguousarray(output.policy[0].cpu().numpy(), np.float32), state.contiguous()
 
-    def _end_matches(
-        self, network: UserNetwork, rollout: Rollout, step: int, ended: Longs
-    ) -> dict[int, dict[str, Any]]:
+    def _end_matches(self, rollout: Rollout, step: int, ended: Longs) -> dict[int, dict[str, Any]]:
         if len(cut := ended[~self.matches.states["over"][ended]]):
             features = torch.as_tensor(self.observer.features[None, cut], device=self.state.device)
-            rollout.cut_values[cut, step] = network.run(features, self.state[cut])[0].value[0].cpu().numpy()
+            rollout.cut_values[cut, step] = self.network.run(features, self.state[cut])[0].value[0].cpu().numpy()
         infos = {}
         for index in ended.tolist():
             infos[index] = self.matches.end_match(index).info()
             self.matches.start_match(index)
+            self.opponents.record(rollout, self.matches, index, step + 1)
             self.observer.start_over(index)
             self._start_match(index)
         return infos

@@ -8,7 +8,6 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from throwdown.agents.agent import Agent
 from throwdown.agents.decision import AgentSettings, AgentState
 from throwdown.agents.entrant import CompiledAgent, agent_step
 from throwdown.agents.forward import MAX_WIDTH, logit_count
@@ -19,6 +18,7 @@ from throwdown.envs.batched_matches import BatchedMatches, MatchSlot
 from throwdown.game.referee import MatchState
 from throwdown.support.threads import ThreadPool, split
 from throwdown.training.networks.built_in import BuiltInNetwork
+from throwdown.training.ppo.collector import Arrays, Collector, Endings, OpponentIndex
 from throwdown.training.ppo.recording import play_and_record, seed_learner
 from throwdown.training.ppo.rollout import Rollout
 
@@ -38,27 +38,38 @@ class Learner(Record):
     memory: AgentState
 
 
-class CompiledCollector:
-    def __init__(self, matches: BatchedMatches, blank: Agent, all_action: bool, threads: ThreadPool) -> None:
-        self.matches, self.all_action, self.threads = matches, all_action, threads
-        self.entrant = CompiledAgent(blank, max_loss=None)
+class CompiledCollector(Collector):
+    """`entrant` is the network as a kernel, and is given the network's weights before each rollout."""
+
+    def __init__(
+        self,
+        network: BuiltInNetwork,
+        entrant: CompiledAgent,
+        matches: BatchedMatches,
+        opponents: OpponentIndex,
+        all_action: bool,
+        threads: ThreadPool,
+    ) -> None:
+        self.network, self.entrant, self.matches = network, entrant, matches
+        self.opponents, self.all_action, self.threads = opponents, all_action, threads
         settings: Any = self.entrant.settings(matches.rules)
         self._settings = settings.base  # An array is quicker to pass than a lone record.
         self._address = kernel_address(agent_step) if COMPILING else 0
         self.learners: Any = np.zeros(len(matches), Learner.dtype)
         self._bytes = self.learners.view(np.uint8).reshape(len(matches), -1)
         for index in range(len(self.matches)):
-            self._forget(index, 0)
+            self._start_match(index, 0)
 
-    def collect(self, network: BuiltInNetwork, rollout: Rollout) -> list[dict[int, dict[str, Any]]]:
-        """Fill the rollout. For each of its steps, gives the info of the matches that ended there."""
+    def collect(self, rollout: Rollout) -> Endings:
         self.matches.require_in_play()
-        self.entrant.set_weights(network.export_weights())
-        parts, _, hidden = rollout.opening_states.shape
-        rollout.opening_states[:] = self.learners["state_before"][:, :parts, :hidden].swapaxes(0, 1)
+        self.entrant.set_weights(self.network.export_weights())
+        parts, _, hidden = rollout.initial_states.shape
+        rollout.initial_states[:] = self.learners["state_before"][:, :parts, :hidden].swapaxes(0, 1)
         self.learners["step"] = 0
         steps, ended, length = self.learners["step"], self.learners["ended"], rollout.actions.shape[1]
-        endings: list[dict[int, dict[str, Any]]] = [{} for _ in range(length)]
+        endings: Endings = [{} for _ in range(length)]
+        for index in range(len(self.matches)):
+            self.opponents.record(rollout, self.matches, index, 0)
 
         parts_of_work = split(len(self.matches), PARTS_A_WORKER * self.threads.workers)
         self.threads.map(lambda part: self._advance(rollout, *part, False), parts_of_work)
@@ -68,7 +79,8 @@ class CompiledCollector:
                 if ended[index]:
                     endings[steps[index] - 1][index] = self.matches.end_match(index).info()
                     self.matches.start_match(index)
-                    self._forget(index, steps[index])
+                    self.opponents.record(rollout, self.matches, index, steps[index])
+                    self._start_match(index, steps[index])
                     self._advance(rollout, index, index + 1, False)
                 else:
                     self.matches.ask(index)
@@ -76,11 +88,14 @@ class CompiledCollector:
                     self.matches.tell(index)
         return endings
 
+    def state_dict(self) -> Arrays:
+        return {"learners": self.learners}
+
     def _advance(self, rollout: Rollout, start: int, stop: int, asked: bool) -> None:
         arrays = self._settings, self.learners, self.matches.slots, self.matches.states
         _advance(self._address, *arrays, rollout, self.matches.match_bonus, self.all_action, start, stop, asked)
 
-    def _forget(self, index: int, step: int) -> None:
+    def _start_match(self, index: int, step: int) -> None:
         self._bytes[index] = 0
         self.learners["step"][index] = step
         seed_learner(self.matches, index)

@@ -1,47 +1,51 @@
-"""The loss of one group of sequences."""
+"""PPO's loss, as terms that add up to it."""
 
-import numpy as np
+from collections.abc import Sequence
+
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 from throwdown.training.config import PpoConfig
-from throwdown.training.ppo.rollout import UNKNOWN, Rollout
+from throwdown.training.networks.base import Distributions
+from throwdown.training.ppo.batch import LossBatch
+from throwdown.training.ppo.rollout import UNKNOWN
+
+Terms = dict[str, Tensor]
+Gradients = tuple[Tensor, ...]
 
 
-def ppo_loss(
-    network: nn.Module, group: Rollout, settings: PpoConfig, all_action: bool, device: torch.device
-) -> tuple[Tensor, dict[str, float]]:
-    """The loss, and its parts for the curves."""
+def ppo_terms(batch: LossBatch, outputs: Distributions, settings: PpoConfig, all_action: bool) -> tuple[Terms, Terms]:
+    """The weighted terms of the loss, and some more figures for the curves."""
+    log_probs, probs = outputs.log_probs, outputs.log_probs.exp()
 
-    def by_round(array: np.ndarray) -> Tensor:
-        return torch.as_tensor(array, device=device).transpose(0, 1).contiguous()
-
-    state = torch.as_tensor(group.opening_states, device=device)
-    masks = None if group.masks.all() else by_round(group.masks)
-    outputs, _ = network(by_round(group.features), state, group.starts[:, :-1].T, masks)
-    log_mix, mix = outputs.log_mix, outputs.log_mix.exp()
-
-    advantages = by_round(group.advantages)
-    ratio = mix.gather(0, by_round(group.actions)[None])[0] / by_round(group.chances)
+    ratio = probs.gather(0, batch.actions[None])[0] / batch.old_probs
     clipped = ratio.clamp(1 - settings.clip, 1 + settings.clip)
-    policy_loss = -torch.min(ratio * advantages, clipped * advantages).mean()
+    policy_loss = -torch.min(ratio * batch.advantages, clipped * batch.advantages).mean()
     if all_action:
         # These rewards do not depend on the move sampled, so the advantages hold only its later effects.
-        expected_payoff = (mix * by_round(group.payoffs).movedim(-1, 0)).sum(0).mean()
+        expected_payoff = (probs * batch.payoffs.movedim(-1, 0)).sum(0).mean()
         policy_loss = settings.future_weight * policy_loss - expected_payoff
 
-    returns = by_round(group.values[:, :-1]) + (1 - settings.gamma) * advantages
-    value_loss = (outputs.value - returns).square().mean()
+    value_loss = (outputs.output.value - batch.returns).square().mean()
 
-    entropy = -(mix * log_mix).sum(0).mean()
-    divergence = -entropy if outputs.log_prior is None else -entropy - (mix * outputs.log_prior).sum(0).mean()
+    entropy = -(probs * log_probs).sum(0).mean()
+    divergence = -entropy if outputs.log_prior is None else -entropy - (probs * outputs.log_prior).sum(0).mean()
 
-    loss = policy_loss + settings.value_weight * value_loss + settings.entropy * divergence
-    figures = {"policy_loss": policy_loss, "value_loss": value_loss, "entropy": entropy}
+    terms = {
+        "policy": policy_loss,
+        "value": settings.value_weight * value_loss,
+        "entropy": settings.entropy * divergence,
+    }
+    figures = {"entropy": entropy}
     if outputs.log_forecast is not None:
-        theirs = by_round(group.their_moves)
-        log_likelihood = outputs.log_forecast.gather(0, theirs.clamp(min=0)[None])[0]
-        figures["prediction_loss"] = -(log_likelihood * (theirs != UNKNOWN)).mean()
+        log_likelihood = outputs.log_forecast.gather(0, batch.opponent_moves.clamp(min=0)[None])[0]
+        figures["prediction_loss"] = -(log_likelihood * (batch.opponent_moves != UNKNOWN)).mean()
         figures["prediction_accuracy"] = (log_likelihood == outputs.log_forecast.amax(0)).float().mean()
-        loss = loss + settings.prediction_weight * figures["prediction_loss"]
-    return loss, {name: float(figure.detach()) for name, figure in figures.items()}
+        terms["forecast"] = settings.prediction_weight * figures["prediction_loss"]
+    return terms, figures
+
+
+def gradients_of(terms: Terms, parameters: Sequence[Tensor]) -> Gradients:
+    """The gradients of the terms' sum."""
+    first, *others = terms.values()
+    return torch.autograd.grad(sum(others, first), parameters, materialize_grads=True)

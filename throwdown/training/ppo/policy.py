@@ -8,8 +8,7 @@ from gymnasium import spaces
 from stable_baselines3.common.policies import BasePolicy
 from stable_baselines3.common.type_aliases import Schedule
 
-from throwdown.training.networks.built_in import BuiltInNetwork
-from throwdown.training.networks.user_network import UserNetwork
+from throwdown.training.networks.base import PolicyNetwork
 
 
 class SequencePolicy(BasePolicy):
@@ -18,7 +17,7 @@ class SequencePolicy(BasePolicy):
         observation_space: spaces.Box,
         action_space: spaces.Discrete,
         lr_schedule: Schedule,
-        network: BuiltInNetwork | UserNetwork,
+        network: PolicyNetwork,
     ) -> None:
         super().__init__(observation_space, action_space)
         self.network = network
@@ -41,11 +40,11 @@ class SequencePolicy(BasePolicy):
             else torch.as_tensor(action_masks, device=self.device).bool().reshape(1, count, -1)
         )
         with torch.no_grad():
-            memory = self.network.blank_state(count) if state is None else torch.as_tensor(state, device=self.device)
-            outputs, memory = self.network(features, memory, starts.reshape(1, count), masks)
-        mix = outputs.log_mix[:, 0].T.exp().cpu()
-        actions = mix.argmax(1) if deterministic else torch.multinomial(mix, 1)
-        return actions.numpy().reshape(observation.shape[:-1]), memory.cpu().numpy()
+            hidden = self.network.blank_state(count) if state is None else torch.as_tensor(state, device=self.device)
+            outputs, hidden = self.network(features, hidden, starts.reshape(1, count), masks)
+        probs = outputs.log_probs[:, 0].T.exp().cpu()
+        actions = probs.argmax(1) if deterministic else torch.multinomial(probs, 1)
+        return actions.numpy().reshape(observation.shape[:-1]), hidden.cpu().numpy()
 
     def _predict(self, observation: Any, deterministic: bool = False) -> torch.Tensor:
         return torch.as_tensor(self.predict(observation.cpu().numpy(), deterministic=deterministic)[0])

@@ -4,7 +4,7 @@ from throwdown.agents.stage_game import StageGame
 from throwdown.compiled.jit import kernel
 from throwdown.compiled.records import Doubles
 from throwdown.envs.batched_matches import BatchedMatches, MatchSlot, play_slot, thrown_move
-from throwdown.game.referee import DYNAMITE, MatchState
+from throwdown.game.referee import DYNAMITE, MatchState, utility
 from throwdown.support.seeds import derive_seed
 from throwdown.training.ppo.rollout import UNKNOWN, Rollout
 
@@ -29,9 +29,9 @@ def play_and_record(
     index, step = place
     if state.has_dynamite:
         rollout.masks[index, step, DYNAMITE] = state.my_sticks > 0
-    rollout.actions[index, step], rollout.chances[index, step] = action, mix[action]
+    rollout.actions[index, step], rollout.probs[index, step] = action, mix[action]
 
-    lead = state.my_score - state.their_score
+    before = utility(state)
     ended = play_slot(slot, state, action, match_bonus)
 
     theirs = thrown_move(slot, state)
@@ -40,8 +40,8 @@ def play_and_record(
         payoff = 0.0 if theirs == UNKNOWN else stage_game.gain[move, theirs]
         rollout.payoffs[index, step, move] = payoff
         expected_payoff += mix[move] * payoff
-    bonus = slot.reward - (state.my_score - state.their_score - lead)
-    rollout.their_moves[index, step] = theirs
+    bonus = slot.reward - (utility(state) - before)
+    rollout.opponent_moves[index, step] = theirs
     rollout.rewards[index, step] = expected_payoff + bonus if all_action else slot.reward
     rollout.cut_values[index, step] = 0
     return ended

@@ -12,16 +12,18 @@ UNKNOWN = -1
 class Rollout(NamedTuple):
     """Arrays are (match, round, ...)."""
 
-    opening_states: Floats
+    initial_states: Floats
     """(part, match, ...): the network's state before the first round."""
     features: Floats
     masks: np.ndarray
     actions: Longs
-    chances: Floats
-    """Of the action, under the policy that chose it."""
+    probs: Floats
+    """The probability of the action, under the policy that chose it."""
     rewards: Floats
-    their_moves: Longs
+    opponent_moves: Longs
     """UNKNOWN where the environment does not tell, and then `payoffs` are zero."""
+    opponents: Longs
+    """Each one's number in an `OpponentIndex`, or UNKNOWN likewise."""
     payoffs: Floats
     """What each of my moves would have gained against the move that came."""
     starts: np.ndarray
@@ -35,13 +37,14 @@ class Rollout(NamedTuple):
     def blank(cls, states: np.ndarray, length: int, n_features: int, moves: int) -> "Rollout":
         rounds, with_next = (states.shape[1], length), (states.shape[1], length + 1)
         return cls(
-            opening_states=np.zeros(states.shape, states.dtype),
+            initial_states=np.zeros(states.shape, states.dtype),
             features=np.zeros((*rounds, n_features), np.float32),
             masks=np.ones((*rounds, moves), bool),
             actions=np.zeros(rounds, np.int64),
-            chances=np.zeros(rounds, np.float32),
+            probs=np.zeros(rounds, np.float32),
             rewards=np.zeros(rounds, np.float32),
-            their_moves=np.full(rounds, UNKNOWN, np.int64),
+            opponent_moves=np.full(rounds, UNKNOWN, np.int64),
+            opponents=np.full(rounds, UNKNOWN, np.int64),
             payoffs=np.zeros((*rounds, moves), np.float32),
             starts=np.zeros(with_next, bool),
             values=np.zeros(with_next, np.float32),
@@ -51,13 +54,14 @@ class Rollout(NamedTuple):
 
     def part(self, matches: slice) -> "Rollout":
         by_match: list[np.ndarray] = [array[matches] for array in self[1:]]
-        return Rollout(self.opening_states[:, matches], *by_match)
+        return Rollout(self.initial_states[:, matches], *by_match)
 
     def estimate_advantages(self, gamma: float, gae_lambda: float) -> None:
         """Generalised advantage estimation (Schulman et al., 2016), in points."""
-        values, going_on = self.values / (1 - gamma), ~self.starts[:, 1:]
-        following = np.where(going_on, values[:, 1:], self.cut_values / (1 - gamma))
-        surprises = self.rewards + gamma * following - values[:, :-1]
-        later = 0.0
-        for step in reversed(range(surprises.shape[1])):
-            later = self.advantages[:, step] = surprises[:, step] + gamma * gae_lambda * going_on[:, step] * later
+        values, nonterminal = self.values / (1 - gamma), ~self.starts[:, 1:]
+        next_values = np.where(nonterminal, values[:, 1:], self.cut_values / (1 - gamma))
+        deltas = self.rewards + gamma * next_values - values[:, :-1]
+        advantage = 0.0
+        for step in reversed(range(deltas.shape[1])):
+            advantage = deltas[:, step] + gamma * gae_lambda * nonterminal[:, step] * advantage
+            self.advantages[:, step] = advantage

@@ -21,13 +21,12 @@ from throwdown.support.errors import InputError
 from throwdown.support.files import remove_partial_files, write_whole
 from throwdown.support.threads import ThreadPool
 from throwdown.training.league.matchmaker import SNAPSHOTS
+from throwdown.training.ppo.collector import Arrays
 from throwdown.training.run.interruption import Interrupted
 from throwdown.training.run.trainer import Trainer
 
 FORMAT_VERSION = 2
 STATE_FILE = "state.safetensors"
-
-Arrays = dict[str, np.ndarray]
 
 
 class Checkpoints(BaseCallback):
@@ -63,7 +62,7 @@ def save_checkpoint(trainer: Trainer, run: Path) -> None:
         for index in optimizer
         for key, value in optimizer[index].items()
     }
-    for snapshot in trainer.league.selves(SNAPSHOTS):
+    for snapshot in trainer.league.copies(SNAPSHOTS):
         arrays |= {f"{snapshot.name}/{key}": value for key, value in snapshot.weights.items()}
     matches = _match_arrays(trainer)
     with closing(ThreadPool(trainer.workers)) as threads:
@@ -99,7 +98,7 @@ def restore_checkpoint(trainer: Trainer, run: Path) -> None:
         index, key = name.split("/")
         state.setdefault(int(index), {})[key] = torch.tensor(array)
     optimizer.load_state_dict(optimizer.state_dict() | {"state": state})
-    for snapshot in trainer.league.selves(SNAPSHOTS):
+    for snapshot in trainer.league.copies(SNAPSHOTS):
         snapshot.set_weights(_under(snapshot.name, arrays))
     trainer.league.snapshots_taken = description["snapshots_taken"]
     trainer.league.snapshot_scores = description["snapshot_scores"]
@@ -140,13 +139,13 @@ def _checksum(arrays: Arrays) -> int:
 
 
 def _match_arrays(trainer: Trainer) -> Arrays:
-    """The matches in play, as the very arrays that they live in."""
+    """The matches in play, as arrays to store, or to overwrite with what was stored."""
     matches = trainer.matches
     programs = {index: opponent.program for index, opponent in matches.opponents.items() if opponent.program}
     return {
         "states": matches.states,
         "tables": matches.slots,
-        **trainer.algorithm.memories(),
+        **trainer.model.match_state(),
         **{f"opponent {index}": program.memory.base for index, program in programs.items()},
     }
 
@@ -167,13 +166,13 @@ def _restore_matches(trainer: Trainer, description: dict[str, Any], packed: Arra
             for mine, theirs in saved["rounds"]:
                 seat.choose()
                 seat.tell(mine, theirs)
-    trainer.algorithm.matches_seated()
-    addresses = matches.slots["opponent"].copy()
-    for name, array in _match_arrays(trainer).items():
+    trainer.model.start_collecting()
+    addresses, arrays = matches.slots["opponent"].copy(), _match_arrays(trainer)
+    for name, array in arrays.items():
         if name in packed:
             _bytes_of(array)[:] = np.frombuffer(zlib.decompress(packed[name].data), np.uint8)
     matches.slots["opponent"] = addresses
-    trainer.algorithm.memories_written()
+    trainer.model.load_match_state(arrays)
 
 
 def _code_hash() -> str:

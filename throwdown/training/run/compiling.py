@@ -5,9 +5,7 @@ import functools
 from collections.abc import Iterator
 from concurrent.futures import wait
 
-from throwdown.agents.entrant import agent_step
 from throwdown.compiled.jit import is_uncompiled
-from throwdown.compiled.pointers import kernel_address
 from throwdown.engine.program import CompiledEntrant
 from throwdown.roster import resolve
 from throwdown.tournament.match import compile_kernels
@@ -26,8 +24,9 @@ def compiling_in_parallel(config: Config, pool: OpponentPool, workers: int) -> I
     with contextlib.closing(LocalPool(functools.partial(compile_kernels, rules=rules), 1)) as other_process:
         futures = [other_process.submit(opponent) for opponent in waiting]
         yield
-        if not config.network.factory:
-            kernel_address(agent_step)
+        from throwdown.training.ppo.kinds import kind_of
+
+        kind_of(config.network_shape(pool.start)).compile()
         # The two processes work toward each other, and each finds in the cache what the other has done.
         for opponent in reversed(waiting):
             compile_kernels(opponent, rules)

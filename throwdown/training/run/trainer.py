@@ -1,8 +1,8 @@
 """A learner, its league and its matches, put together from a config."""
 
 import contextlib
+import functools
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 import torch
@@ -11,8 +11,6 @@ from stable_baselines3.common.logger import Logger
 
 from throwdown.agents import Agent
 from throwdown.agents.agent import Weights
-from throwdown.agents.graph import GraphNetwork
-from throwdown.agents.shapes import NetworkShape
 from throwdown.envs.batch import MatchBatch
 from throwdown.envs.batched_matches import BatchedMatches
 from throwdown.envs.vec_env import MatchVecEnv
@@ -21,8 +19,9 @@ from throwdown.support.seeds import derive_seed, seed_or_random
 from throwdown.training.config import Config
 from throwdown.training.league.matchmaker import League
 from throwdown.training.league.opponent_pool import OpponentPool
-from throwdown.training.networks.factory import NetworkFactory
-from throwdown.training.run.algorithms import ALGORITHMS
+from throwdown.training.ppo import SequencePPO
+from throwdown.training.ppo.kinds import kind_of
+from throwdown.training.ppo.stock import StockPPO
 
 
 class Trainer:
@@ -33,31 +32,35 @@ class Trainer:
         self.config = config = config.model_copy(update={"seed": seed_or_random(config.seed)})
         self.seed, self.rules, self.workers = config.seed or 0, config.parsed_rules(), workers
         _require_device(config.device)
-        self.pool = pool or OpponentPool.of(config)
-        start = self.pool.start
-        self._blank = replace(start, rules=self.rules) if start else _blank_agent(config)
-        self.league = League(config.league, self.rules, self._blank, self.pool, self.seed)
+        self.pool = pool = pool or OpponentPool.of(config)
+        self.observation = pool.start.observation if pool.start else config.parsed_observation()
+        shape = config.network_shape(pool.start)
+        new_copy = functools.partial(kind_of(shape).new_copy, self.rules, self.observation)
+        self.league = League(config.league, self.rules, new_copy, self.seed, pool.weighted_players(), pool.held_out)
         # Short sequences should show every part of a match; whole ones are best left whole.
         stagger = config.ppo.sequence < self.rules.rounds
         self.matches = BatchedMatches(config.ppo.matches, self.rules, self.league, config.match_bonus, stagger)
-        self.env = MatchVecEnv(MatchBatch(self.matches, self._blank.observation))
-        built_in = self._blank.network if isinstance(self._blank.network, NetworkShape) else None
-        shape = built_in or self.pool.factory or config.network_shape()
-        self.algorithm = ALGORITHMS[config.algorithm](self.env, shape, config, self.seed, workers)
-        self.model = self.algorithm.model
+        self.env = MatchVecEnv(MatchBatch(self.matches, self.observation))
+        self.model: SequencePPO | StockPPO
+        if config.algorithm == "ppo":
+            self.model = SequencePPO(
+                self.env, shape, config.ppo, None, self.seed, config.device, workers, families=self.league.families()
+            )
+        else:
+            self.model = StockPPO(self.env, shape, config.ppo, self.seed, config.device)
         self.model.set_logger(Logger(None, []))
-        if start:
-            self.algorithm.import_weights(start.weights)
-        self.league.follow(self.algorithm.export_weights(), 0)
-        self.algorithm.reset(derive_seed(self.seed, "matches"))
+        if pool.start:
+            self.model.import_weights(pool.start.weights)
+        self.league.update(self.model.export_weights(), 0)
+        self.model.reset_matches(derive_seed(self.seed, "matches"))
 
     @property
     def steps(self) -> int:
         return self.model.num_timesteps
 
     def weights(self) -> Weights:
-        """They are checked, so that a run that diverges stops, and keeps its last sound checkpoint."""
-        weights = self.algorithm.export_weights()
+        """The network's weights. They are checked, so that a run that diverges keeps its last sound checkpoint."""
+        weights = self.model.export_weights()
         if not all(np.isfinite(array).all() for array in weights.values()):
             raise InputError(
                 f"training diverged by step {self.steps:,}; lower ppo.learning_rate or the losses' weights"
@@ -65,14 +68,15 @@ class Trainer:
         return weights
 
     def agent(self) -> Agent:
-        met = dict.fromkeys([*self._blank.trained_against, *self.league.scripted_names()])
-        return replace(
-            self._blank,
+        met_before = self.pool.start.trained_against if self.pool.start else ()
+        return Agent(
+            rules=self.rules,
+            observation=self.observation,
             weights=self.weights(),
-            network=self.algorithm.stored_network(),
+            network=self.model.stored_network(),
             steps=self.steps,
             seed=self.seed,
-            trained_against=tuple(met),
+            trained_against=tuple(dict.fromkeys([*met_before, *self.league.scripted_names()])),
             config=self.config.model_dump(),
         )
 
@@ -80,7 +84,7 @@ class Trainer:
         """Spend what is left of the budget."""
         with _one_torch_thread():
             remaining = self.config.steps - self.steps
-            self.model.learn(remaining, [*(callbacks or []), _Upkeep(self)], None, reset_num_timesteps=False)  # type: ignore[arg-type]
+            self.model.learn(remaining, [*(callbacks or []), BeforeRollout(self)], None, reset_num_timesteps=False)  # type: ignore[arg-type]
 
     def close(self) -> None:
         self.env.close()
@@ -88,17 +92,18 @@ class Trainer:
             opponent.close()
 
 
-class _Upkeep(BaseCallback):
+class BeforeRollout(BaseCallback):
     def __init__(self, trainer: Trainer) -> None:
         super().__init__()
         self.trainer = trainer
 
     def _on_rollout_start(self) -> None:
         trainer = self.trainer
-        trainer.league.follow(trainer.weights(), trainer.steps)
+        trainer.league.update(trainer.weights(), trainer.steps)
         # RecurrentPPO draws from the global generators; seeding them by the step lets it resume exactly.
         seed = derive_seed(trainer.seed, "rollout", trainer.steps) % 2**32
-        torch.default_generator.manual_seed(seed)
+        # A device has a generator of its own. Seeding them all is slower, so the CPU alone is spared that.
+        (torch.default_generator if self.model.device.type == "cpu" else torch).manual_seed(seed)
         np.random.seed(seed)
 
     def _on_step(self) -> bool:
@@ -122,11 +127,3 @@ def _require_device(name: str) -> None:
             torch.zeros(1, device=name).cpu()
     except Exception as error:
         raise InputError(f'torch cannot use the device "{name}" here; try device: cpu') from error
-
-
-def _blank_agent(config: Config) -> Agent:
-    rules, observation, shape = config.parsed_rules(), config.parsed_observation(), config.network_shape()
-    if isinstance(shape, NetworkFactory):
-        return Agent(rules, observation, GraphNetwork(shape.spec, shape.options), {})
-    sizes = shape.weight_shapes(observation.layout(rules))
-    return Agent(rules, observation, shape, {name: np.zeros(size, np.float32) for name, size in sizes.items()})

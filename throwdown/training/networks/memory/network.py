@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import statistics
 
 import torch
 from torch import Tensor, nn
@@ -31,17 +32,17 @@ class MemoryNetwork(nn.Module):
     """It reads the `moves` observation. Heads whose table would have more than `slots` rows are left out."""
 
     payoffs: Tensor
+    replies: Tensor
     counter: Tensor
 
     def __init__(self, features: int, moves: int, payoffs: PayoffTable, width: int = 96, slots: int = 125) -> None:
         super().__init__()
         self.moves, self.moves_seen = moves, features // (2 * moves + 2) * 2
         table = torch.tensor(payoffs, dtype=torch.float32)
-        centred = table - table.mean(0) - table.mean(1, keepdim=True)
         self.register_buffer("payoffs", table / table.abs().max().clamp(min=1e-6), persistent=False)
-        self.register_buffer(
-            "counter", centred * math.sqrt(moves - 1) / centred.norm().clamp(min=1e-6), persistent=False
-        )
+        # In a zero-sum game these two are equal. Elsewhere only the lead's table turns a guess at right angles.
+        self.register_buffer("replies", _centred(table - statistics.fmean(itertools.chain(*payoffs))), persistent=False)
+        self.register_buffer("counter", _centred((table - table.T) / 2), persistent=False)
 
         heads = [
             head
@@ -117,7 +118,7 @@ class MemoryNetwork(nn.Module):
         logits = excess * (by_count + by_share / (total + 1e-3))
         shares = excess / (total + self.prior_count())
         commonest = self._pick(logits + GAIN * self.tie_break)
-        best_reply = self._pick(self.counter @ logits)
+        best_reply = self._pick(self.replies @ logits)
         direct = self._pick(self.direct(encoded).unflatten(2, (self.moves, -1)))
         readings = [side for reading in (shares, commonest, best_reply) for side in reading.unbind(2)]
         return torch.cat([*readings, corners[:, :, : self.echoes].transpose(2, 3), direct], 3)
@@ -134,3 +135,9 @@ class MemoryNetwork(nn.Module):
         forecast = 0.5 * (votes.transpose(0, 1) * gates[:, :, None]).sum(3) + 0.3 * forecast_bias
         sharpness = SHARPNESS_AT_ZERO * (SHARPNESS_RANGE * (sharpness / SHARPNESS_RANGE).tanh()).exp()
         return Output(0.3 * policy_bias + sharpness * (forecast.softmax(2) @ self.payoffs.T), value[..., 0], forecast)
+
+
+def _centred(table: Tensor) -> Tensor:
+    """A table whose mean is zero, less its rows' and columns' means, and scaled to keep a guess's length."""
+    centred = table - table.mean(0) - table.mean(1, keepdim=True)
+    return centred * math.sqrt(len(table) - 1) / centred.norm().clamp(min=1e-6)

@@ -22,8 +22,8 @@ class VoteLayer(nn.Module):
     """Gives a vote for each group of guesses at each rate of fading.
 
     A guess need not be right to be useful: the opponent may be playing its counter, or avoiding it. So the moves that
-    came are regressed on the guess and on the guess's payoffs. The two are orthogonal in any symmetric zero-sum game,
-    so the regression is two ratios. A softmax over the fits then weighs the corrected guesses.
+    came are regressed on the guess and on the lead that each move takes against it. The two are orthogonal in any
+    symmetric game, so the regression is two ratios. A softmax over the fits then weighs the corrected guesses.
     """
 
     def __init__(self, moves: int, groups: int, members: int, rates: list[float]) -> None:
@@ -37,7 +37,7 @@ class VoteLayer(nn.Module):
     def forward(
         self, guesses: Tensor, came: Tensor, counter: Tensor, state: list[Tensor]
     ) -> tuple[Votes, list[Tensor]]:
-        """`guesses` are (match, round, move, guess), `came` is the last move, and `counter` the scaled payoffs."""
+        """`guesses` are (match, round, move, guess), `came` is the last move, and `counter` the scaled leads."""
         last_guesses, sums = state
         earlier = a_round_ago(guesses, last_guesses)
         terms = torch.cat([torch.stack([came, came @ counter], 2) @ earlier, (earlier * earlier).sum(2, True)], 2)
