@@ -12,7 +12,8 @@ import safetensors
 import safetensors.numpy
 
 from throwdown.agents.built_in import BuiltInSeat, Weights, build_settings
-from throwdown.agents.graph import GraphNetwork, GraphSeat
+from throwdown.agents.graph import GraphNetwork, GraphStepper
+from throwdown.agents.graph_seats import GraphSeat
 from throwdown.agents.history import MovesLike, NextRound, checked_rounds
 from throwdown.agents.names import agent_files, existing_path
 from throwdown.agents.shapes import NetworkShape, Observation
@@ -32,7 +33,7 @@ _VERSION_2_WORDS = frozenset(("classic", "similar", "given", "rewarded"))
 MOST_CHOICES = 6
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Agent:
     """A trained network, with the observation that it reads."""
 
@@ -65,7 +66,7 @@ class Agent:
         `max_loss` is the guard's bound, as in a match; None shows the network's own mix.
         """
         rules = self.rules if rules is None else parse_rules(rules)
-        self.check_rules(rules)
+        self.check_rules(rules, max_loss=max_loss)
         rounds, seat = checked_rounds(mine, theirs, rules), self.seat(rules, max_loss, seed=0)
         for pair in rounds:
             seat.choose()
@@ -77,11 +78,14 @@ class Agent:
         """Its play in one match, under rules that have passed `check_rules`."""
         require_max_loss(max_loss)
         if isinstance(self.network, GraphNetwork):
-            return GraphSeat(self.network, self.observation, rules, max_loss, seed)
+            return GraphSeat(GraphStepper(self.network, rules.moves), self.observation, rules, max_loss, seed)
         return BuiltInSeat(build_settings(self.observation, self.network, self.weights, rules, max_loss), rules, seed)
 
-    def check_rules(self, rules: Rules, name: str = "agent") -> None:
-        """Raise `InputError` if it cannot play under `rules`. The message calls it `name`."""
+    def check_rules(self, rules: Rules, name: str = "agent", max_loss: float | None = None) -> None:
+        """Raise `InputError` if it cannot play under `rules`. The message calls it `name`.
+
+        Where both can gain there is no guard: the usual `max_loss` is left out, and any other is refused.
+        """
         trained = self.rules
         if (rules.game.names, rules.has_dynamite) != (trained.game.names, trained.has_dynamite):
             raise InputError(
@@ -92,11 +96,8 @@ class Agent:
         if self.observation.bank:
             rules.require_classic_moves(f'"{name}" reads the bank of predictors, which')
         require_solvable(rules)
-        if isinstance(self.network, GraphNetwork):
-            try:
-                self.network.check(int(self.observation.layout(rules).length), rules.moves)
-            except InputError as error:
-                raise InputError(f'"{name}" cannot play: {error}') from error
+        if max_loss not in (None, DEFAULT_MAX_LOSS):
+            rules.require_zero_sum("the guard")
 
     def to_bytes(self) -> bytes:
         arrays: dict[str, Any] = {name: np.asarray(array, order="C") for name, array in self.weights.items()}
@@ -168,7 +169,7 @@ def read_agent(path: Path) -> Agent:
         description = json.loads(header["__metadata__"][METADATA_KEY])
         if (version := description["version"]) <= FORMAT_VERSION:
             return _checked_agent(description, weights)
-    except (ValueError, KeyError, TypeError, AttributeError, OverflowError) as error:
+    except (ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError) as error:
         cause = f"it lacks {error}" if isinstance(error, KeyError) else error
         raise InputError(f"{path} is a damaged agent file: {cause}") from error
     raise InputError(f"{path} has agent format {version}, and this Throwdown reads up to {FORMAT_VERSION}; upgrade it")
@@ -185,6 +186,8 @@ def _checked_agent(description: dict[str, Any], weights: Weights) -> Agent:
     network: NetworkShape | GraphNetwork
     if _MODEL in weights:
         model, state = weights.pop(_MODEL).tobytes(), weights.pop(_INITIAL_STATE)
+        if state.shape[:1] != (1,):
+            raise InputError("its first state is not that of one match")
         stored = description["network"]
         network = GraphNetwork(str(stored["factory"]), dict(stored["options"]), model, state)
     else:

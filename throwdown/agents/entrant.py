@@ -5,13 +5,16 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from throwdown.agents.agent import Agent, load_agent, read_agent
 from throwdown.agents.built_in import BuiltInSeat, Weights, agent_step, build_settings, lay_out_weights
 from throwdown.agents.decision import AgentSettings
-from throwdown.agents.graph import GraphSeat
+from throwdown.agents.graph import GraphNetwork, GraphStepper
+from throwdown.agents.graph_seats import GraphSeat, GraphSeats
 from throwdown.agents.names import SHIPPED, champion_file
 from throwdown.agents.shapes import NetworkShape
-from throwdown.agents.strategy import DEFAULT_MAX_LOSS, require_max_loss
+from throwdown.agents.strategy import DEFAULT_MAX_LOSS, FIRST_ROW, require_max_loss
 from throwdown.compiled.records import Doubles
 from throwdown.engine.program import CompiledEntrant, Program
 from throwdown.game.entrant import Entrant
@@ -42,11 +45,29 @@ class AgentEntrant(Entrant):
         self.trained_against = frozenset(agent.trained_against)
 
     def check_rules(self, rules: Rules) -> None:
-        self.agent.check_rules(rules, self.name)
+        self.agent.check_rules(rules, self.name, self.max_loss)
+        self.try_network(rules)
+
+    def try_network(self, rules: Rules) -> None:
+        """Play a round of a graph, so that a damaged one is refused before any match."""
+        if isinstance(network := self.agent.network, GraphNetwork):
+            features = np.zeros((1, self.agent.observation.layout(rules).length), np.float32)
+            try:
+                GraphStepper(network, rules.moves)(features, FIRST_ROW, np.ones(1, bool))
+            except InputError as error:
+                raise InputError(f'"{self.name}" cannot play: {error}') from error
 
     def seat(self, rules: Rules, seed: int) -> BuiltInSeat | GraphSeat:
-        self.check_rules(rules)
+        """Its play in one match, in this process."""
+        self.agent.check_rules(rules, self.name, self.max_loss)
         return self.agent.seat(rules, self.max_loss, seed)
+
+    def seats(self, rules: Rules, states: Any, seed: int) -> GraphSeats | None:
+        """A graph's play in any of an array of matches, in this process."""
+        if not isinstance(network := self.agent.network, GraphNetwork):
+            return None
+        step = GraphStepper(network, rules.moves, len(states))
+        return GraphSeats(step, self.agent.observation, rules, self.max_loss, states)
 
     def settings(self, rules: Rules) -> AgentSettings:
         """The record that its kernel reads."""
@@ -125,11 +146,16 @@ class AgentPlayer(Player):
 
 
 def load_entrant(path: Path, name: str, parameters: dict[str, str]) -> AgentEntrant:
+    return AgentEntrant(read_agent(path), name, parse_max_loss(name, parameters))
+
+
+def parse_max_loss(name: str, parameters: dict[str, str]) -> float | None:
     """`parameters` are as a user wrote them: `max_loss` is a number or `off`."""
     unguarded = parameters.get("max_loss", "").lower() in ("off", "none", "inf")
     given = {key: text for key, text in parameters.items() if not (unguarded and key == "max_loss")}
     max_loss = typed_parameters(name, given, {"max_loss": DEFAULT_MAX_LOSS})["max_loss"]
-    return AgentEntrant(read_agent(path), name, None if unguarded else max_loss)
+    require_max_loss(max_loss)
+    return None if unguarded else max_loss
 
 
 def champion_entrant(rules: Rules, parameters: dict[str, str]) -> AgentEntrant:

@@ -1,19 +1,28 @@
 """A network of the user's own, as an agent file holds it: one round as an ONNX graph, played by onnxruntime."""
 
 import functools
+import os
 from dataclasses import dataclass, field
+from types import ModuleType
 from typing import Any
 
 import numpy as np
 
-from throwdown.agents.observer import Observer
-from throwdown.agents.shapes import Observation
-from throwdown.agents.strategy import Strategy
-from throwdown.game.rules import Rules
 from throwdown.support.errors import InputError
 from throwdown.support.extras import import_extra
 
 INPUTS, OUTPUTS = ("features", "state"), ("policy", "forecast", "next_state")
+_SUBJECT = "an agent with a network of its own"
+
+# onnxruntime reads this as it starts, and would otherwise upload reports. All of our code that starts it imports this.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+
+
+def import_onnxruntime() -> ModuleType:
+    onnxruntime = import_extra("onnxruntime", "onnx", _SUBJECT)
+    # For a program that imported it before Throwdown.
+    onnxruntime.disable_telemetry_events()
+    return onnxruntime
 
 
 @dataclass(frozen=True)
@@ -22,60 +31,84 @@ class GraphNetwork:
     """The class that it was made from. Playing never imports it."""
     options: dict[str, Any]
     model: bytes = field(default=b"", repr=False)
-    """A whole ONNX model, weights included, from `INPUTS` to `OUTPUTS`, for one match."""
+    """A whole ONNX model, weights included, from `INPUTS` to `OUTPUTS`, for one match or for any number."""
     initial_state: np.ndarray = field(default_factory=lambda: np.zeros(0), repr=False, compare=False)
 
+    def __post_init__(self) -> None:
+        # A tensor names its file under this key, so few graphs need be parsed.
+        if b"location" in self.model and _has_external_data(_parsed(self.model)):
+            raise InputError("its ONNX graph reads other files as external data; a graph must hold all its weights")
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "session"}
+
     def run(self, features: np.ndarray, state: np.ndarray) -> list[np.ndarray]:
-        """The logits of the policy and of the forecast, and the next state."""
-        session, inputs = _session(self.model)
+        """The logits of the policy and of the forecast, and the next state, with a row for each match."""
+        session, inputs, is_batched = self.session
+        if len(features) > 1 and not is_batched:
+            rows = map(self.run, features[:, None], state[:, None])
+            return [np.concatenate(parts) for parts in zip(*rows, strict=True)]
         given = dict(zip(INPUTS, (features, state), strict=True))
         return session.run(OUTPUTS, {name: given[name] for name in inputs})
 
-    def check(self, features: int, moves: int) -> None:
-        """Play a round, so that a damaged graph is refused before any match."""
-        import_extra("onnxruntime", "onnx", "an agent with a network of its own")
+    @functools.cached_property
+    def session(self) -> tuple[Any, list[str], bool]:
+        """Looking it up compares whole models, which is too slow for every round."""
+        return _open_session(self.model)
+
+
+class GraphStepper:
+    """Runs a graph a round at a time, and keeps its state in each of `count` matches."""
+
+    def __init__(self, network: GraphNetwork, moves: int, count: int = 1) -> None:
+        self._network, self._moves = network, moves
+        self._states = np.repeat(network.initial_state, count, axis=0)
+
+    def __call__(self, features: np.ndarray, rows: np.ndarray, starts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The logits of the policy and of the forecast in the matches `rows`. `starts` marks first rounds."""
         try:
-            policy, forecast, state = self.run(np.zeros((1, features), np.float32), self.initial_state)
+            state = self._states[rows]
+            state[starts] = self._network.initial_state
+            policy, forecast, next_state = self._network.run(features, state)
         except Exception as error:  # onnxruntime's errors share no other base.
             raise InputError(f"its ONNX graph does not run: {str(error).strip()[:200]}") from error
-        if (policy.shape, forecast.shape, state.shape) != ((1, moves), (1, moves), self.initial_state.shape):
+        if (
+            not np.shape(policy) == np.shape(forecast) == (len(rows), self._moves)
+            or np.shape(next_state) != state.shape
+        ):
             raise InputError("its ONNX graph does not fit its game")
-
-
-class GraphSeat:
-    """Plays a graph in one match, with the masks and the guard of any agent."""
-
-    def __init__(
-        self, network: GraphNetwork, observation: Observation, rules: Rules, max_loss: float | None, seed: int
-    ) -> None:
-        self._network, self._state = network, network.initial_state
-        self.strategy = Strategy(rules, max_loss, seed)
-        self._observer = Observer(observation, rules, self.strategy.states)
-
-    @property
-    def mix(self) -> np.ndarray:
-        return self.strategy.mix
-
-    @property
-    def forecast(self) -> np.ndarray:
-        return self.strategy.forecast
-
-    def choose(self) -> int:
-        self._observer.look(0, 1)
-        policy, forecast, self._state = self._network.run(self._observer.features, self._state)
-        return self.strategy.choose_from_logits(policy[0], forecast[0])
-
-    def tell(self, mine: int, theirs: int) -> None:
-        self.strategy.tell(mine, theirs)
+        self._states[rows] = next_state
+        return policy, forecast
 
 
 @functools.lru_cache(maxsize=32)
-def _session(model: bytes) -> tuple[Any, list[str]]:
-    """A session, and the inputs that its graph reads."""
-    import onnxruntime
-
+def _open_session(model: bytes) -> tuple[Any, list[str], bool]:
+    """A session, the inputs that its graph reads, and whether it takes any number of matches."""
+    onnxruntime = import_onnxruntime()
     options = onnxruntime.SessionOptions()
     # One thread, so that the result is the same with any number of workers. Errors are raised, not printed.
     options.intra_op_num_threads, options.inter_op_num_threads, options.log_severity_level = 1, 1, 4
+    # Its other format would get past the check for external data.
+    options.add_session_config_entry("session.load_model_format", "ONNX")
     session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
-    return session, [each.name for each in session.get_inputs()]
+    inputs = session.get_inputs()
+    is_batched = bool(inputs) and all(each.shape[:1] != [1] for each in inputs)
+    return session, [each.name for each in inputs], is_batched
+
+
+def _parsed(model: bytes) -> Any:
+    onnx = import_extra("onnx", "onnx", _SUBJECT)
+    try:
+        return onnx.load_from_string(model)
+    except Exception as error:  # Each of protobuf's back ends has its own.
+        raise InputError(f"its ONNX graph does not run: {error}") from error
+
+
+def _has_external_data(message: Any) -> bool:
+    """Subgraphs, functions, attributes and sparse tensors hold tensors too, so this looks in every field."""
+    for described, value in message.ListFields():
+        if described.name == "external_data":
+            return True
+        if described.message_type and any(map(_has_external_data, [value] if hasattr(value, "ListFields") else value)):
+            return True
+    return False

@@ -10,8 +10,8 @@ from throwdown.agents.solving import solution_of
 from throwdown.agents.stage_game import Solution, StageGame, fill_stage_game
 from throwdown.compiled.jit import kernel
 from throwdown.compiled.prefetch import AHEAD, prefetch
-from throwdown.compiled.records import Floats, Record
-from throwdown.game.referee import MatchState
+from throwdown.compiled.records import Floats, Longs, Record
+from throwdown.game.referee import DYNAMITE, MatchState
 from throwdown.game.rules import Rules
 from throwdown.predictors.bank import Bank
 from throwdown.predictors.plan import BankPlan
@@ -38,6 +38,15 @@ def with_mask(features: Any, mask: Any) -> dict[str, Any]:
     return {"observation": features, "action_mask": mask}
 
 
+def legal_moves(rules: Rules, matches: Any, rows: Any = slice(None)) -> np.ndarray:
+    """A mask for each of these rows of an array of match states."""
+    sticks = matches["my_sticks"][rows]
+    masks = np.ones((len(sticks), rules.moves), bool)
+    if rules.has_dynamite:
+        masks[:, DYNAMITE] = sticks > 0
+    return masks
+
+
 class Observer:
     """Watches an array of match states, and keeps a row of `features` for each."""
 
@@ -47,6 +56,7 @@ class Observer:
         self.uses_bank = observation.bank is not None
         self.memories = np.zeros(len(matches), (ObserverState if self.uses_bank else Recent).dtype)
         self._memory_bytes = self.memories.view(np.uint8).reshape(len(matches), -1)
+        self.rows = np.arange(len(matches))
         settings: Any = self.layout
         if observation.bank:
             settings = ObserverSettings.new(layout=self.layout, solution=solution_of(rules))
@@ -55,8 +65,19 @@ class Observer:
 
     def look(self, start: int, stop: int) -> None:
         """Update these rows. Call it once a round for each match, and once before the first."""
+        self.look_at(self.rows[start:stop])
+
+    def look_at(self, rows: Longs) -> None:
         look: Any = _look_with_bank if self.uses_bank else _look_at_moves
-        look(self._settings, self.memories, self.matches, self.features, start, stop)
+        look(self._settings, self.memories, self.matches, self.features, rows)
+
+    def next_features(self, rows: Longs) -> tuple[Floats, np.ndarray]:
+        """Look at these rows before a round. Gives their features, and which of them have started a new match."""
+        starts = self.matches["played"][rows] == 0
+        if self.uses_bank:
+            self._memory_bytes[rows[starts]] = 0
+        self.look_at(rows)
+        return self.features[rows], starts
 
     def start_over(self, index: int) -> None:
         """Forget a match, and look at the new one in its place."""
@@ -66,10 +87,10 @@ class Observer:
 
 @kernel
 def _look_at_moves(
-    layouts: list[Layout], memories: list[Recent], matches: list[MatchState], features: Floats, start: int, stop: int
+    layouts: list[Layout], memories: list[Recent], matches: list[MatchState], features: Floats, rows: Longs
 ) -> None:
-    for index in range(start, stop):
-        prefetch(matches[min(index + AHEAD, stop - 1)], COUNTER_LINES)
+    for place, index in enumerate(rows):
+        prefetch(matches[rows[min(place + AHEAD, len(rows) - 1)]], COUNTER_LINES)
         observe_moves(layouts[0], memories[index], matches[index], 0, features[index])
 
 
@@ -79,11 +100,10 @@ def _look_with_bank(
     memories: list[ObserverState],
     matches: list[MatchState],
     features: Floats,
-    start: int,
-    stop: int,
+    rows: Longs,
 ) -> None:
     settings = all_settings[0]
-    for index in range(start, stop):
+    for index in rows:
         memory, match = memories[index], matches[index]
         fill_stage_game(settings.solution, match, memory.stage_game)
         observe_predictors(

@@ -2,18 +2,19 @@
 
 import contextlib
 import copy
-import inspect
 import reprlib
 import warnings
 from collections.abc import Callable, Iterator
+from random import Random
 from typing import Any
 
 import numpy as np
 
-from throwdown.agents.observation import MAX_LAST_MOVES
-from throwdown.agents.observer import Observer, with_mask
-from throwdown.agents.shapes import Observation, parse_observation
-from throwdown.agents.strategy import Strategy, require_max_loss
+from throwdown.agents.observer import Observer, legal_moves
+from throwdown.agents.policies import Ask, ModelStepper, ModuleStepper, Normaliser, is_model, is_module
+from throwdown.agents.shapes import Observation, fitting_observation
+from throwdown.agents.strategy import FIRST_ROW, Strategy, draw_moves, require_max_loss
+from throwdown.compiled.records import Longs
 from throwdown.engine.program import opening_states, settle_first
 from throwdown.game.entrant import Entrant
 from throwdown.game.moves import Move, Outcome
@@ -24,7 +25,7 @@ from throwdown.support.errors import InputError
 
 
 class PolicyPlayer(Player, Entrant):
-    """Plays a Stable-Baselines3 model, or a function from an observation to a move or to each move's weight.
+    """Plays a Stable-Baselines3 model, a torch module, or a function from an observation to a move or to weights.
 
     It may be listed among players as it is, and each match then gets a copy. Moves are sampled with the seat's
     generator, because always playing the likeliest is exploitable.
@@ -33,8 +34,9 @@ class PolicyPlayer(Player, Entrant):
     name = "policy"
     format = "player"
     max_loss: float | None = None
-    logits = False
+    logits = batched = False
     _reset_policy: Callable[[], object] | None = None
+    _normaliser: Normaliser | None = None
 
     def __init__(
         self,
@@ -45,19 +47,27 @@ class PolicyPlayer(Player, Entrant):
         max_loss: float | None = None,
         reset: Callable[[], object] | None = None,
         logits: bool = False,
+        batched: bool = False,
+        vec_normalize: Any = None,
     ) -> None:
         """`observation` is the one that it trained on; for a model, the default is found from its observation space.
 
-        `max_loss` turns the guard on. `reset` is called before each match, for a policy that has a memory.
+        `max_loss` turns the guard on. `reset` is called before each match, for a function that has a memory.
         With `logits`, the function gives logits in place of weights.
+        With `batched`, it takes a row for each match and answers each, so an environment calls it once a step.
+        `vec_normalize` is the `VecNormalize` that a model trained under, if the model no longer holds it.
         """
-        if not (hasattr(policy, "predict") or callable(policy)):
+        if not (is_model(policy) or callable(policy)):
             raise InputError(f"a policy is a model with `predict`, or a function, not {reprlib.repr(policy)}")
         if not (reset is None or callable(reset)):
             raise InputError(f"reset is a function to call before each match, not {reprlib.repr(reset)}")
+        if vec_normalize is not None and not is_model(policy):
+            raise InputError("vec_normalize is for a Stable-Baselines3 model; a function normalises for itself")
         require_max_loss(max_loss)
         self.policy, self.observation, self.name = policy, observation, str(name or self.name)
-        self.max_loss, self.logits, self._reset_policy = max_loss, logits, reset
+        self.max_loss, self.logits, self._reset_policy = max_loss, logits or is_module(policy), reset
+        self.batched = batched or is_module(policy) or (is_model(policy) and hasattr(policy, "observation_space"))
+        self._normaliser = Normaliser.of(policy, vec_normalize)
         # The copies share the policy, and so its one memory.
         self.exclusive = reset is not None
 
@@ -70,43 +80,36 @@ class PolicyPlayer(Player, Entrant):
         yield copy.copy(self)
 
     def check_rules(self, rules: Rules) -> None:
-        self._fitting_observation(rules)
+        self._observation(rules)
         if self.max_loss is not None:
+            rules.require_zero_sum("the guard")
             require_solvable(rules)
 
     def fingerprint(self) -> str:
         return f"policy:{self.name}:{self.max_loss}"
 
+    def seats(self, rules: Rules, states: Any, seed: int) -> "PolicySeats | None":
+        """Its play in any of an array of matches, unless each needs a player of its own."""
+        has_own_play = any(getattr(type(self), name) is not vars(PolicyPlayer)[name] for name in _PLAY)
+        if has_own_play or self.exclusive or not self.batched:
+            return None
+        return copy.copy(self)._open_seats(rules, states, Random(seed))
+
     def start(self) -> None:
         rules = self.match.rules
         with self._warning_of_faults():
             self.check_rules(rules)
-            self._guard = None if self.max_loss is None else Strategy(rules, self.max_loss, self.match.seed)
-            self._states = self._guard.states if self._guard else opening_states(rules, [0])
-            self._observer = Observer(self._fitting_observation(rules), rules, self._states)
-            self._observer.look(0, 1)
-            self._recurrent_state = None
-            self._is_model = hasattr(self.policy, "predict")
-            self._takes_masks = self._is_model and "action_masks" in inspect.signature(self.policy.predict).parameters
+            self._states = opening_states(rules, [self.match.seed])
+            self._seats = self._open_seats(rules, self._states, self.match.rng)
             if self._reset_policy:
                 self._reset_policy()
 
     def choose(self) -> Move:
-        moves, legal_moves = self.match.rules.game.moves, self.match.legal_moves
-        features, legal = self._observer.features[0].copy(), np.array([move in legal_moves for move in moves])
         with self._warning_of_faults():
-            answer = self._ask_model(features, legal) if self._is_model else self.policy(features)
-            # Unlike `np.asarray`, `tolist` also reads a tensor that has a gradient or is on a GPU.
-            answer = np.ravel(answer.tolist() if hasattr(answer, "tolist") else answer)
-            if answer.size == 1:
-                move = _checked_move(answer.item(), len(moves))
-                return moves[self._guard.choose(np.arange(len(moves)) == move) if self._guard else move]
-            weights = _legal_weights(answer, legal, self.logits)
-        return moves[self._guard.choose(weights)] if self._guard else self.match.rng.choices(moves, weights.tolist())[0]
+            return self.match.rules.game.moves[self._seats.choose(FIRST_ROW)[0]]
 
     def result(self, you: Move, them: Move, outcome: Outcome) -> None:
         settle_first(self._states, int(you), int(them))
-        self._observer.look(0, 1)
 
     @contextlib.contextmanager
     def _warning_of_faults(self) -> Iterator[None]:
@@ -118,53 +121,73 @@ class PolicyPlayer(Player, Entrant):
             warnings.warn(f'"{self.name}" {cost}: {type(error).__name__}: {error}', RuntimeWarning, stacklevel=1)
             raise
 
-    def _ask_model(self, features: np.ndarray, legal: np.ndarray) -> Any:
-        # A model has loaded torch already, and samples from its global generator.
-        import torch
+    def _open_seats(self, rules: Rules, states: Any, rng: Random) -> "PolicySeats":
+        ask: Ask = self._call_function
+        if is_model(self.policy):
+            ask = ModelStepper(self.policy, self._normaliser, len(states), rng)
+        elif is_module(self.policy):
+            ask = ModuleStepper(self.policy, len(states))
+        observer = Observer(self._observation(rules), rules, states)
+        return PolicySeats(ask, self.logits, observer, rules, self.max_loss, rng)
 
-        masks = {"action_masks": legal} if self._takes_masks else {}
-        takes_dict = hasattr(getattr(self.policy, "observation_space", None), "spaces")
-        observation = with_mask(features, legal.astype(np.int8)) if takes_dict else features
-        with torch.random.fork_rng(devices=[]):
-            torch.default_generator.manual_seed(self.match.rng.getrandbits(63))
-            action, self._recurrent_state = self.policy.predict(
-                observation, self._recurrent_state, np.array([self.match.round == 0]), deterministic=False, **masks
-            )
-        return action
+    def _call_function(self, features: np.ndarray, *_: np.ndarray) -> Any:
+        return self.policy(features if self.batched else features[0])
 
-    def _fitting_observation(self, rules: Rules) -> Observation:
-        space: Any = getattr(self.policy, "observation_space", None)
-        space = getattr(space, "spaces", {}).get("observation", space)
-        with_bank = ["predictors", "predictors:bank=large"] if rules.game.has_classic_moves else []
-        usual = ["moves", *with_bank, *(f"moves:n={n}" for n in range(1, MAX_LAST_MOVES + 1))]
-        for spec in usual if self.observation is None else [self.observation]:
-            observation = parse_observation(spec, rules)
-            if space is None or space.shape == (observation.layout(rules).length,):
-                return observation
-        raise InputError(
-            f"the model takes observations of shape {space.shape}, which do not fit the rules {rules.spec}; "
-            "give PolicyPlayer the observation that it trained on"
-        )
+    def _observation(self, rules: Rules) -> Observation:
+        return fitting_observation(getattr(self.policy, "observation_space", None), self.observation, rules)
 
 
-def _checked_move(answer: Any, moves: int) -> int:
-    if type(answer) is not int or not 0 <= answer < moves:
-        raise InvalidMove(f"{reprlib.repr(answer)} is not a whole number from 0 to {moves - 1}")
-    return answer
+_PLAY = "start", "choose", "result"
+
+
+class PolicySeats:
+    """A policy at play in any of the matches that an observer watches."""
+
+    def __init__(
+        self, ask: Ask, logits: bool, observer: Observer, rules: Rules, max_loss: float | None, rng: Random
+    ) -> None:
+        self._ask, self._logits, self._observer, self._rules, self._rng = ask, logits, observer, rules, rng
+        self._guard = None if max_loss is None else Strategy(rules, max_loss, observer.matches)
+
+    def choose(self, rows: Longs) -> Longs:
+        states, moves = self._observer.matches, self._rules.moves
+        (features, starts), legal = self._observer.next_features(rows), legal_moves(self._rules, states, rows)
+        answer = self._ask(features, legal, rows, starts)
+        # Unlike `np.asarray`, `tolist` also reads a tensor that has a gradient or is on a GPU.
+        answer = np.asarray(answer.tolist() if hasattr(answer, "requires_grad") else answer)
+        if answer.size == len(rows):
+            chosen = _checked_moves(answer.ravel(), moves)
+            return self._guard.choose(rows, np.eye(moves)[chosen]) if self._guard else chosen
+        weights = _legal_weights(answer, legal, self._logits)
+        if self._guard:
+            return self._guard.choose(rows, weights)
+        if len(states) == 1:
+            return np.array(self._rng.choices(range(moves), weights[0].tolist()))
+        return draw_moves(states, rows, weights)
+
+
+def _checked_moves(answer: np.ndarray, moves: int) -> Longs:
+    if answer.dtype.kind in "iu" and answer.min() >= 0 and answer.max() < moves:
+        return answer.astype(np.int64)
+    wrong = next(move for move in answer.tolist() if type(move) is not int or not 0 <= move < moves)
+    raise InvalidMove(f"{reprlib.repr(wrong)} is not a whole number from 0 to {moves - 1}")
 
 
 def _legal_weights(answer: np.ndarray, legal: np.ndarray, logits: bool) -> np.ndarray:
-    """Weights for the legal moves, of which the largest is 1. If the policy wants only an illegal one, all are even."""
-    given = reprlib.repr(answer.tolist())
+    """Weights for the legal moves, the largest in a row being 1. Where only an illegal one is wanted, all are even."""
     if answer.size != legal.size or answer.dtype.kind not in "biuf":
-        raise InputError(f"a policy gives a move, or a number for each of the {legal.size} moves, not {given}")
-    values, nothing = answer.astype(float), -np.inf if logits else 0.0
-    if logits and not np.isfinite(values.max()):
-        raise InputError(f"the largest of the logits must be finite, and none may be NaN, not {given}")
-    if not logits and not (values.min() >= 0 and 0 < values.max() < np.inf):
-        hint = "; for logits, pass logits=True" if values.min() < 0 else ""
+        given = reprlib.repr(answer.ravel().tolist())
+        raise InputError(f"a policy gives a move, or a number for each of the {legal.shape[1]} moves, not {given}")
+    values, nothing = answer.reshape(legal.shape).astype(float), -np.inf if logits else 0.0
+    largest = values.max(1)
+    if not (fits := (nothing < largest) & (largest < np.inf) & (logits or values.min(1) >= 0)).all():
+        given = reprlib.repr(answer.reshape(legal.shape)[fits.argmin()].tolist())
+        if logits:
+            raise InputError(f"the largest of the logits must be finite, and none may be NaN, not {given}")
+        hint = "; for logits, pass logits=True" if (values < 0).any() else ""
         raise InputError(f"weights must be finite, 0 or more, and not all 0, not {given}{hint}")
-    values = np.where(legal, values, nothing)
-    if values.max() == nothing:
-        return legal.astype(float)
-    return np.exp(values - values.max()) if logits else values / values.max()
+    if not legal.all():
+        values[~legal] = nothing
+        values[legal & (values == nothing).all(1, keepdims=True)] = 1
+    largest = values.max(1, keepdims=True)
+    return np.exp(values - largest) if logits else values / largest

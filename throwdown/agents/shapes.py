@@ -57,6 +57,21 @@ def parse_observation(spec: str | Observation, rules: Rules) -> Observation:
     return Observation(values["n"], standard_bank(values["bank"].lower(), rules.has_dynamite))
 
 
+def fitting_observation(space: Any, given: str | Observation | None, rules: Rules) -> Observation:
+    """The given observation, or else the first usual one that fits a model's observation space, if it has one."""
+    space = getattr(space, "spaces", {}).get("observation", space)
+    with_bank = ["predictors", "predictors:bank=large"] if rules.game.has_classic_moves else []
+    usual = ["moves", *with_bank, *(f"moves:n={n}" for n in range(1, MAX_LAST_MOVES + 1))]
+    for spec in usual if given is None else [given]:
+        observation = parse_observation(spec, rules)
+        if space is None or space.shape == (observation.layout(rules).length,):
+            return observation
+    raise InputError(
+        f"the model takes observations of shape {space.shape}, which do not fit the rules {rules.spec}; "
+        "give the rules and the observation that it trained on"
+    )
+
+
 @dataclass(frozen=True)
 class NetworkShape:
     encoder: int

@@ -1,9 +1,11 @@
 """From what a caller lists as players to entrants, each with a name of its own."""
 
 import copy
+import inspect
 import itertools
 import numbers
 import os
+import re
 import reprlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
@@ -14,18 +16,20 @@ from throwdown.game.entrant import Entrant, FactoryEntrant
 from throwdown.game.player import Player
 from throwdown.game.rules import Rules, RulesLike, parse_rules
 from throwdown.roster.lookup import at_path, by_spec, from_axelrod, is_group
+from throwdown.roster.trained import policy_entrant
 from throwdown.support.errors import InputError
 
 if TYPE_CHECKING:
     from throwdown.formats import LoadOptions
 
 PlayerLike = str | os.PathLike[str] | Entrant | Callable[[], Player]
-"""A name, group, path or URL; an entrant; a `Player` subclass, or any function that makes players."""
+"""A name, group, path or URL; an entrant, agent or model; a `Player` subclass, or a function that makes players."""
 Players = PlayerLike | Mapping[Any, Any] | Iterable[PlayerLike | Mapping[Any, Any]]
 """One player or several. A dict gives names to players, `{"mine": MyBot}`, or weights, `{"rock": 3, "fcc": 1}`."""
 
 MAX_NAME_LENGTH = 200
 MAX_WEIGHT = 1e30
+_SEED_RUN = re.compile(r"(?P<folder>.+[/\\])seed-\d+(@\d+)?(:.*)?")
 
 
 class _Listing(NamedTuple):
@@ -137,10 +141,14 @@ def _identity(entrant: Entrant) -> tuple[str, str]:
 
 
 def _named(entrants: list[Entrant], name: str | None) -> list[Entrant]:
-    """Several entrants under one name become `name/their own`."""
+    """Several entrants under one name become `name/their own`, and a folder's seeds `name/seed-N`."""
     if name is None:
         return entrants
-    return [_renamed(entrant, name if len(entrants) == 1 else f"{name}/{entrant.name}") for entrant in entrants]
+    if len(entrants) == 1:
+        return [_renamed(entrants[0], name)]
+    folders = {found["folder"] if (found := _SEED_RUN.fullmatch(each.name)) else "" for each in entrants}
+    folder = folders.pop() if len(folders) == 1 else ""
+    return [_renamed(entrant, f"{name}/{entrant.name.removeprefix(folder)}") for entrant in entrants]
 
 
 def _renamed(entrant: Entrant, name: str) -> Entrant:
@@ -177,6 +185,8 @@ def _expand(player: PlayerLike, rules: Rules, options: "LoadOptions | None") -> 
     if isinstance(player, Player):
         kind = type(player).__name__
         raise InputError(f"every match needs a fresh player: pass `lambda: {kind}(...)`, not an instance")
+    if not (inspect.isroutine(player) or inspect.isclass(player)) and (entrant := policy_entrant(player)):
+        return [entrant]
     if not callable(player):
         raise InputError(f"{player!r} is not a player's name or path, a Player subclass or a factory")
     return [FactoryEntrant(player)]

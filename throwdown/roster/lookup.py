@@ -7,11 +7,11 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from throwdown.agents.names import AGENT_SUFFIX, AgentFile, agent_files, checkpoint_files, existing_path
+from throwdown.agents.names import agent_files, checkpoint_files, existing_path
 from throwdown.game.entrant import Entrant
 from throwdown.game.rules import RULE_SETS, Rules
 from throwdown.opponents import zoo
-from throwdown.roster.trained import agent_entrants
+from throwdown.roster.trained import agent_entrants, agents_in
 from throwdown.support.errors import CLOSE_ENOUGH, InputError, unknown
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ def by_spec(spec: str, rules: Rules, options: "LoadOptions | None") -> list[Entr
         return built_in
     if path := existing_path(spec):
         return at_path(path, options)
-    if agents := agent_entrants(agent_files(spec, rules)):
+    if agents := agent_entrants(agent_files(spec, rules), options):
         return agents
 
     from throwdown.formats import FORMAT_NAMES
@@ -49,16 +49,16 @@ def by_spec(spec: str, rules: Rules, options: "LoadOptions | None") -> list[Entr
 
 def at_path(path: Path, options: "LoadOptions | None") -> list[Entrant]:
     """Anything that training wrote, a bot file, or a folder of bot files and agent files."""
-    if agents := agent_entrants(agent_files(path, RULE_SETS["classic"])):
+    if agents := agent_entrants(agent_files(path, RULE_SETS["classic"]), options):
         return agents
-    agents = agent_entrants([AgentFile(file.stem, file) for file in sorted(path.glob(f"[!.]*{AGENT_SUFFIX}"))])
     try:
-        return _bots(str(path), options) + agents
+        bots = _bots(str(path), options)
     except InputError as error:
-        if not agents:
+        if not (agents := agents_in(path, [], options)):
             raise
         logging.getLogger("throwdown").info(f"Taking only the agents: {error}")
         return agents
+    return bots + agents_in(path, bots, options)
 
 
 def from_axelrod(player: object) -> list[Entrant]:
@@ -71,9 +71,9 @@ def from_axelrod(player: object) -> list[Entrant]:
     return [AxelrodEntrant(player)]
 
 
-def checkpoints_of(spec: str) -> list[Entrant]:
+def checkpoints_of(spec: str, options: "LoadOptions | None" = None) -> list[Entrant]:
     """The agent of each checkpoint of a run, or of each run in a folder, oldest first, named `RUN@STEPS`."""
-    if not (agents := agent_entrants(checkpoint_files(spec))):
+    if not (agents := agent_entrants(checkpoint_files(spec), options)):
         raise InputError(f'"{spec}" is not a run folder with checkpoints')
     return agents
 

@@ -1,14 +1,66 @@
-"""Agents as entrants. The code that plays them is imported only when one is named."""
+"""Agents and policies as entrants. The code that plays them is imported only when one is named."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from throwdown.agents.names import AGENT_SUFFIX, AgentFile
 from throwdown.game.entrant import Entrant
+from throwdown.support.errors import InputError
 
-__all__ = ["AGENT_SUFFIX", "agent_entrants"]
+if TYPE_CHECKING:
+    from throwdown.formats import LoadOptions
+
+__all__ = ["AGENT_SUFFIX", "agent_entrants", "agents_in", "policy_entrant"]
 
 
-def agent_entrants(files: list[AgentFile]) -> list[Entrant]:
-    if not files:
-        return []
-    from throwdown.agents.entrant import load_entrant
+def agent_entrants(files: list[AgentFile], options: "LoadOptions | None" = None) -> list[Entrant]:
+    """Agents that were named, so a damaged one is refused."""
+    return [_agent_entrant(file, options) for file in files]
 
-    return [load_entrant(file.path, file.name, file.parameters) for file in files]
+
+def agents_in(folder: Path, bots: list[Entrant], options: "LoadOptions | None") -> list[Entrant]:
+    """The agent files in a folder of entries. A damaged one forfeits, unless one of `bots` uses it."""
+    from throwdown.formats.entry import FileEntrant
+    from throwdown.formats.loading import NotPlayable
+
+    helpers = {path.resolve() for bot in bots if isinstance(bot, FileEntrant) for path in bot.entry_files.originals}
+    agents = []
+    for path in sorted(folder.glob("[!.]*")):
+        if path.suffix.lower() == AGENT_SUFFIX and path.is_file():
+            try:
+                agents.append(_agent_entrant(AgentFile(path.stem, path), options))
+            except NotPlayable as refusal:
+                agents += [] if path.resolve() in helpers else [refusal.entrant]
+    return agents
+
+
+def policy_entrant(player: Any) -> Entrant | None:
+    """The entrant of an `Agent`, a Stable-Baselines3 model or a torch module; None for anything else."""
+    from throwdown.agents import Agent, AgentEntrant, PolicyPlayer
+    from throwdown.agents.policies import is_model, is_module
+
+    if isinstance(player, Agent):
+        return AgentEntrant(player)
+    return PolicyPlayer(player) if is_model(player) or is_module(player) else None
+
+
+def _agent_entrant(file: AgentFile, options: "LoadOptions | None") -> Entrant:
+    from throwdown.agents.agent import read_agent
+    from throwdown.agents.entrant import AgentEntrant, parse_max_loss
+    from throwdown.agents.graph import GraphNetwork
+
+    max_loss = parse_max_loss(file.name, file.parameters)
+    try:
+        entrant = AgentEntrant(read_agent(file.path), file.name, max_loss)
+    except InputError as error:
+        from throwdown.formats.entry import BrokenEntrant
+        from throwdown.formats.loading import NotPlayable
+
+        raise NotPlayable(BrokenEntrant(file.path, str(error).replace(str(file.path), "it"))) from error
+    if isinstance(network := entrant.agent.network, GraphNetwork):
+        from throwdown.formats import LoadOptions, isolation
+        from throwdown.formats.graph_entry import IsolatedAgent
+
+        if not (options := options or LoadOptions()).in_process and isolation.is_available():
+            return IsolatedAgent(entrant, network, file.path, options)
+    return entrant
