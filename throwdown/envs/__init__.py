@@ -1,20 +1,14 @@
 """Reinforcement-learning environments. Importing this registers them with PettingZoo and Gymnasium."""
 
-import numbers
-import reprlib
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import gymnasium
 import pettingzoo
 
-from throwdown.agents.shapes import parse_observation
-from throwdown.envs.batch import MatchBatch
-from throwdown.envs.batched_matches import BatchedMatches
-from throwdown.envs.matchmaker import WeightedDraw
+from throwdown.envs.front import open_batch
 from throwdown.envs.multi_agent import env, parallel_env
-from throwdown.game.rules import RulesLike, parse_rules
+from throwdown.game.rules import RulesLike
 from throwdown.roster import Players
-from throwdown.support.errors import InputError
 
 if TYPE_CHECKING:
     from throwdown.envs.vec_env import MatchVecEnv
@@ -23,9 +17,13 @@ __all__ = ["env", "make_vec_env", "parallel_env"]
 
 pettingzoo.register("parallel", "throwdown/match-v0", "throwdown.envs:parallel_env")
 pettingzoo.register("aec", "throwdown/match-v0", "throwdown.envs:env")
-gymnasium.register("throwdown/Match-v0", "throwdown.envs.single_agent:MatchEnv")
+_ENTRY_POINTS: dict[str, Any] = {
+    "entry_point": "throwdown.envs.single_agent:MatchEnv",
+    "vector_entry_point": "throwdown.envs.vector:MatchVectorEnv",
+}
+gymnasium.register("throwdown/Match-v0", **_ENTRY_POINTS)
 # A trainer that is given only an id cannot pass `rules`.
-gymnasium.register("throwdown/Dynamite-v0", "throwdown.envs.single_agent:MatchEnv", kwargs={"rules": "dynamite"})
+gymnasium.register("throwdown/Dynamite-v0", **_ENTRY_POINTS, kwargs={"rules": "dynamite"})
 
 
 def make_vec_env(
@@ -40,15 +38,23 @@ def make_vec_env(
     dict_observation: bool = False,
     render_mode: str | None = None,
 ) -> "MatchVecEnv":
-    """`n` matches at once, for Stable-Baselines3. With `stagger`, the first ones are cut short at even intervals."""
+    """Many matches at once, as a Stable-Baselines3 VecEnv.
+
+    Args:
+        n: The number of matches.
+        opponents: Any players, agents or policies, drawn evenly or by weight.
+        rules: A rule set, a bundled game or a game file.
+        observation: `moves` or `predictors`, with any parameters.
+        match_bonus: Added to the last reward of a won match, and taken from that of a lost one.
+        seed: The seed of the first reset.
+        stagger: Cut the first matches short at even intervals, so that the batch holds every phase of a match.
+        workers: The number of threads.
+        dict_observation: Put the action mask in the observation.
+        render_mode: `ansi`, `human` or `rgb_array`.
+    """
     from throwdown.envs.vec_env import MatchVecEnv  # Only this environment needs torch.
 
-    for name, value in ("the number of matches", n), ("workers", workers):
-        if not isinstance(value, numbers.Integral):
-            raise InputError(f"{name} must be a whole number, not {reprlib.repr(value)}")
-    rules = parse_rules(rules)
-    matches = BatchedMatches(n, rules, WeightedDraw(opponents, rules), match_bonus, stagger)
-    batch = MatchBatch(matches, parse_observation(observation, rules), workers)
+    batch = open_batch(n, opponents, rules, observation, match_bonus, stagger, workers)
     vec_env = MatchVecEnv(batch, dict_observation, render_mode)
     if seed is not None:
         vec_env.seed(seed)

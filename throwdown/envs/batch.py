@@ -1,17 +1,19 @@
-"""Hundreds of matches, stepped and observed in compiled calls."""
+"""Hundreds of matches, stepped and observed in compiled calls. Every environment with opponents is a front on this."""
 
-from typing import Any
+from collections.abc import Iterable
+from typing import Any, NamedTuple
 
 import numpy as np
+from gymnasium.vector import AutoresetMode
 
-from throwdown.agents.observer import Observer
+from throwdown.agents.observer import Observer, legal_moves
 from throwdown.agents.shapes import Observation
 from throwdown.compiled.jit import kernel
 from throwdown.compiled.prefetch import AHEAD, prefetch
 from throwdown.compiled.records import Floats, Longs
-from throwdown.envs.batched_matches import MAX_MATCHES, BatchedMatches, MatchSlot, play_slot, thrown_move
+from throwdown.envs.batched_matches import MAX_MATCHES, BatchedMatches, MatchEnd, MatchSlot, play_slot, thrown_move
 from throwdown.envs.reward import move_payoff
-from throwdown.game.referee import DYNAMITE, MatchState
+from throwdown.game.referee import NO_MOVE, MatchState
 from throwdown.support.errors import InputError, require_range
 from throwdown.support.threads import ThreadPool, split
 
@@ -19,25 +21,37 @@ SLOT_LINES, STATE_LINES = 5, 9
 """The cache lines that a round reads: the counters, and in the state the first rows of the payoff table."""
 
 
-class MatchBatch:
-    """Steps many matches together.
+class View(NamedTuple):
+    """What the learner sees, with a row for each match. The arrays are the caller's to keep."""
 
-    The results are in `observer.features`, `rewards`, `their_moves` and `payoffs`, which the next step overwrites.
-    """
+    features: Floats
+    infos: dict[str, np.ndarray]
+
+
+class Round(NamedTuple):
+    view: View
+    """As the round left each match, even one that has since been replaced."""
+    rewards: np.ndarray
+    endings: dict[int, MatchEnd]
+
+
+class MatchBatch:
+    """Steps many matches together."""
 
     def __init__(self, matches: BatchedMatches, observation: Observation, workers: int = 1) -> None:
         require_range("workers", workers, 1, MAX_MATCHES)
         self.matches, self.rules, self.observation = matches, matches.rules, observation
         self.observer = Observer(observation, matches.rules, matches.states)
-        self.rewards = matches.slots["reward"]
-        self.their_moves = np.zeros(len(matches), np.int64)
-        self.payoffs = np.zeros((len(matches), self.rules.moves), np.float32)
         self.calls = 0
         """Resets and steps so far. A trainer that plays the matches itself can tell when someone else has."""
+        self._rewards = matches.slots["reward"]
+        self._their_moves = np.zeros(len(matches), np.int64)
+        self._payoffs = np.zeros((len(matches), self.rules.moves), np.float32)
+        self._waiting: set[int] = set()
+        """Where a match has ended, and the next step starts another."""
         self._ready = False
         """Whether the last reset or step ran to its end. If not, a match may be over and still hold its slot."""
         self._threads = ThreadPool(workers)
-        self._parts = split(len(matches), workers)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy has no matches in play, and counts as a call, so that a trainer copied with it starts afresh."""
@@ -47,41 +61,62 @@ class MatchBatch:
         self.calls, self._ready = self.calls + 1, False
         self.matches.reset(None if seed is None else int(seed))
         for index in range(len(self.matches)):
-            self.observer.start_over(index)
+            self._start_over(index)
         self._ready = True
 
-    def step(self, actions: Any, restart: bool = True) -> dict[int, dict[str, Any]]:
-        """Gives the info of each match that ended, by index. With `restart`, a new match has taken its place."""
-        self.matches.require_in_play()
+    def restart(self, indices: Iterable[int]) -> None:
+        """Start new matches in these slots, and leave the others as they are."""
+        for index in indices:
+            self.matches.start_match(index)
+            self._start_over(index)
+
+    def step(self, actions: Any, autoreset: AutoresetMode = AutoresetMode.SAME_STEP) -> Round:
+        """Play a round. A match that ends is replaced at once, in place of its slot's next round, or not at all."""
+        matches, waiting = self.matches, sorted(self._waiting)
+        matches.require_in_play(but_for=len(waiting))
         if not self._ready:
             raise InputError("the last step was cut short; call reset()")
         actions = self._checked(actions)
         self.calls, self._ready = self.calls + 1, False
-        for index in self.matches.seats:
-            self.matches.ask(index)
-        ended = self._threads.map(lambda part: self._step_part(actions, *part), self._parts)
-        for index in self.matches.seats:
-            self.matches.tell(index)
-        endings = self._end_matches([index for indices in ended for index in indices], restart)
+        rows = np.delete(self.observer.rows, waiting) if waiting else self.observer.rows
+        matches.ask_all()
+        parts = [rows[start:stop] for start, stop in split(len(rows), self._threads.workers)]
+        ended = self._threads.map(lambda part: self._step_part(actions, part), parts)
+        matches.tell_all()
+        self.restart(waiting)
+        played = Round(self.view(), self._rewards.copy(), {})
+        for index in (index for indices in ended for index in indices):
+            played.endings[index] = matches.end_match(index)
+            if autoreset is AutoresetMode.SAME_STEP:
+                self.restart([index])
+            elif autoreset is AutoresetMode.NEXT_STEP:
+                self._waiting.add(index)
         self._ready = True
-        return endings
+        return played
 
-    def opponent_names(self) -> list[str]:
-        self.matches.require_in_play()
-        opponents = self.matches.opponents
-        return [opponents[index].entrant.name for index in range(len(opponents))]
+    def view(self) -> View:
+        infos = {
+            "action_mask": self.action_masks().view(np.int8),
+            "opponent": self.matches.names.copy(),
+            "opponent_move": self._their_moves.copy(),
+            "payoffs": self._payoffs.copy(),
+        }
+        return View(self.observer.features.copy(), infos)
 
     def action_masks(self) -> np.ndarray:
-        masks = np.ones((len(self.matches), self.rules.moves), bool)
-        if self.rules.has_dynamite:
-            masks[:, DYNAMITE] = self.matches.states["my_sticks"] > 0
-        return masks
+        return legal_moves(self.rules, self.matches.states)
 
     def close(self) -> None:
         self.calls += 1
         # After Ctrl-C, a thread may still be playing opponents that are about to be freed.
         self._threads.close()
+        self._waiting.clear()
         self.matches.close()
+
+    def _start_over(self, index: int) -> None:
+        self.observer.start_over(index)
+        self._rewards[index], self._their_moves[index], self._payoffs[index] = 0, NO_MOVE, 0
+        self._waiting.discard(index)
 
     def _checked(self, actions: Any) -> Longs:
         count = len(self.matches)
@@ -96,24 +131,12 @@ class MatchBatch:
             raise InputError(f"an action must be a whole number from 0 to {self.rules.moves - 1}, not {actions[index]}")
         return actions
 
-    def _step_part(self, actions: Longs, start: int, stop: int) -> list[int]:
-        matches, ended = self.matches, np.empty(stop - start, np.int64)
-        results = self.their_moves, self.payoffs, ended
-        count = _play(matches.slots, matches.states, actions, matches.match_bonus, start, stop, *results)
-        self.observer.look(start, stop)
+    def _step_part(self, actions: Longs, rows: Longs) -> list[int]:
+        matches, ended = self.matches, np.empty_like(rows)
+        results = self._their_moves, self._payoffs, ended
+        count = _play(matches.slots, matches.states, actions, matches.match_bonus, rows, *results)
+        self.observer.look_at(rows)
         return ended[:count].tolist()
-
-    def _end_matches(self, indices: list[int], restart: bool) -> dict[int, dict[str, Any]]:
-        if not indices:
-            return {}
-        endings, masks = {}, self.action_masks()[indices].view(np.int8)
-        for index, features, mask in zip(indices, self.observer.features[indices], masks, strict=True):
-            endings[index] = info = self.matches.end_match(index).info()
-            info["terminal_observation"], info["terminal_mask"] = features, mask
-            if restart:
-                self.matches.start_match(index)
-                self.observer.start_over(index)
-        return endings
 
 
 @kernel
@@ -130,17 +153,16 @@ def _play(
     states: list[MatchState],
     actions: Longs,
     match_bonus: float,
-    start: int,
-    stop: int,
+    rows: Longs,
     their_moves: Longs,
     payoffs: Floats,
     ended: Longs,
 ) -> int:
     """Play a round in each of these slots. Lists the matches that ended, and gives their number."""
     # Every state holds the same payoff table, and one copy stays in the processor's cache.
-    count, any_state = 0, states[start]
-    for index in range(start, stop):
-        later = min(index + AHEAD, stop - 1)
+    count, any_state = 0, states[rows[0]]
+    for place, index in enumerate(rows):
+        later = rows[min(place + AHEAD, len(rows) - 1)]
         prefetch(slots[later], SLOT_LINES)
         prefetch(states[later], STATE_LINES)
         slot, state = slots[index], states[index]

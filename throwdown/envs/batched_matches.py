@@ -1,21 +1,23 @@
 """Many matches between a learner and its opponents: who plays in which slot, and how a round is played in one."""
 
 import logging
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 from dataclasses import dataclass, field
 from random import Random
 from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 
+from throwdown.agents.entrant import AgentEntrant, AgentPlayer
 from throwdown.compiled.jit import COMPILING, kernel
 from throwdown.compiled.records import Record
 from throwdown.engine.compiled_match import play_round
-from throwdown.engine.program import CompiledEntrant, Handle, Program, next_move, opening_states
+from throwdown.engine.program import CompiledEntrant, Handle, Program, describe_illegal, next_move, opening_states
 from throwdown.engine.seat import Seat
 from throwdown.envs.common import checked_bonus
 from throwdown.envs.matchmaker import Matchmaker
-from throwdown.envs.reward import round_reward
+from throwdown.envs.policy_group import PolicyGroup
+from throwdown.envs.reward import bonus_won
 from throwdown.game import referee
 from throwdown.game.entrant import Entrant
 from throwdown.game.referee import MatchState
@@ -54,6 +56,7 @@ class Opponent:
     seed: int
     program: Program | None = None
     seat: Seat | None = None
+    group: PolicyGroup | None = None
     cleanup: ExitStack = field(default_factory=ExitStack)
 
 
@@ -76,18 +79,28 @@ class MatchEnd(NamedTuple):
 
 class BatchedMatches:
     def __init__(
-        self, count: int, rules: Rules, matchmaker: Matchmaker, match_bonus: float = 0.0, stagger: bool = False
+        self,
+        count: int,
+        rules: Rules,
+        matchmaker: Matchmaker,
+        match_bonus: float = 0.0,
+        stagger: bool = False,
+        group_policies: bool = False,
     ) -> None:
+        """With `group_policies`, a policy plays all its matches in one call. A checkpoint can store only seats."""
         require_range("the number of matches", count, 1, MAX_MATCHES)
-        self.rules, self.matchmaker, self.stagger = rules, matchmaker, stagger
+        self.rules, self.matchmaker, self.stagger, self.group_policies = rules, matchmaker, stagger, group_policies
         self.match_bonus = checked_bonus(match_bonus)
         self.states: Any = np.zeros(count, MatchState.dtype)
         """The learner's view of each match."""
         self.slots: Any = np.zeros(count, MatchSlot.dtype)
         self.rng = Random(seed_or_random(None))
         self.opponents: dict[int, Opponent] = {}
+        self.names = np.full(count, "", object)
         self.seats: dict[int, Seat] = {}
-        """The opponents that play from Python."""
+        """The opponents that play from Python, a match at a time."""
+        self._groups: dict[int, PolicyGroup] = {}
+        """By the entrant's `id`."""
         self._opening = opening_states(rules, [0])
         self._their_moves, self._steps = self.slots["their_move"], self.slots["opponent"]["step"]
         self._have_played: set[str] = set()
@@ -97,7 +110,7 @@ class BatchedMatches:
         """Opponents in play are addresses and processes, so a copy has the same settings and no matches."""
         return (
             BatchedMatches,
-            (len(self), self.rules, self.matchmaker, self.match_bonus, self.stagger),
+            (len(self), self.rules, self.matchmaker, self.match_bonus, self.stagger, self.group_policies),
             {"rng": self.rng},
         )
 
@@ -115,7 +128,7 @@ class BatchedMatches:
 
     def start_match(self, index: int) -> None:
         self.seat(index, self._free_opponent(), self.rng.getrandbits(SEED_BITS))
-        if self.rules.noise:
+        if self.rules.has_chance:
             self.states["noise_seed"][index] = self.rng.getrandbits(SEED_BITS)
 
     def seat(self, index: int, entrant: Entrant, seed: int) -> Opponent:
@@ -126,33 +139,50 @@ class BatchedMatches:
         if COMPILING and isinstance(entrant, CompiledEntrant):
             opponent.program = entrant.program(self.rules, seed)
             addresses = opponent.program.addresses()
+        elif group := self._group_of(entrant, seed):
+            opponent.group = group
+            group.set_playing(index, True)
         elif not isinstance(entrant, BatchedOpponent):
-            player = opponent.cleanup.enter_context(entrant.player())
+            # Outside a contest, a graph is trusted as one's own model is, and needs no process for each match.
+            opened = nullcontext(AgentPlayer(entrant)) if isinstance(entrant, AgentEntrant) else entrant.player()
+            player = opponent.cleanup.enter_context(opened)
             opponent.seat = self.seats[index] = Seat(player, self.rules, LEARNER_NAME, seed)
         _open_slot(self.slots, self.states, self._opening, index, addresses, seed)
-        self.opponents[index] = opponent
+        self.opponents[index], self.names[index] = opponent, entrant.name
         return opponent
 
     def ask(self, index: int) -> None:
         """Get a Python opponent's move, before the round is played."""
-        self._their_moves[index] = self.seats[index].choose()
+        group = self.opponents[index].group
+        self._their_moves[index] = group.choose(np.array([index]))[0] if group else self.seats[index].choose()
+
+    def ask_all(self) -> None:
+        for index, seat in self.seats.items():
+            self._their_moves[index] = seat.choose()
+        for group in self._groups.values():
+            self._their_moves[group.rows] = group.choose(group.rows)
+
+    def tell_all(self) -> None:
+        for index in self.seats:
+            self.tell(index)
 
     def tell(self, index: int) -> None:
-        """Tell a Python opponent how the round went."""
+        """Tell a Python opponent how the round went. A group reads it from its mirrors."""
         forfeited, theirs, mine = _last_round(self.states, index)
-        if not forfeited:
+        if not forfeited and index in self.seats:
             self.seats[index].tell(theirs, mine)
             self._have_played.add(self.opponents[index].entrant.name)
 
     def end_match(self, index: int) -> MatchEnd:
-        entrant, seat = self.opponents[index].entrant, self.seats.get(index)
-        reward, net, rounds, whole = _summary(self.slots, self.states, index)
+        opponent = self.opponents[index]
+        reward, utility, rounds, whole = _summary(self.slots, self.states, index)
         if whole:
-            self.matchmaker.report(entrant, net)
+            self.matchmaker.report(opponent.entrant, utility)
         self._unseat(index)
-        if seat and self.states[index]["they_forfeited"]:
-            self._report_forfeit(entrant.name, seat.fault)
-        return MatchEnd(entrant.name, reward, rounds, whole)
+        if (opponent.seat or opponent.group) and self.states[index]["they_forfeited"]:
+            fault = opponent.seat.fault if opponent.seat else describe_illegal(self._their_moves[index], self.rules)
+            self._report_forfeit(opponent.entrant.name, fault, rounds)
+        return MatchEnd(opponent.entrant.name, reward, rounds, whole)
 
     def clear(self) -> None:
         for index in list(self.opponents):
@@ -162,24 +192,35 @@ class BatchedMatches:
         self.clear()
         self.matchmaker.close()
 
-    def _report_forfeit(self, name: str, fault: str) -> None:
+    def _report_forfeit(self, name: str, fault: str, rounds: int) -> None:
         """A forfeit pays the learner for nothing that it did, so it must not pass in silence."""
-        if name not in self._have_played:
+        if not rounds and name not in self._have_played:
             raise InputError(f'the opponent "{name}" forfeits its first round; mend it, or leave it out: {fault}')
         if name not in self._have_forfeited:
             self._have_forfeited.add(name)
             logging.getLogger("throwdown").warning('The opponent "%s" forfeited, and may again: %s', name, fault)
 
-    def require_in_play(self) -> None:
-        if len(self.opponents) < len(self):
+    def require_in_play(self, but_for: int = 0) -> None:
+        if len(self.opponents) + but_for < len(self):
             raise InputError("the match is over, has not begun, or was left behind by copying; call reset()")
 
     def _unseat(self, index: int) -> None:
         # The program is about to be freed, so no kernel may reach it by address.
         self._steps[index] = 0
-        if (opponent := self.opponents.pop(index, None)) and opponent.seat:
+        opponent = self.opponents.pop(index, None)
+        if opponent and opponent.seat:
             del self.seats[index]
             opponent.cleanup.close()
+        elif opponent and opponent.group:
+            opponent.group.set_playing(index, False)
+            if not len(opponent.group.rows):
+                del self._groups[id(opponent.entrant)]
+
+    def _group_of(self, entrant: Any, seed: int) -> PolicyGroup | None:
+        is_new = self.group_policies and id(entrant) not in self._groups and hasattr(entrant, "seats")
+        if is_new and (seats := entrant.seats(self.rules, self.slots["mirror"], seed)):
+            self._groups[id(entrant)] = PolicyGroup(entrant.name, seats, len(self))
+        return self._groups.get(id(entrant))
 
     def _free_opponent(self) -> Entrant:
         for _ in range(MAX_DRAWS):
@@ -194,9 +235,9 @@ def play_slot(slot: MatchSlot, state: MatchState, action: int, match_bonus: floa
     """Play a round, and say whether it was the last."""
     if slot.opponent.step:
         slot.their_move = next_move(slot.opponent, slot.mirror)
-    lead = state.my_score - state.their_score
+    before = referee.utility(state)
     play_round(state, slot.mirror, action, slot.their_move)
-    slot.reward = round_reward(state, lead, match_bonus)
+    slot.reward = referee.utility(state) - before + bonus_won(state, match_bonus)
     slot.total_reward += slot.reward
     return state.over or state.played == slot.cut_at
 
@@ -233,4 +274,4 @@ def _last_round(states: list[MatchState], index: int) -> tuple[bool, int, int]:
 @kernel
 def _summary(matches: list[MatchSlot], states: list[MatchState], index: int) -> tuple[float, float, int, bool]:
     state = states[index]
-    return matches[index].total_reward, state.my_score - state.their_score, state.played, state.over
+    return matches[index].total_reward, referee.utility(state), state.played, state.over

@@ -17,7 +17,7 @@ from throwdown.engine.match import Match
 from throwdown.engine.program import opening_states
 from throwdown.envs.common import action_mask, checked_action, checked_bonus, feature_box, observation_space
 from throwdown.envs.rendering import FRAMES_A_SECOND, RENDER_MODES, checked_render_mode, render_match
-from throwdown.envs.reward import move_payoff, round_reward
+from throwdown.envs.reward import bonus_won, move_payoff
 from throwdown.game import referee
 from throwdown.game.referee import NO_MOVE, MatchState
 from throwdown.game.rules import Rules, RulesLike, parse_rules
@@ -81,7 +81,7 @@ class ParallelMatch(ParallelEnv):
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict | None = None) -> tuple[dict, dict]:
-        """Start a match. The seed matters only to rules with noise."""
+        """Start a match. The seed matters only to rules with noise or a chance ending."""
         self.agents = list(AGENTS)
         self._match = Match(self.rules, derive_seed(self._match.seed, "next") if seed is None else seed)
         self._states[:] = opening_states(self.rules, [0, 0])
@@ -94,20 +94,20 @@ class ParallelMatch(ParallelEnv):
         if state.over or not self.agents:
             raise InputError("the match is over, or has not begun; call reset()")
         first, second = checked_action(actions.get(FIRST), rules), checked_action(actions.get(SECOND), rules)
-        lead, payoffs = state.my_score - state.their_score, np.zeros((2, rules.moves), np.float32)
+        before, payoffs = self._utilities(), np.zeros((2, rules.moves), np.float32)
         if self._match.step(first, second):
             first, second = state.my_last, state.their_last
             _settle_both(self._states, first, second, payoffs)
             self._observer.look(0, 2)
         else:
             first = second = NO_MOVE
-        reward, over = round_reward(state, lead, self.match_bonus), state.over
+        after, bonus, over = self._utilities(), bonus_won(state, self.match_bonus), state.over
         if over:
             self.agents = []
         if self.render_mode == "human":
             self.render()
-        rewards, terminations = {FIRST: reward, SECOND: 0.0 - reward}, {FIRST: over, SECOND: over}
-        infos = self._infos(first, second, payoffs)
+        rewards = {FIRST: after[0] - before[0] + bonus, SECOND: after[1] - before[1] - bonus}
+        terminations, infos = {FIRST: over, SECOND: over}, self._infos(first, second, payoffs)
         return self._observations(), rewards, terminations, {FIRST: False, SECOND: False}, infos
 
     def state(self) -> np.ndarray:
@@ -119,6 +119,10 @@ class ParallelMatch(ParallelEnv):
 
     def render(self) -> Any:
         return render_match(self.rules, self._match.state, self.render_mode)
+
+    def _utilities(self) -> tuple[float, float]:
+        state = self._match.state
+        return referee.utility(state), referee.utility_of(state.pays_both, state.their_score, state.my_score)
 
     def _arrays(self) -> list[np.ndarray]:
         return [self._states, self._observer.memories, self._observer.features]

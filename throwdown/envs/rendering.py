@@ -12,6 +12,8 @@ from throwdown.support.errors import unknown
 
 RENDER_MODES = ["ansi", "human", "rgb_array"]
 FRAMES_A_SECOND = 4
+MOST_RENDERED = 16
+"""Of a batch of matches."""
 # Video encoders want multiples of 16.
 WIDTH, HEIGHT = 384, 208
 MARGIN = 16
@@ -43,7 +45,10 @@ def match_text(rules: Rules, state: Any) -> str:
 
 
 def match_picture(rules: Rules, state: Any) -> np.ndarray:
-    """Each side's last move on a card of that move's colour, above its score. The round's winner is outlined."""
+    """Each side's last move on a card of that move's colour, above its score.
+
+    In a zero-sum game, the round's winner is outlined.
+    """
     image = Image.new("RGB", (WIDTH, HEIGHT), BACKGROUND)
     draw, card_width = ImageDraw.Draw(image), (WIDTH - 3 * MARGIN) // 2
 
@@ -58,7 +63,9 @@ def match_picture(rules: Rules, state: Any) -> np.ndarray:
     )
     for left, move, score, sticks, won in sides:
         middle, colour = left + card_width // 2, _colour(move / rules.moves) if state.played else NO_MOVE_COLOUR
-        draw.rounded_rectangle((left, 44, left + card_width, 132), 10, colour, TEXT if won else None, width=4)
+        draw.rounded_rectangle(
+            (left, 44, left + card_width, 132), 10, colour, TEXT if won and rules.is_zero_sum else None, width=4
+        )
         write(_label(rules, move) if state.played else "?", middle, 88, 26)
         write(f"{score:g}", middle, 158, 28)
         if rules.has_dynamite:

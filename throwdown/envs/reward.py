@@ -6,12 +6,11 @@ from throwdown.game.referee import DYNAMITE, NO_MOVE, WATERBOMB, MatchState
 
 
 @plain_or_compiled
-def round_reward(state: MatchState, lead_before: float, match_bonus: float) -> float:
-    """What the round just scored gave this seat. The other's reward is its negative."""
-    reward = state.my_score - state.their_score - lead_before
+def bonus_won(state: MatchState, match_bonus: float) -> float:
+    """What a round pays this seat besides the change in its utility. The other seat gets the negative."""
     if state.over and not (state.i_forfeited and state.they_forfeited):
-        reward += match_bonus * referee.match_outcome(state)
-    return reward
+        return match_bonus * referee.match_outcome(state)
+    return 0.0
 
 
 @plain_or_compiled

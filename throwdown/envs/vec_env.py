@@ -7,18 +7,14 @@ from gymnasium import spaces
 from stable_baselines3.common.vec_env import VecEnv
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvStepReturn
 
-from throwdown.agents.observer import with_mask
 from throwdown.envs.batch import MatchBatch
 from throwdown.envs.common import observation_space
-from throwdown.envs.rendering import FRAMES_A_SECOND, checked_render_mode, match_picture, match_text
-from throwdown.game.referee import NO_MOVE
-from throwdown.game.rules import Rules
+from throwdown.envs.front import FIXED_SETTINGS, BatchFront
+from throwdown.envs.rendering import FRAMES_A_SECOND, MOST_RENDERED, checked_render_mode, match_picture, match_text
 from throwdown.support.errors import InputError
 
-MOST_RENDERED = 16
 
-
-class MatchVecEnv(VecEnv):
+class MatchVecEnv(BatchFront, VecEnv):
     def __init__(self, batch: MatchBatch, dict_observation: bool = False, render_mode: str | None = None) -> None:
         self.batch, self.render_mode, self._as_dict = batch, checked_render_mode(render_mode), dict_observation
         self._actions: np.ndarray | None = None
@@ -28,34 +24,25 @@ class MatchVecEnv(VecEnv):
         super().__init__(len(batch.matches), observations, spaces.Discrete(batch.rules.moves))
         self.metadata: dict[str, Any] = {**self.metadata, "render_fps": FRAMES_A_SECOND}
 
-    @property
-    def rules(self) -> Rules:
-        return self.batch.rules
-
     def reset(self) -> Any:
-        batch = self.batch
-        batch.reset(self._seeds[0])
+        self.batch.reset(self._seeds[0])
         self._reset_seeds()
         self._reset_options()
-        self.reset_infos = self._infos(batch.opponent_names(), [NO_MOVE] * self.num_envs, np.zeros_like(batch.payoffs))
-        return self._observations()
+        view = self.batch.view()
+        self.reset_infos = _listed(view.infos)
+        return self._observations(view)
 
     def step_async(self, actions: np.ndarray) -> None:
         self._actions = actions
 
     def step_wait(self) -> VecEnvStepReturn:
-        batch = self.batch
-        opponents = batch.opponent_names()
-        endings = batch.step(self._actions)
-        infos = self._infos(opponents, batch.their_moves.tolist(), batch.payoffs.copy())
-        dones = np.zeros(self.num_envs, bool)
+        last, rewards, endings = self.batch.step(self._actions)
+        view = self.batch.view() if endings else last
+        infos, dones = _listed(last.infos | {"action_mask": view.infos["action_mask"]}), np.zeros(self.num_envs, bool)
         for index, ending in endings.items():
-            last_mask = ending.pop("terminal_mask")
-            if self._as_dict:
-                ending["terminal_observation"] = with_mask(ending["terminal_observation"], last_mask)
             dones[index] = True
-            infos[index] |= ending
-        return self._observations(), batch.rewards.astype(np.float32), dones, infos
+            infos[index] |= ending.info() | {"terminal_observation": self._observations(last, index)}
+        return self._observations(view), rewards.astype(np.float32), dones, infos
 
     def action_masks(self) -> np.ndarray:
         return self.batch.action_masks()
@@ -80,9 +67,9 @@ class MatchVecEnv(VecEnv):
         return [own[attr_name] if attr_name in own else getattr(self, attr_name) for own in chosen]
 
     def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
-        if attr_name == "rules":
-            raise InputError("an environment's rules are fixed; make another environment")
-        if indices is None:
+        if attr_name == "opponents":
+            self._require_all(indices)
+        if indices is None or attr_name in ("opponents", *FIXED_SETTINGS):
             setattr(self, attr_name, value)
             for own in self._own_attributes:
                 own.pop(attr_name, None)
@@ -93,21 +80,26 @@ class MatchVecEnv(VecEnv):
     def env_method(
         self, method_name: str, *method_args: Any, indices: VecEnvIndices = None, **kwargs: Any
     ) -> list[Any]:
-        """Call one of this class's methods that gives a row for each match, such as `action_masks`."""
+        """Call `set_opponents`, or a method that gives a row for each match, such as `action_masks`."""
+        if method_name == "set_opponents":
+            self._require_all(indices)
         rows = getattr(self, method_name)(*method_args, **kwargs)
-        return [rows[index] for index in self._get_indices(indices)]
+        return [None if rows is None else rows[index] for index in self._get_indices(indices)]
 
     def env_is_wrapped(self, wrapper_class: type, indices: VecEnvIndices = None) -> list[bool]:
         # The infos already hold what a Monitor would add.
         return [wrapper_class.__name__ == "Monitor" for _ in self._get_indices(indices)]
 
-    def _observations(self) -> Any:
-        features = self.batch.observer.features.copy()
-        return with_mask(features, self.action_masks().view(np.int8)) if self._as_dict else features
+    def _require_all(self, indices: VecEnvIndices) -> None:
+        if len({index % self.num_envs for index in self._get_indices(indices)}) < self.num_envs:
+            raise InputError("all matches draw from the same opponents; leave indices out, and give weights")
 
-    def _infos(self, opponents: list[str], their_moves: list[int], payoffs: np.ndarray) -> list[dict[str, Any]]:
-        rows = zip(self.action_masks().view(np.int8), opponents, their_moves, payoffs, strict=True)
-        return [
-            {"action_mask": mask, "opponent": opponent, "opponent_move": move, "payoffs": row}
-            for mask, opponent, move, row in rows
-        ]
+
+def _listed(infos: dict[str, np.ndarray]) -> list[dict[str, Any]]:
+    rows = zip(
+        infos["action_mask"], infos["opponent"].tolist(), infos["opponent_move"].tolist(), infos["payoffs"], strict=True
+    )
+    return [
+        {"action_mask": mask, "opponent": opponent, "opponent_move": move, "payoffs": payoffs}
+        for mask, opponent, move, payoffs in rows
+    ]

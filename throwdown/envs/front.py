@@ -1,0 +1,71 @@
+"""What the Gymnasium environment, its vector form and the VecEnv share: one `MatchBatch`, and its opponents."""
+
+import numbers
+import reprlib
+from typing import Any
+
+from throwdown.agents.observer import with_mask
+from throwdown.agents.shapes import parse_observation
+from throwdown.envs.batch import MatchBatch, View
+from throwdown.envs.batched_matches import BatchedMatches
+from throwdown.envs.matchmaker import WeightedDraw
+from throwdown.game.rules import Rules, RulesLike, parse_rules
+from throwdown.roster import Players
+from throwdown.support.errors import InputError
+
+FIXED_SETTINGS = ("rules", "observation", "dict_observation", "match_bonus", "stagger", "workers")
+
+
+def open_batch(
+    count: int,
+    opponents: Players,
+    rules: RulesLike,
+    observation: str,
+    match_bonus: float,
+    stagger: bool = False,
+    workers: int = 1,
+) -> MatchBatch:
+    for name, value in ("the number of matches", count), ("workers", workers):
+        if not isinstance(value, numbers.Integral):
+            raise InputError(f"{name} must be a whole number, not {reprlib.repr(value)}")
+    rules = parse_rules(rules)
+    matches = BatchedMatches(count, rules, WeightedDraw(opponents, rules), match_bonus, stagger, group_policies=True)
+    return MatchBatch(matches, parse_observation(observation, rules), workers)
+
+
+class BatchFront:
+    batch: MatchBatch
+    _as_dict: bool
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        """`set_attr` ends here, and must not seem to have changed what it cannot."""
+        if name in FIXED_SETTINGS:
+            raise InputError(f"an environment's {name} {'are' if name == 'rules' else 'is'} fixed; make another one")
+        super().__setattr__(name, value)
+
+    @property
+    def rules(self) -> Rules:
+        return self.batch.rules
+
+    @property
+    def matchmaker(self) -> Any:
+        return self.batch.matches.matchmaker
+
+    @property
+    def opponents(self) -> Players:
+        return self.matchmaker.opponents
+
+    @opponents.setter
+    def opponents(self, opponents: Players) -> None:
+        self.set_opponents(opponents)
+
+    def set_opponents(self, opponents: Players) -> None:
+        """Change who new matches are against. Those in play go on to their end.
+
+        `opponents` are as when the environment was made: any players, agents or policies, with weights if you like.
+        """
+        self.matchmaker.set_opponents(opponents, [each.entrant for each in self.batch.matches.opponents.values()])
+
+    def _observations(self, view: View, index: int | slice = slice(None)) -> Any:
+        features = view.features[index]
+        return with_mask(features, view.infos["action_mask"][index].copy()) if self._as_dict else features

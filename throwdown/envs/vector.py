@@ -1,0 +1,101 @@
+"""The batched environment as a Gymnasium `VectorEnv`."""
+
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+
+from throwdown.envs.batch import Round
+from throwdown.envs.common import observation_space
+from throwdown.envs.front import BatchFront, open_batch
+from throwdown.envs.rendering import FRAMES_A_SECOND, MOST_RENDERED, RENDER_MODES, checked_render_mode, render_match
+from throwdown.game.rules import RulesLike
+from throwdown.roster import Players
+from throwdown.support.errors import InputError, unknown
+from throwdown.support.seeds import derive_seed
+
+
+class MatchVectorEnv(BatchFront, VectorEnv):
+    """Many matches in one compiled batch. docs/environments.md explains the arguments."""
+
+    metadata = {"render_modes": RENDER_MODES, "render_fps": FRAMES_A_SECOND}  # noqa: RUF012
+
+    def __init__(
+        self,
+        num_envs: int = 1,
+        opponents: Players = "zoo",
+        rules: RulesLike = "classic",
+        observation: str = "moves",
+        match_bonus: float = 0.0,
+        render_mode: str | None = None,
+        dict_observation: bool = False,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        stagger: bool = False,
+        workers: int = 1,
+    ) -> None:
+        self.render_mode, self._autoreset = checked_render_mode(render_mode), _checked_autoreset(autoreset_mode)
+        self.metadata = {**self.metadata, "autoreset_mode": self._autoreset}
+        self.batch = open_batch(num_envs, opponents, rules, observation, match_bonus, stagger, workers)
+        self.num_envs, self._as_dict = int(num_envs), dict_observation
+        self.single_observation_space = observation_space(self.batch.observer, self.rules, dict_observation)
+        self.single_action_space = spaces.Discrete(self.rules.moves)
+        self.observation_space = batch_space(self.single_observation_space, self.num_envs)
+        self.action_space = batch_space(self.single_action_space, self.num_envs)
+
+    def reset(self, *, seed: int | list[int] | None = None, options: dict | None = None) -> tuple[Any, dict]:
+        """Start every match anew, or only those that `options["reset_mask"]` marks."""
+        super().reset(seed=derive_seed(0, *seed) if isinstance(seed, list | tuple) else seed)
+        self.closed, batch_seed = False, int(self.np_random.integers(2**63))
+        if (mask := (options or {}).get("reset_mask")) is None:
+            self.batch.reset(batch_seed)
+        elif np.shape(mask) == (self.num_envs,) and np.asarray(mask).dtype == bool:
+            self.batch.matches.rng.seed(batch_seed)
+            self.batch.restart(np.flatnonzero(mask).tolist())
+        else:
+            raise InputError(f"reset_mask must hold True or False for each of the {self.num_envs} matches")
+        view = self.batch.view()
+        return self._observations(view), self._marked(view.infos, mask)
+
+    def step(self, actions: Any) -> tuple[Any, np.ndarray, np.ndarray, np.ndarray, dict[str, Any]]:
+        played = self.batch.step(actions, self._autoreset)
+        terminated, truncated = np.zeros((2, self.num_envs), bool)
+        for index, ending in played.endings.items():
+            (terminated if ending.whole else truncated)[index] = True
+        view, finals = played.view, {}
+        if played.endings and self._autoreset is AutoresetMode.SAME_STEP:
+            view, finals = self.batch.view(), self._finals(played, terminated | truncated)
+        if self.render_mode == "human":
+            self.render()
+        return self._observations(view), played.rewards, terminated, truncated, self._marked(view.infos) | finals
+
+    def action_masks(self) -> np.ndarray:
+        return self.batch.action_masks()
+
+    def render(self) -> Any:
+        """A frame for each of the first few matches."""
+        states = self.batch.matches.states[:MOST_RENDERED]
+        frames = tuple(render_match(self.rules, state, self.render_mode) for state in states)
+        return None if self.render_mode in (None, "human") else frames
+
+    def close_extras(self, **_: Any) -> None:
+        self.batch.close()
+
+    def _marked(self, infos: dict[str, Any], present: np.ndarray | None = None) -> dict[str, Any]:
+        """Gymnasium pairs each key with `_key`, which says which rows have it."""
+        marks = np.ones((len(infos), self.num_envs), bool) if present is None else np.tile(present, (len(infos), 1))
+        return infos | {f"_{key}": mark for key, mark in zip(infos, marks, strict=True)}
+
+    def _finals(self, played: Round, ended: np.ndarray) -> dict[str, Any]:
+        last, observations = played.view, np.full(self.num_envs, None, object)
+        for index in played.endings:
+            observations[index] = self._observations(last, index)
+        return self._marked({"final_obs": observations, "final_info": self._marked(last.infos, ended)}, ended)
+
+
+def _checked_autoreset(mode: AutoresetMode | str) -> AutoresetMode:
+    try:
+        return AutoresetMode(mode)
+    except ValueError:
+        raise unknown("autoreset mode", str(mode), [each.value for each in AutoresetMode]) from None
