@@ -1,3 +1,4 @@
+import onnx
 import pytest
 import torch
 from torch import nn
@@ -37,7 +38,7 @@ def test_a_gru_that_is_exported_with_the_wrong_equation_is_refused(monkeypatch):
 
     monkeypatch.setattr(torch.onnx, "export", export_as_onnxscript_0_7_0)
     with pytest.raises(InputError, match="gives another state as an ONNX graph"):
-        export_module(Gru(19, 3), 19, 3)
+        GraphExporter(UserNetwork(Gru(19, 3), "Gru", 19, 3), {}).graph()
 
 
 class Changing(Stateless):
@@ -59,6 +60,16 @@ def test_every_later_graph_is_compared_too_and_traced_again_if_it_must_be():
         exporter.graph()
 
 
+class ByMatch(Stateless):
+    def forward(self, features, state):
+        return self.output(torch.stack([self.embed(match) for match in features.unbind(1)], 1)), state
+
+
+def test_a_module_that_cannot_be_traced_for_any_number_of_matches_is_traced_for_one():
+    graph, _ = export_module(ByMatch(19, 3), 19, 3)
+    assert onnx.load_from_string(graph.model).graph.input[0].type.tensor_type.shape.dim[0].dim_value == 1
+
+
 def test_an_lstm_with_a_projection_is_refused_in_one_line():
     module = Stateless(19, 3)
     module.lstm = nn.LSTM(19, 8, proj_size=4)
@@ -71,7 +82,9 @@ def test_a_run_starts_from_the_weights_of_a_module_that_was_trained_elsewhere(tm
         Stateless(19, 3).requires_grad_(False),
         tiny("observation=moves", f"start_from={tmp_path}/a.safetensors"),
     )
-    Agent(config.parsed_rules(), config.parsed_observation(), *export_module(module, 19, 3)).save(config.start_from)
+    graph, weights = export_module(module, 19, 3)
+    assert onnx.load_from_string(graph.model).graph.input[0].type.tensor_type.shape.dim[0].dim_param == "matches"
+    Agent(config.parsed_rules(), config.parsed_observation(), graph, weights).save(config.start_from)
     started = Trainer(config.model_copy(update={"network": NetworkConfig(factory=Stateless)})).model.policy.network
     torch.testing.assert_close(started.module.state_dict(), module.state_dict(), rtol=0, atol=0)
     assert module.training and not module.head.weight.requires_grad

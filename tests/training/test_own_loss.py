@@ -1,6 +1,7 @@
 import dataclasses
 import re
 import runpy
+import shutil
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 from tests.training.test_runs import interrupt_at, weights
 from tests.training.tiny import EXAMPLES, LSTM, ONLY_PLAYERS, TINY, tiny
 from throwdown import InputError
+from throwdown.agents import load_agent
 from throwdown.agents.run_folder import checkpoint_agents
 from throwdown.training.config_file import load_config
 from throwdown.training.networks import Output
@@ -43,6 +45,12 @@ def test_an_example_resumes_to_the_same_weights_and_shows_its_curves(tmp_path, e
     assert EventAccumulator(str(tmp_path / "tensorboard")).Reload().Scalars(f"train/{curve}_loss")[-1].step == 1024
 
 
+def test_a_version_3_run_resumes_with_its_copy_of_the_loss(tmp_path):
+    run = shutil.copytree(Path(__file__).parent / "fixtures" / "run-v3", tmp_path / "run")
+    assert load_agent(train(run, overrides=["steps=32"], resume=True) / "agent.safetensors").steps == 32
+    assert EventAccumulator(str(run / "tensorboard")).Reload().Scalars("train/constant_loss")[-1].value == 7
+
+
 @NETWORKS
 def test_untouched_terms_give_the_weights_of_no_loss(network):
     assert trained(with_loss(lambda batch, output, terms: terms, network)) == trained(with_loss(None, network))
@@ -66,6 +74,22 @@ def test_the_batch_says_who_played_what_across_the_starts_of_matches(network):
         torch.testing.assert_close(log_probs, batch.old_log_probs, atol=1e-4, rtol=0)
         torch.testing.assert_close(output.value, batch.old_values, atol=1e-4, rtol=0)
     assert (batch.opponents[1:] != batch.opponents[:-1]).any() and batch.step == 512
+
+
+@pytest.mark.parametrize("factory", ["null", LSTM, "memory"], ids=["built-in", "own", "memory"])
+def test_in_the_dilemma_each_move_pays_the_learners_own_score(factory):
+    batches = []
+
+    def spy(batch, output, terms):
+        batches.append((batch, output.policy.softmax(-1)))
+        return terms
+
+    league = "league={shares: {generated: 0, zoo: 0}, players: [random]}", "evaluation.against=[]"
+    trained(with_loss(spy, "rules=dilemma:rounds=5", f"network.factory={factory}", "steps=256", *league))
+    for batch, probs in batches:
+        assert torch.equal(batch.payoffs, torch.tensor([[3.0, 5], [0, 1]])[batch.opponent_moves])
+        torch.testing.assert_close(batch.rewards, (probs * batch.payoffs).sum(-1), atol=1e-3, rtol=0)
+    assert batches
 
 
 def test_neurd_moves_each_logit_by_its_advantage_unless_it_is_past_the_threshold():

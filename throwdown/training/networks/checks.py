@@ -1,6 +1,7 @@
 """Checks of a user's network, which refuse its faults before training starts."""
 
 import logging
+import warnings
 
 import torch
 from torch import Tensor
@@ -25,7 +26,10 @@ def check_network(network: UserNetwork) -> None:
     if not isinstance(state, Tensor) or state.shape[:1] != (MATCHES,):
         raise InputError(f"initial_state of {name} must give one tensor, with the matches first")
     features = torch.rand(ROUNDS, MATCHES, network.features, generator=torch.Generator().manual_seed(0)).round()
-    output, after = network.probe(features, state)
+    with warnings.catch_warnings():
+        # The export refuses such a layer, in plainer words.
+        warnings.filterwarnings("ignore", "LSTM with projections")
+        output, after = network.probe(features, state)
     _check_shapes(network, output, state, after)
     with blaming(name, "to give its state as a NumPy array"):
         state.detach().cpu().numpy()

@@ -38,5 +38,5 @@ class Output(_StandardHeads):
             output.extras = dict(extras)
         return output
 
-    def _replace(self, **changes: Any) -> Self:  # type: ignore[override]
-        return type(self)(**self._asdict() | {"extras": self.extras} | changes)
+    def _replace(self, **changes: Any) -> Self:
+        return type(self)(**self._asdict() | dict[str, Any](extras=self.extras) | changes)

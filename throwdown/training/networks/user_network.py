@@ -51,7 +51,7 @@ class UserNetwork(PolicyNetwork):
         with blaming(self.name, "in forward"):
             match self.module(features, state):
                 case [_, _] | [_, _, _] as output, after:
-                    return Output(*output, extras=getattr(output, "extras", None)), after
+                    return (output if isinstance(output, Output) else Output(*output)), after
         raise InputError(f"forward of {self.name} must end in `return Output(policy, value), state`")
 
     def probe(self, features: Tensor, state: Tensor) -> tuple[Output, Tensor]:

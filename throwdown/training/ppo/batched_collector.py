@@ -50,15 +50,13 @@ class BatchedCollector(Collector):
             rollout.features[:, step] = self.observer.features
             logits, self.state = self._evaluate(rollout, step)
             self.copies.step()
-            for index in matches.seats:
-                matches.ask(index)
+            matches.ask_all()
             records: Any = self._solutions, self._scratch, matches.slots, matches.states, self._ended
             moves: Any = logits, self.copies.logits, self.copies.playing
             settings: Any = rollout, step, matches.match_bonus, self.all_action
             count = _play(*records, *moves, *settings)
             self.observer.look(0, len(matches))
-            for index in matches.seats:
-                matches.tell(index)
+            matches.tell_all()
             endings.append(self._end_matches(rollout, step, self._ended[:count]))
         self._evaluate(rollout, length)
         return endings

@@ -77,7 +77,7 @@ class MemoryNetwork(nn.Module):
         if len(features) > CHUNK and (remainder := len(features) % CHUNK):
             first, state = self(features[:-remainder], state)
             rest, state = self(features[-remainder:], state)
-            return Output(*map(torch.cat, zip(first, rest, strict=True))), state
+            return Output._make(map(torch.cat, zip(first, rest, strict=True))), state
         features = features.transpose(0, 1)
         parts = [
             part.unflatten(1, shape)
