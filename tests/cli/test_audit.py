@@ -52,3 +52,7 @@ def test_it_says_where_the_bound_is_not_proved(tmp_path):
     common = "audit", path, "--steps=0", "--matches=1", "--workers=1"
     assert "not proved" in throwdown(*common, "--rules=dynamite:target=50,sticks=5,noise=0.1").out
     assert "guard bounds" in throwdown(*common, "--rules=dynamite:target=50,sticks=5").out
+
+
+def test_it_says_why_it_needs_a_zero_sum_game():
+    assert "one's gain is not the other's loss" in throwdown("audit", "random", "--rules=dilemma").err
