@@ -82,6 +82,11 @@ def test_a_value_that_is_refused_does_not_stay_in_the_sweep():
         assert [path.name for path in Path("sweep").glob("device*")] == ["device=cpu"]
 
 
+def test_a_swept_key_keeps_its_values_on_a_resume_though_its_section_was_set():
+    train_sweep(SMALL, {"evaluation.final_matches": [2, 3]}, out="sweep", overrides=["evaluation={against: [rock]}"])
+    assert [row.evaluations[0].matches for row in train_sweep("sweep", resume=True).rows] == [2, 3]
+
+
 def test_classes_may_be_swept():
     results = train_sweep(SMALL, {"league.players": [[Stubborn], []]}, out="sweep")
     assert [len(load_agent(run).trained_against) for run in results.runs] == [1, 0]

@@ -1,14 +1,13 @@
 """A real Ray cluster, started on loopback."""
 
-import contextlib
+import importlib
 import os
 import secrets
 import shutil
 import signal
 import socket
-import subprocess
-import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -18,8 +17,11 @@ from tests.training.tiny import tiny
 from throwdown import InputError
 from throwdown.compiled.cache import cache_root
 from throwdown.tournament import ordered_map, play_tournament
-from throwdown.training.run import train
+from throwdown.tournament.parallel.cluster import RayPool
+from throwdown.training.config_file import load_config
+from throwdown.training.run import side_by_side, train
 
+NODE = {"node_ip_address": "127.0.0.1", "object_store_memory": 100_000_000}
 ENTRY = """
 import random
 from pathlib import Path
@@ -27,6 +29,29 @@ MOVES = Path(__file__).with_name("moves.txt").read_text()
 def player(previous):
     return random.choice(MOVES)
 """
+STUDY = {
+    "entry.py": "def player(previous):\n    return previous or 'R'\n",
+    "favourite.py": "def move():\n    return 1\n",
+    "own_players.py": """
+import favourite, throwdown
+class Favourite(throwdown.Player):
+    def choose(self):
+        return favourite.move()
+""",
+    "sizes.py": """
+import os, pathlib, time
+if marker := os.environ.get("HANG_AFTER_TOUCHING"):
+    pathlib.Path(marker).touch()
+    time.sleep(300)
+def size(policy):
+    return policy.square().mean()
+""",
+    "mine.py": """
+import sizes
+def loss(batch, output, terms):
+    return terms | {"caution": sizes.size(output.policy)}
+""",
+}
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -43,28 +68,28 @@ def private_and_on_loopback():
 
 
 @pytest.fixture(scope="module")
-def address():
-    with socket.create_server(("127.0.0.1", 0)) as spare:
-        port = spare.getsockname()[1]
+def cluster():
+    """Ray's own way to put several nodes on one machine."""
+    from ray.cluster_utils import Cluster
+
     # pytest's own folders have names too long for Ray's sockets.
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home, pytest.MonkeyPatch.context() as patch:
         # Without this file Ray asks the cloud providers' metadata services where it is, even with usage stats off.
         Path(home, "ray_bootstrap_config.yaml").write_text("provider: {type: local}")
-        output = Path(home, "output")
-        command = [Path(sys.executable).with_name("ray"), "start", "--head", "--block", "--disable-usage-stats"]
-        command += ["--node-ip-address=127.0.0.1", f"--port={port}", f"--temp-dir={home}/ray", "--num-cpus=2"]
-        command += ["--include-dashboard=false", "--object-store-memory=100000000"]
-        environment = os.environ | {"HOME": home, "THROWDOWN_CACHE": str(cache_root()), "PYTHONUNBUFFERED": "1"}
-        with output.open("w") as log:
-            head = subprocess.Popen(command, cwd=home, env=environment, stdout=log, stderr=log, start_new_session=True)
+        for name, value in {"THROWDOWN_CACHE": str(cache_root()), "HOME": home, "RAY_TMPDIR": home}.items():
+            patch.setenv(name, value)
+        cluster = Cluster(shutdown_at_exit=False, enable_token_auth=True)
         try:
-            wait_until(lambda: "Ray runtime started" in output.read_text() or head.poll() is not None)
-            assert head.poll() is None, output.read_text()
-            yield f"127.0.0.1:{port}"
+            cluster.add_node(num_cpus=2, include_dashboard=False, **NODE)
+            yield cluster
         finally:
-            with contextlib.suppress(ProcessLookupError):
-                os.killpg(head.pid, signal.SIGKILL)
-            head.wait()
+            cluster.shutdown()
+
+
+@pytest.fixture(scope="module")
+def address(cluster):
+    assert cluster.address.startswith("127.0.0.1:")
+    return cluster.address
 
 
 def test_ray_agrees_with_one_worker_without_the_callers_files(address, tmp_path):
@@ -82,15 +107,38 @@ def test_ray_agrees_with_one_worker_without_the_callers_files(address, tmp_path)
     assert not any(standing.forfeits for standing in there.standings)
 
 
-def test_seeds_trained_on_ray_equal_those_trained_here(address, tmp_path):
-    (entry := tmp_path / "entry.py").write_text("def player(previous):\n    return previous or 'R'\n")
-    config = tiny("steps=256", "ppo.matches=4", f"league.players=[{entry}]")
-    here, there = (
-        [file.read_bytes() for file in sorted(train(config, tmp_path / name, seeds=[1, 2], ray=ray).glob("*/agent*"))]
-        for name, ray in (("here", None), ("there", address))
-    )
-    assert here == there
-    assert list((tmp_path / "there" / "seed-2" / "tensorboard").iterdir())
+def test_a_run_goes_to_a_gpu_node_that_lacks_its_files_and_outlives_it(cluster, address, tmp_path, monkeypatch):
+    (study := tmp_path / "study").mkdir()
+    for name, text in STUDY.items():
+        (study / name).write_text(text)
+    monkeypatch.syspath_prepend(study)
+    players = [study / "entry.py", importlib.import_module("own_players").Favourite]
+    changes = {"ppo.loss": f"{study}/mine.py:loss", "league.players": players, "device": "auto"}
+    config = load_config(tiny("steps=64", "ppo.matches=4"), changes)
+    here = train(config, tmp_path / "here", seeds=[1])
+    with pytest.raises(InputError, match=r"no node .* has a GPU"):
+        train(config, tmp_path / "there", seeds=[1], overrides={"device": "cuda"}, ray=address)
+
+    def pool_without_the_files(*arguments):
+        pool = RayPool(*arguments)
+        submit = pool.submit
+        pool.submit = lambda *task: shutil.rmtree(study) or submit(*task)
+        return pool
+
+    monkeypatch.setattr(side_by_side, "RayPool", pool_without_the_files)
+    at_work = tmp_path / "at work"
+    doomed = cluster.add_node(num_gpus=1, env_vars={"HANG_AFTER_TOUCHING": str(at_work)}, **NODE)
+    with ThreadPoolExecutor(1) as thread:
+        there = thread.submit(train, config, tmp_path / "there", seeds=[1], ray=address)
+        wait_until(lambda: at_work.exists() or there.done())
+        assert at_work.exists(), there.result()
+        cluster.remove_node(doomed, allow_graceful=False)
+        successor = cluster.add_node(num_gpus=1, **NODE)
+        run = there.result() / "seed-1"
+    cluster.remove_node(successor)
+    assert (run / "agent.safetensors").read_bytes() == (here / "seed-1" / "agent.safetensors").read_bytes()
+    assert (run / "source" / "sizes.py").read_text() == STUDY["sizes.py"]
+    assert list((run / "tensorboard").iterdir())
 
 
 def test_a_map_outlives_a_worker_and_passes_errors_on(address, tmp_path):

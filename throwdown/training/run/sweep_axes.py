@@ -5,6 +5,7 @@ import math
 import re
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import yaml
@@ -18,6 +19,8 @@ MAX_FOLDER_NAME = 120
 
 Axes = dict[str, list[str]]
 """Each swept key's values, as `--set` would take them."""
+Setting = dict[str, str]
+"""One value for each swept key."""
 Item = TypeVar("Item")
 
 
@@ -36,26 +39,47 @@ def parse_axes(listed: Iterable[str]) -> Axes:
     return axes
 
 
-def axis_overrides(values: Mapping[str, Sequence[Any]], earlier: Axes) -> dict[str, dict[str, Override]]:
-    """For each key, the override that sets each value, by the value's text. A number keeps its earlier spelling."""
-    axes: dict[str, dict[str, Override]] = {}
-    for given_key, listed in values.items():
-        if (key := plain_dotted_key(given_key)) in axes:
-            raise InputError(f'"{key}" is swept twice')
-        if key == "seed":
-            raise InputError("to sweep over seeds, use --seeds")
-        if isinstance(listed, str) or not isinstance(listed, Iterable):
-            raise InputError(f'the values of "{key}" should be a list')
-        overrides: list[Override] = [f"{key}={each}" if type(each) is str else (key, each) for each in listed]
-        if not overrides:
-            raise InputError("a sweep needs values for each key, as in --sweep network.hidden=16,32")
-        spellings = {_meaning(text): text for text in earlier.get(key, [])}
-        texts = [override_text(override).removeprefix(f"{key}=") for override in overrides]
-        texts = [spellings.get(_meaning(text), text) for text in texts]
-        if len(set(texts)) < len(texts):
+@dataclass(frozen=True)
+class Grid:
+    axes: Axes
+    given: dict[tuple[str, str], Override]
+    """By key and text, the values that were given just now. Those from Python may be classes."""
+
+    @classmethod
+    def of(cls, values: Mapping[str, Sequence[Any]], earlier: Axes) -> "Grid":
+        """The earlier values, and those given. One that is among both keeps its earlier spelling."""
+        axes = dict(earlier)
+        given: dict[tuple[str, str], Override] = {}
+        for given_key, listed in values.items():
+            if (key := plain_dotted_key(given_key)) in {other for other, _ in given}:
+                raise InputError(f'"{key}" is swept twice')
+            if key == "seed":
+                raise InputError("to sweep over seeds, use --seeds")
+            if earlier and key not in earlier:
+                raise InputError(f"this sweep is over {', '.join(earlier)}; resume it with the same keys")
+            if isinstance(listed, str) or not isinstance(listed, Iterable) or not (listed := list(listed)):
+                raise InputError(f'"{key}" needs values in a list, as in --sweep network.hidden=16,32')
+            spellings = {_meaning(text): text for text in earlier.get(key, [])}
+            for value in listed:
+                override: Override = f"{key}={value}" if type(value) is str else (key, value)
+                text = override_text(override).removeprefix(f"{key}=")
+                if (item := (key, spellings.get(_meaning(text), text))) in given:
+                    raise InputError("list each value of a sweep once")
+                given[item] = override
+            axes[key] = grown(earlier.get(key, []), [text for other, text in given if other == key])
+        return cls(axes, given)
+
+    def combinations(self, seeds: int) -> list[Setting]:
+        """Without axes there is one, which is empty."""
+        if (runs := seeds * math.prod(map(len, self.axes.values()))) > MAX_RUNS:
+            raise InputError(f"this sweep has {runs:,} runs, over the limit of {MAX_RUNS}")
+        found = [dict(zip(self.axes, values, strict=True)) for values in itertools.product(*self.axes.values())]
+        if len({folder_name(values).lower() for values in found}) < len(found):
             raise InputError("list each value of a sweep once")
-        axes[key] = dict(zip(texts, overrides, strict=True))
-    return axes
+        return found
+
+    def overrides(self, values: Setting) -> list[Override]:
+        return [self.given.get(item, "=".join(item)) for item in values.items()]
 
 
 def grown(earlier: Sequence[Item], given: Sequence[Item]) -> list[Item]:
@@ -63,17 +87,7 @@ def grown(earlier: Sequence[Item], given: Sequence[Item]) -> list[Item]:
     return list(given) if set(earlier) <= set(given) else list(dict.fromkeys([*earlier, *given]))
 
 
-def grid(axes: Axes, seeds: int) -> list[dict[str, str]]:
-    """Every combination of values. Without axes there is one, which is empty."""
-    if (runs := seeds * math.prod(map(len, axes.values()))) > MAX_RUNS:
-        raise InputError(f"this sweep has {runs:,} runs, over the limit of {MAX_RUNS}")
-    combinations = [dict(zip(axes, values, strict=True)) for values in itertools.product(*axes.values())]
-    if len({folder_name(values).lower() for values in combinations}) < len(combinations):
-        raise InputError("list each value of a sweep once")
-    return combinations
-
-
-def folder_name(values: dict[str, str]) -> str:
+def folder_name(values: Setting) -> str:
     """Where a name cannot spell the values, a hash keeps it apart from the others."""
     text = ",".join(f"{key}={text}" for key, text in values.items())
     name = re.sub(r"[^A-Za-z0-9_.=,+-]+", "_", text)[:MAX_FOLDER_NAME]

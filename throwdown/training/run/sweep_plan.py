@@ -2,7 +2,7 @@
 
 import contextlib
 import logging
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
@@ -16,7 +16,6 @@ from throwdown.support.seeds import seed_or_random
 from throwdown.training.config import Config
 from throwdown.training.config_file import ConfigLike, load_config
 from throwdown.training.overrides import (
-    Override,
     Overrides,
     key_of,
     listed,
@@ -37,7 +36,8 @@ from throwdown.training.run.plan import (
     seeds_in,
 )
 from throwdown.training.run.stored_code import SOURCES
-from throwdown.training.run.sweep_axes import Axes, axis_overrides, folder_name, grid, grown
+from throwdown.training.run.sweep_axes import Axes, Grid, Setting, folder_name, grown
+from throwdown.training.user_code import CODE_KEYS
 
 MAX_SEEDS = 100
 MAX_SWEEP_BYTES = 1_000_000
@@ -64,7 +64,7 @@ class StoredSweep(BaseModel):
 
 @dataclass(frozen=True)
 class Combination:
-    values: dict[str, str]
+    values: Setting
     plans: list[RunPlan]
     """One a seed."""
 
@@ -143,50 +143,45 @@ def plan_sweep(
     """Work out every run's config and folder, and write nothing. A resume keeps the earlier values and seeds."""
     folder, overrides = _sweep_folder(source, out, resume, bool(values)), listed(overrides)
     earlier = StoredSweep.read(folder)
-    earlier_axes = earlier.axes if earlier else {}
-    given = axis_overrides(values, earlier_axes)
-    if earlier and given.keys() - earlier_axes.keys():
-        raise InputError(f"the sweep in {folder} is over {', '.join(earlier_axes)}; resume it with the same keys")
-    axes = {key: grown(earlier_axes.get(key, []), list(given.get(key, []))) for key in earlier_axes or given}
-    if both := axes.keys() & {plain_dotted_key(key_of(override)) for override in overrides}:
+    grid = Grid.of(values, earlier.axes if earlier else {})
+    if both := grid.axes.keys() & {plain_dotted_key(key_of(override)) for override in overrides}:
         raise InputError(f'"{min(both)}" is both set and swept')
     seeds = _all_seeds(earlier.seeds if earlier else seeds_in(folder), seeds)
-    combinations = grid(axes, len(seeds) or 1)
+    combinations = grid.combinations(len(seeds) or 1)
+    seeds = seeds or [seed_or_random(load_config(source, overrides + grid.overrides(combinations[0])).seed)]
+    # A change that an earlier resume made may not have reached every run.
+    kept = [text for text in (earlier.overrides if earlier else []) if text not in overrides]
+    changes = [*(text for text in kept if may_change(plain_dotted_key(key_of(text)))), *overrides]
 
-    def setting(values: Iterable[tuple[str, str]]) -> list[Override]:
-        return [given.get(key, {}).get(text, f"{key}={text}") for key, text in values]
+    runs = {folder / folder_name(each) / f"seed-{seed}": (each, seed) for each in combinations for seed in seeds}
+    plans = {}
+    for run, (each, seed) in runs.items():
+        if (run / CONFIG_FILE).is_file():
+            # A run holds its game, so a game file matters only if it is named again.
+            again = {key: text for key, text in each.items() if key != "rules" or (key, text) in grid.given}
+            own_source = run if named_folder(source) else source
+            plans[run] = plan_run(own_source, run, changes + grid.overrides(again), seed, resume=True)
+    models = [(runs[run][0], plan) for run, plan in plans.items()]
+    if earlier and not models:
+        config = resumed_config(earlier.config, load_config(earlier.config), [], changes, folder)
+        first = {key: texts[0] for key, texts in earlier.axes.items()}
+        models = [(first, RunPlan(config, folder, (*overridden_keys(kept + overrides), *first)))]
+    for run, (each, seed) in runs.items():
+        if run not in plans and models:
+            plans[run] = _plan_like(models, grid, each, seed, run)
+        elif run not in plans:
+            plans[run] = plan_run(source, run, overrides + grid.overrides(each), seed, resume=False)
+    rows = [Combination(each, [plans[run] for run in runs if runs[run][0] is each]) for each in combinations]
+    return SweepPlan(folder, rows, [*kept, *map(override_text, overrides)], earlier)
 
-    if not seeds:
-        seeds = [seed_or_random(load_config(source, [*overrides, *setting(combinations[0].items())]).seed)]
-    runs = [(values, seed, folder / folder_name(values) / f"seed-{seed}") for values in combinations for seed in seeds]
-    texts = list(map(override_text, overrides))
-    texts = [*(text for text in (earlier.overrides if earlier else []) if text not in texts), *texts]
-    if not holds_runs(folder):
-        plans = {
-            run: plan_run(source, run, [*overrides, *setting(values.items())], seed, resume=False)
-            for values, seed, run in runs
-        }
-    else:
-        # A change that an earlier resume made may not have reached every run.
-        changes = [*(text for text in texts if may_change(plain_dotted_key(key_of(text)))), *overrides]
-        plans, models = {}, []
-        for values, seed, run in runs:
-            if (run / CONFIG_FILE).is_file():
-                named_again = setting((key, text) for key, text in values.items() if text in given.get(key, ()))
-                plans[run] = plan_run(run if named_folder(source) else source, run, changes + named_again, seed, True)
-                models.append((values, plans[run]))
-        if earlier and not models:
-            config = resumed_config(earlier.config, load_config(earlier.config), [], changes, folder)
-            models.append((grid(earlier_axes, 1)[0], RunPlan(config, folder, (*overridden_keys(texts), *axes))))
-        for values, seed, run in runs:
-            if run not in plans:
-                # It differs from the run most like it in as little as can be, so no moved file is read again.
-                their_values, model = max(models, key=lambda model: len(model[0].items() & values.items()))
-                differences = setting(item for item in values.items() if item not in their_values.items())
-                config = load_config(model.config, [*differences, ("seed", seed)])
-                plans[run] = RunPlan.new(config, run, model.overridden, model.folder / SOURCES)
-    rows = [Combination(values, [plans[run] for each, _, run in runs if each is values]) for values in combinations]
-    return SweepPlan(folder, rows, texts, earlier)
+
+def _plan_like(models: list[tuple[Setting, RunPlan]], grid: Grid, values: Setting, seed: int, run: Path) -> RunPlan:
+    """A run that a resume adds. It starts from the config of the run most like it, whose files may have moved."""
+    shared, model = max(((values.items() & theirs.items(), plan) for theirs, plan in models), key=lambda of: len(of[0]))
+    differences = {key: text for key, text in values.items() if (key, text) not in shared}
+    config = load_config(model.config, [*grid.overrides(differences), ("seed", seed)])
+    copies = None if differences.keys() & CODE_KEYS else model.folder / SOURCES
+    return RunPlan.new(config, run, model.overridden, copies)
 
 
 def _sweep_folder(source: ConfigLike, out: str | Path | None, resume: bool, has_axes: bool) -> Path:
