@@ -29,6 +29,7 @@ class WeightedDraw:
         self.league: Matchmaker | None = None
         """Another source of opponents, which gets `league_share` of the matches."""
         self.rules, self.league_share = rules, 0.0
+        self.names_so_far: set[str] = set()
         self._open: list[Entrant] = []
         self.set_opponents(opponents)
 
@@ -38,6 +39,7 @@ class WeightedDraw:
             raise InputError("an environment needs at least one opponent")
         self.opponents, self.entrants = opponents, [entrant for entrant, _ in weighted]
         self._running_totals = list(accumulate(weight for _, weight in weighted))
+        self.names_so_far |= {entrant.name for entrant in self.entrants}
         needed = {id(entrant): entrant for entrant in (*in_play, *self.entrants)}
         for entrant in self._open:
             if id(entrant) not in needed:
