@@ -64,3 +64,9 @@ def test_a_player_that_fails_is_named(games):
 def test_the_first_champion_scores_what_was_measured_elsewhere():
     (score,) = evaluate_recorded(champion("classic"), "people:experiment=2")
     assert score.net.value == pytest.approx(77.7, abs=0.5)
+
+
+def test_where_both_can_gain_a_player_scores_its_own_payoff(tmp_path):
+    (path := tmp_path / "games.csv").write_text("round,person_moves,bot_moves\n1,cooperate,C\n2,defect,C\n")
+    scores = evaluate_recorded(["always:move=cooperate", "always:move=defect"], path, "dilemma")
+    assert [score.nets for score in scores] == [(3 + 0,), (5 + 1,)]

@@ -53,7 +53,9 @@ def print_recorded_scores(
         ]
         for score in scores
     ]
-    print_table(["Player", "Net", "Forecast\naccuracy", "Forecast\nlog loss"], rows)
     first = scores[0]
+    print_table(
+        ["Player", "Score" if first.rules.pays_both else "Net", "Forecast\naccuracy", "Forecast\nlog loss"], rows
+    )
     say(f"\nRules {first.rules.spec}; recorded games: {len(first.nets)}; ± is a 95% interval; seed {first.seed}")
     say("The people did not react to these players, so this measures reading them, not a live match.")

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 class RecordedScore:
     player: str
     nets: tuple[float, ...]
-    """Its expected net in each game."""
+    """Its expected utility in each game: its net, or under `payoffs` its own score."""
     forecast_accuracy: Estimate | None
     forecast_log_loss: Estimate | None
     """Both are None for a player that gives no forecast."""
@@ -93,6 +93,7 @@ def _score_game(entrant: Entrant, recording: Recording, rules: Rules, seed: int)
             if move == FORFEIT:
                 raise InputError(f'"{entrant.name}" failed when shown a recorded game: {seat.fault}')
             mix = _chances(player, "mix", rules)
+            # Under `beats` and `payoffs` alike, the table holds a round's utility.
             net += state.pot * (gains.min() if move < 0 else gains[move] if mix is None else mix @ gains)
             forecasts.append(_chances(player, "expected", rules))
             seat.tell(bots, persons)
