@@ -23,12 +23,15 @@ def counted_moves(page, game):
     return [[game.move(label.partition(" (")[0]) for label in tape(page, side)] for side in ("first", "second")]
 
 
-def test_it_shows_the_agents_own_forecast_and_outlasts_a_reload(browser, tmp_path, champion):
+def test_it_shows_the_agents_own_forecast_and_outlasts_its_tab_and_a_slip(browser, tmp_path, champion):
     rules = parse_rules("kaggle:rounds=12")
     with open_export(browser, tmp_path, champion, rules) as page, champion.player() as player:
         page.keyboard.type("rrpsrpp")
         before = page.inner_text("#board")
+        page.evaluate("sessionStorage.clear()")
         page.reload()
+        for button in ("#again", "#again", "#back"):
+            press(page, button)
         assert page.inner_text("#board") == before
         page.keyboard.type("srrps")
         yours, its = counted_moves(page, rules.game)
@@ -56,20 +59,40 @@ def test_it_names_the_habits_that_cost_points_and_no_others(browser, tmp_path, c
         for thrown, expected in habits.items():
             page.evaluate("thrown => begin(1, thrown)", thrown)
             assert page.locator("#habits b").all_inner_texts() == expected
+        # It plays at random, and the person answers each loss with what would have won.
+        rounds, yours = [], 0
+        for its in rng.choices(range(3), k=150):
+            outcome = (yours - its + 1) % 3 - 1
+            rounds.append({"yours": yours, "its": its, "outcome": outcome, "expected": [1, 1, 1], "itsGain": 1})
+            yours = (its + 1) % 3 if outcome < 0 else rng.randrange(3)
+        found = page.evaluate("rounds => findHabits(rules, rounds).map(each => each.habit.text)", rounds)
+        assert found == ["After a loss, you throw what would have won."]
 
 
-@pytest.mark.parametrize("spec", ["dynamite:sticks=2,target=30", "well:noise=0.5"])
+@pytest.mark.parametrize(
+    ("handicap", "message"),
+    [("WebAssembly.Module = null", "too old"), ("delete window.WebAssembly", "needs WebAssembly")],
+)
+def test_a_browser_that_cannot_run_it_is_told_why(browser, tmp_path, champion, handicap, message):
+    source = html_source(champion, parse_rules("classic"), "Rival")
+    (file := tmp_path / "play.html").write_text(source.replace("<body>", f"<body><script>{handicap}</script>"), "utf-8")
+    with browser.new_page() as page:
+        page.goto(file.as_uri())
+        assert message in page.inner_text("#notice")
+
+
+@pytest.mark.parametrize("spec", ["dynamite:sticks=2,target=30", "well:noise=0.5", "chicken"])
 def test_on_a_phone_the_referee_keeps_the_score(browser, tmp_path, untrained, spec):
     rules = parse_rules(spec)
     with open_export(browser, tmp_path, untrained(spec), spec, PHONE) as page:
         place = place_of(page, "#keys")
-        for letter in rules.game.letters + rules.game.letters[3]:
+        for letter in rules.game.letters + rules.game.letters[min(3, rules.moves - 1)]:
             press(page, f"#keys [value={letter}]")
         *_, state = replay(rules, tuple(map(bytes, counted_moves(page, rules.game))))
         assert shown_score(page) == (state.my_score, state.their_score)
         assert page.inner_text("#played") == str(rules.moves + 1)
         assert place_of(page, "#keys") == place
-        assert in_view(page, "#keys button, .score, .forecast.second, #habits, #tape > :first-child")
+        assert in_view(page, "#keys button, .score, .forecast.second, #habits, #tape > :first-child, #legend")
         assert not scrolls_sideways(page)
         if rules.has_dynamite:
             page.keyboard.press("d")

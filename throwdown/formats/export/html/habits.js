@@ -2,6 +2,7 @@
 //
 // The agent has no list of habits. These are read from the match, and one is named only if the person keeps it
 // far more often than chance would, the agent expected it, and the agent is ahead in the rounds where it applied.
+// Where both sides can gain, nobody wins a round, and that last test is left out.
 
 const MOST_HABITS = 3;
 const FEWEST_OCCASIONS = 6;
@@ -14,16 +15,18 @@ function possibleHabits(rules) {
   const moves = [...names.keys()];
   const beating = (beaten) => moves.filter((move) => payoffs[move][beaten] > 0);
   const beatenBy = (winner) => moves.filter((move) => payoffs[winner][move] > 0);
+  const change = (last) => moves.filter((move) => move !== last.yours);
+  // Several wordings may fit the same throws. The first is then used, so those that people use come first.
   const replies = [
     ["you repeat your last move", (last) => [last.yours]],
-    ["you change your move", (last) => moves.filter((move) => move !== last.yours)],
-    ["you throw what beats your own last move", (last) => beating(last.yours)],
-    ["you throw what your own last move beats", (last) => beatenBy(last.yours)],
     ["you copy its last move", (last) => [last.its]],
-    ["you throw what beats its last move", (last) => beating(last.its)],
-    ["you throw what loses to its last move", (last) => beatenBy(last.its)],
-  ];
-  const outcomes = [["After a win", 1], ["After a loss", -1], ["After a draw", 0]];
+    rules.is_zero_sum && ["you throw what would have won", (last) => beating(last.its)],
+    ["you change your move", change],
+    rules.is_zero_sum && ["you throw what beats your own last move", (last) => beating(last.yours)],
+    rules.is_zero_sum && ["you throw what your own last move beats", (last) => beatenBy(last.yours)],
+    rules.is_zero_sum && ["you throw what loses to its last move", (last) => beatenBy(last.its)],
+  ].filter(Boolean);
+  const outcomes = rules.is_zero_sum ? [["After a win", 1], ["After a loss", -1], ["After a draw", 0]] : [];
   const habit = (text, applies, predicts) => ({
     text: `${text[0].toUpperCase()}${text.slice(1)}.`,
     predicts: (last, before) => (last && applies(last, before) ? predicts(last) : null),
@@ -36,7 +39,9 @@ function possibleHabits(rules) {
       ...replies.map(([reply, predicts]) => habit(`${when}, ${reply}`, (last) => last.outcome === outcome, predicts)),
       ...moves.map((move) => habit(`${when}, you throw ${names[move]}`, (last) => last.outcome === outcome, () => [move])),
     ]),
-    habit("you avoid the same move three times running", twice, replies[1][1]),
+    habit("you avoid the same move three times running", twice, change),
+    ...(rules.is_zero_sum ? [] : moves).flatMap((its) => moves.map((move) =>
+      habit(`after its ${names[its]}, you throw ${names[move]}`, (last) => last.its === its, () => [move]))),
     ...moves.flatMap((first) => moves.map((move) =>
       habit(`after ${names[first]}, you throw ${names[move]}`, (last) => last.yours === first, () => [move]))),
   ];
@@ -66,14 +71,14 @@ function findHabits(rules, rounds) {
   const even = names.map(() => 1 / (names.length - (hasDynamite ? 2 : 0)));
   const own = names.map((_, move) => rounds.filter((round) => round.yours === move).length / rounds.length);
   const [found, explained] = [[], new Set()];
-  let candidates = possibleHabits(rules);
+  let candidates = possibleHabits(rules).map((habit, place) => ({ ...habit, place }));
   while (found.length < MOST_HABITS) {
     const lived = candidates
       .map((habit) => ({ habit, ...weighHabit(habit, rounds, explained, habit.isFavourite ? even : own) }))
       .map((each) => ({ ...each, surprise: (each.kept - each.chance - 0.5) / Math.sqrt(each.variance) }))
       .filter((each) => each.occasions.length >= FEWEST_OCCASIONS && each.surprise >= SURPRISE_NEEDED)
-      .filter((each) => each.expected > each.chance && each.gain > 0)
-      .sort((one, other) => other.surprise - one.surprise);
+      .filter((each) => each.expected > each.chance && (each.gain > 0 || !rules.is_zero_sum))
+      .sort((one, other) => other.surprise - one.surprise || one.habit.place - other.habit.place);
     if (!lived.length) break;
     found.push(lived[0]);
     for (const index of lived[0].occasions) explained.add(index);

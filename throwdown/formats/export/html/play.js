@@ -11,8 +11,11 @@ const storageKey = `throwdown ${location.pathname} ${name} ${rules.spec}`;
 
 /** The match under way: { seed, thrown, agent, rounds, forecast }. */
 let match;
+/** The one that New match put aside, as [seed, thrown]. */
+let setAside = null;
+let isStored = false;
 
-/** The same seed and throws give the same match, which is how it outlasts a reload. */
+/** The same seed and throws give the same match, which is how it outlasts the tab. */
 function begin(seed = crypto.getRandomValues(new Uint32Array(1))[0], thrown = "") {
   match = { seed, thrown: "", agent: throwdown[name].newMatch(seed), rounds: [], forecast: null };
   for (const letter of thrown) if (legalMoves().includes(letter)) playRound(letter);
@@ -44,7 +47,7 @@ function playRound(letter) {
     yours: thrown[0],
     its: thrown[1],
     expected: match.forecast.expected,
-    itsGain: state.myScore - before.myScore - (state.theirScore - before.theirScore),
+    itsGain: state.myScore - before.myScore - (rules.pays_both ? 0 : state.theirScore - before.theirScore),
   });
 }
 
@@ -53,17 +56,23 @@ function throwMove(letter) {
   if (!legalMoves().includes(letter)) return notify("You have no dynamite left.");
   playRound(letter);
   draw();
+  store();
 }
 
 function draw() {
-  const { rounds, forecast, seed, thrown } = match;
+  const { rounds, forecast } = match;
   const { over, outcome } = match.agent.state;
   const result = over ? { players, rounds: rounds.length, score: rounds.at(-1).score, winner: [0, null, 1][outcome + 1] } : null;
   board.draw(rounds, { result, forecasts: [null, forecast] });
   keys.allow(legalMoves());
   drawHabits(rounds.slice(-HABIT_ROUNDS));
   notify();
-  withStorage((storage) => storage.setItem(storageKey, JSON.stringify([seed, thrown])));
+  find("#back").hidden = !setAside;
+}
+
+function store() {
+  const saved = JSON.stringify([match.seed, match.thrown, setAside]);
+  isStored = withStorage((storage) => (storage.setItem(storageKey, saved), true));
 }
 
 function drawHabits(rounds) {
@@ -73,28 +82,48 @@ function drawHabits(rounds) {
       "",
       element("b", "", habit.text),
       `${kept} times out of ${length}, where chance gives ${Math.round(chance)}. It expected that ${percent(expected / length)} `,
-      `of the time, and gained ${counted(Number(gain.toFixed(3)), "point")} on you in those rounds.`,
+      rules.is_zero_sum ? `of the time, and gained ${counted(gain, "point")} on you in those rounds.` : "of the time.",
     ));
   find("#habits ul").replaceChildren(...items);
-  find("#habits .hint").textContent = items.length ? "" : "None so far. A habit shows here once it is too steady to be chance, and is costing you.";
+  const bar = `too steady to be chance${rules.is_zero_sum ? ", and is costing you" : ""}`;
+  find("#habits .hint").textContent = items.length ? "" : `None so far. A habit shows here once it is ${bar}.`;
 }
 
-/** A mail program's preview may forbid storage. The page then only forgets its match on a reload. */
+/** A mail program's preview may forbid storage. */
 function withStorage(use) {
   try {
-    return use(sessionStorage);
+    return use(localStorage);
   } catch {
     return null;
   }
 }
 
+function resume() {
+  const [seed, thrown, other] = withStorage((storage) => JSON.parse(storage.getItem(storageKey))) ?? [];
+  setAside = other ?? null;
+  begin(seed, thrown);
+}
+
+/** Go to another match, or a new one. The one that is left is kept, unless nothing was thrown in it. */
+function switchTo(other, button) {
+  button.blur();
+  if (match.thrown) setAside = [match.seed, match.thrown];
+  else if (other) setAside = null;
+  begin(...(other ?? []));
+  store();
+}
+
 find("#race").before(find("#habits"));
 find("#habits").hidden = false;
-find("#again").onclick = ({ target }) => {
-  target.blur();
-  begin();
-};
+if (!rules.is_zero_sum) find("#habits h2").textContent = "The habits that it has noticed";
+find("#again").onclick = ({ target }) => switchTo(null, target);
+find("#back").onclick = ({ target }) => switchTo(setAside, target);
+// Two tabs show one match, so that neither writes over the other's throws.
+addEventListener("storage", ({ key, newValue }) => key === storageKey && newValue && resume());
+addEventListener("beforeunload", (event) => !isStored && match?.thrown && !match.agent.state.over && event.preventDefault());
 board.load(players, rules, true);
 keys.load(rules);
-if (globalThis.throwdown) begin(...(withStorage((storage) => JSON.parse(storage.getItem(storageKey))) ?? []));
-else notify("The agent needs WebAssembly, which this browser lacks or has turned off.");
+if (globalThis.throwdown) {
+  resume();
+  document.body.dataset.started = "";
+}
