@@ -11,14 +11,19 @@ from tests.tournament.players import wait_until
 from throwdown.web.loopback import address_of, listen
 
 PHONE = {"viewport": {"width": 390, "height": 720}, "has_touch": True}
+LANDSCAPE = {"width": 720, "height": 340}
+"""The phone on its side, under the browser's own bar."""
 PROJECTOR = {"viewport": {"width": 1920, "height": 1080}}
-SIXTEEN = [f"move {number}" for number in range(1, 17)]
-SIXTEEN_MOVES = {
-    "name": "sixteen",
-    "moves": SIXTEEN,
-    "beats": {name: {SIXTEEN[place - 1]: 2.5} for place, name in enumerate(SIXTEEN)},
-    "rounds": 50,
-}
+
+
+def circle_game(name, count):
+    """Each move beats the one before it, for 2.5 points."""
+    moves = [f"move {number}" for number in range(1, count + 1)]
+    beats = {move: {moves[place - 1]: 2.5} for place, move in enumerate(moves)}
+    return {"name": name, "moves": moves, "beats": beats, "rounds": 50}
+
+
+SIXTEEN_MOVES = circle_game("sixteen", 16)
 
 # The first match with a player may have to compile it.
 expect.set_options(timeout=120_000)
@@ -90,6 +95,16 @@ def in_view(page, selector):
         """found => found.length > 0 && found.map(each => each.getBoundingClientRect()).every(box =>
             box.height > 0 && box.top > -1 && box.left > -1
             && box.bottom < innerHeight + 1 && box.right < innerWidth + 1)""",
+    )
+
+
+def seen_texts(page, selector):
+    """What is left to see of each name that it matches. None may be clipped by its box as well."""
+    return page.eval_on_selector_all(
+        selector,
+        """boxes => boxes.map(box => box.scrollWidth > box.clientWidth + 1 || box.scrollHeight > box.clientHeight + 4
+            ? "clipped"
+            : [...box.childNodes].map(part => part.className === "cut" ? "…" : part.textContent).join(""))""",
     )
 
 

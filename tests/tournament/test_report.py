@@ -181,7 +181,6 @@ def test_halves_round_as_in_the_terminal_and_hebrew_keeps_the_figures_in_order(b
             })""",
         )
         assert lefts == sorted(set(lefts))
-        press(page, "#legend summary")
         move, figure = page.eval_on_selector(
             "#legend li",
             """({ lastChild: text }) => ["נ", "2"].map(letter => {

@@ -155,6 +155,10 @@ def test_a_bot_that_plays_one_match_at_a_time_gets_only_one():
         start(page, "rock", "yours:server")
         start(page, "yours:server", "rock")
         assert entrant.open == 1
+        new = {"first": "rock", "second": "yours:server", "rules": "classic"}
+        assert (
+            "in another tab" in page.post("/api/matches", json=new, headers={"Throwdown-Viewer": "2"}).json()["error"]
+        )
         assert "cannot play itself" in start(page, "yours:server", "yours:server")["error"]
 
 

@@ -11,15 +11,18 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.agents.random_agents import save_untrained_agent
+from tests.formats.bots import PAPER, write
 from tests.pages import (
+    LANDSCAPE,
     PHONE,
     PROJECTOR,
-    SIXTEEN_MOVES,
+    circle_game,
     in_view,
     open_page,
     place_of,
     press,
     scrolls_sideways,
+    seen_texts,
     serving,
     tap,
     tape,
@@ -27,12 +30,14 @@ from tests.pages import (
 from tests.tournament.players import scripted
 from throwdown import Move, Player
 from throwdown.agents.entrant import load_entrant
+from throwdown.formats import LoadOptions
 from throwdown.game.rules import parse_rules
 from throwdown.web.app import create_app
 from throwdown.web.menu import Menu
 
 HOSTILE_NAME = "<script>alert(1)</script>"
 SHORT_DYNAMITE = "dynamite:target=20,sticks=2"
+SWEPT = [f"runs/long-sweep/network.hidden={size}/seed-1@32000" for size in (16, 64)]
 RELEASE_HUNG = threading.Event()
 both_screens = pytest.mark.parametrize("screen", [PHONE, PROJECTOR], ids=["phone", "projector"])
 
@@ -47,6 +52,7 @@ class Hung(Player):
 def address(tmp_path_factory):
     agent = load_entrant(save_untrained_agent(tmp_path_factory.mktemp("ui") / "a.safetensors"), HOSTILE_NAME, {})
     players = [agent, Hung, scripted("muddled", [Move.ROCK, "lizard", Move.PAPER])]
+    players += [scripted(name, "R") for name in SWEPT]
     with serving(create_app(Menu(players, parse_rules(SHORT_DYNAMITE)))) as address:
         yield address
         RELEASE_HUNG.set()
@@ -61,8 +67,10 @@ def page(browser, address):
 def start(page, first, second, rules="classic", rounds=None):
     before = page.url
     page.select_option("#rules", label=rules)
-    page.select_option("#first", label=first)
-    page.select_option("#second", label=second)
+    for selector, name in {"#first": first, "#second": second}.items():
+        page.select_option(
+            selector, page.locator(f"{selector} option").get_by_text(name, exact=True).first.get_attribute("value")
+        )
     if rounds:
         page.fill("#rounds", str(rounds))
     press(page, "#start")
@@ -74,16 +82,30 @@ def played(page, rounds):
     expect(page.locator("#played")).to_have_text(str(rounds))
 
 
-def test_the_command_serves_the_page_until_ctrl_c(browser):
-    command = [sys.executable, "-m", "throwdown", "ui", "cycle:moves=PS", "--port", "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as server:
+def test_the_command_names_a_hung_bot_that_holds_up_others_and_still_stops(browser, tmp_path):
+    bots = {"hangs.py": "import time\ndef player(previous): time.sleep(999)", "fine.py": PAPER}
+    write(tmp_path, bots)
+    command = [sys.executable, "-m", "throwdown", "ui", "cycle:moves=PS", *bots, "--port", "0", "--in-process"]
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as server:
         try:
-            with open_page(browser, server.stdout.readline().strip()) as page:
+            address = server.stdout.readline().strip()
+            with open_page(browser, address) as page, open_page(browser, address, PHONE) as other:
                 start(page, "You", "cycle:moves=PS")
                 page.keyboard.type("ss")
                 expect(page.locator(".score")).to_have_text(["1.5", "0.5"])
+                start(other, "You", "fine")
+                start(page, "You", "hangs")
+                page.keyboard.press("r")
+                expect(page.locator("#notice")).to_have_text("Waiting for hangs to start.")
+                other.keyboard.press("r")
+                expect(other.locator("#notice")).to_contain_text("Waiting for hangs to answer in another match")
+                with other.expect_response("**/api/matches", timeout=120_000) as refused:
+                    press(other, "#start")
+                assert '"hangs" has not answered' in refused.value.json()["error"]
+            server.terminate()
+            assert server.wait(60) == -signal.SIGTERM
         finally:
-            server.send_signal(signal.SIGINT)
+            server.kill()
         assert "Traceback" not in server.stderr.read()
 
 
@@ -117,10 +139,13 @@ def test_playing_dynamite(browser, address, screen):
         expect(page.locator(".sticks")).to_have_text(["Sticks left: 0", "Sticks left: 2"])
         expect(page.get_by_role("button", name="Dynamite")).to_be_disabled()
         assert page.evaluate("scrollY") == 0
-        assert in_view(page, "#keys button, .score, .sticks span, #pot, #notice, #tape .tile")
+        assert in_view(page, "#keys button, .score, .sticks span, #pot, #notice, #tape .tile, #legend li")
+        assert "Waterbomb beats \u2068dynamite" in page.inner_text("#legend")
         assert not scrolls_sideways(page)
         assert page.locator("#tape .icon").first.bounding_box()["width"] >= 24
         assert page.locator("#keys button").first.bounding_box()["height"] >= 44
+        page.set_viewport_size(LANDSCAPE)
+        assert in_view(page, "#keys button, .score, .sticks span, #pot, #legend li")
 
 
 @both_screens
@@ -205,19 +230,95 @@ def test_an_invalid_move_and_a_margin_are_explained(page):
 
 
 def test_a_game_from_a_file_on_a_phone_and_then_a_restart(browser):
-    menu = Menu([], parse_rules(SIXTEEN_MOVES))
+    menu = Menu([], parse_rules(circle_game("circle", 25)))
     with serving(create_app(menu)) as address:
         port = urlsplit(address).port
     with browser.new_context(**PHONE) as context:
         page = context.new_page()
         with serving(create_app(menu), port):
             page.goto(address)
-            start(page, "You", "always", "sixteen:rounds=50")
+            start(page, "You", "always", "circle:rounds=50")
             tap(page, "#keys [aria-label='Move 2']")
             expect(page.locator(".score")).to_have_text(["2.5", "0"])
             assert tape(page, "second") == ["Move 1"]
-            assert page.locator("#keys button").count() == 16
-            assert in_view(page, "#keys button, .score")
+            assert page.locator("#keys button").count() == 25
+            assert in_view(page, "#keys button, .score, #legend li:first-child")
+            assert min(page.locator("#keys button").first.bounding_box()[side] for side in ("width", "height")) >= 44
         with serving(create_app(menu), port):
             tap(page, "#keys button")
             expect(page.locator("#notice")).to_contain_text("has been restarted")
+
+
+def test_two_tabs_share_a_match_and_neither_harms_it(browser, address, page):
+    start(page, "You", "rock")
+    page.keyboard.press("p")
+    played(page, 1)
+    with open_page(browser, address, PHONE) as other:
+        other.goto(page.url)
+        played(other, 1)
+        other.route("**/*since=*", lambda route: route.abort())
+        page.keyboard.press("p")
+        played(page, 2)
+        other.keyboard.press("s")
+        played(other, 3)
+        played(page, 3)
+        assert tape(page, "first") == tape(other, "first") == ["Paper", "Paper", "Scissors"]
+        other.unroute_all()
+
+        start(other, "You", "paper")
+        page.keyboard.press("r")
+        played(page, 4)
+        other.go_back()
+        expect(other).to_have_url(address)
+        expect(other.locator("#board")).to_be_hidden()
+        other.go_forward()
+        expect(other.locator("#name-1")).to_be_visible()
+        other.goto(f"{address}#unknown")
+        expect(other.locator("#notice")).to_contain_text("unknown to the server")
+        expect(other.locator("#board")).to_be_hidden()
+
+
+def test_the_menu_follows_a_renamed_class_and_picks_no_stranger(browser, tmp_path):
+    source = "from throwdown import Player\nclass {}(Player):\n    def choose(self): return 0\n"
+    (bot := tmp_path / "mine.py").write_text(source.format("Old"))
+    app = create_app(Menu(["rock", "paper", bot], parse_rules("classic"), LoadOptions(in_process=True)))
+    with serving(app) as address, open_page(browser, address) as page:
+        page.select_option("#second", label="Old")
+        bot.write_text(source.format("New"))
+        page.click("#start")
+        expect(page.locator("#second")).to_have_value("yours:New")
+        bot.write_text(source.format("One") + source.format("Other"))
+        page.click("#start")
+        expect(page.locator("#second")).to_have_js_property("selectedIndex", -1)
+
+
+def test_on_a_phone_long_names_keep_what_differs_and_the_dilemma_says_who_gained_what(browser, address):
+    with open_page(browser, address, PHONE) as page:
+        start(page, *SWEPT, rounds=1)
+        labels = [
+            page.eval_on_selector(each, "list => list.selectedOptions[0].label") for each in ("#first", "#second")
+        ]
+        for seen in (seen_texts(page, ".seat .name"), labels):
+            assert ["=16" in seen[0], "=64" in seen[1], "…" in seen[0]] == [True] * 3, seen
+
+        start(page, "You", "tit-for-tat", "dilemma", rounds=3)
+        page.keyboard.type("cdc")
+        expect(page.locator("#ending")).to_have_text(
+            "You gained 8 (2.667 a round), and tit-for-tat gained 8 (2.667 a round)."
+        )
+        assert page.locator("#legend td").all_inner_texts() == ["3, 3", "0, 5", "5, 0", "1, 1"]
+        assert page.inner_text("#legend .came") == "0, 5"
+        assert page.locator("#tape .tile b").all_inner_texts() == ["0", "+5", "+5", "0", "+3", "+3"]
+        assert in_view(page, "#keys button, #legend td, #tape .tile")
+        assert not re.search("won|wins|beats|Ahead|Level", page.inner_text("#board"))
+        assert page.locator(".won, .lost, .drew").count() == 0
+
+
+def test_tiny_payoffs_are_not_rounded_away(browser):
+    tiny = {"name": "tiny", "moves": ["up", "down"], "payoffs": [[0.001, -0.002], [0.003, 0]], "rounds": 3}
+    with serving(create_app(Menu([], parse_rules(tiny)))) as address, open_page(browser, address) as page:
+        start(page, "You", "always", "tiny:rounds=3")
+        page.keyboard.type("uud")
+        expect(page.locator(".score")).to_have_text(["0.005", "0"])
+        assert page.inner_text("#verdict") == "You gained 0.005 (0.001667 a round), and always gained 0 (0 a round)."
+        assert page.locator(".first .bar").evaluate("bar => bar.position") == pytest.approx(11 / 15)

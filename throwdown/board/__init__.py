@@ -16,7 +16,7 @@ STATIC = Path(__file__).with_name("static")
 
 def describe_rules(rules: Rules) -> dict[str, Any]:
     """The rules as the board reads them."""
-    return asdict(rules) | {"spec": rules.spec, "letters": rules.game.letters}
+    return asdict(rules) | {"spec": rules.spec, "letters": rules.game.letters, "is_zero_sum": rules.is_zero_sum}
 
 
 def render_page(template: Path, **values: Any) -> Iterator[str]:

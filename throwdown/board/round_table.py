@@ -14,7 +14,8 @@ class RoundTable:
 
     def __init__(self, rules: Rules) -> None:
         self._rules = rules
-        self._draws = np.array(rules.game.payoffs) == 0
+        payoffs = np.array(rules.game.payoffs)
+        self._draws = payoffs == payoffs.T
         self._seen: set[int] = set()
         self.entries: dict[str, list[float]] = {}
         """By pot and letters, as in `3RP`: the outcome, the next pot, both sides' points, then their sticks used."""

@@ -7,8 +7,9 @@ from typer import Argument, Option
 
 from throwdown.cli import options
 from throwdown.cli.printing import note
+from throwdown.formats.http.listening import listen, url_of
 from throwdown.formats.http.served import ServedPlayer
-from throwdown.formats.http.server import kata_server, listen
+from throwdown.formats.http.server import kata_server
 from throwdown.roster import resolve_one
 
 
@@ -30,6 +31,5 @@ def command(
     # Before the port opens, so that an open port means a player that is ready.
     name = served.rehearse()
     with listen(host, port) as listener:
-        address = f"[{host}]" if ":" in host else host
-        note(f"Serving {name} at http://{address}:{listener.getsockname()[1]}; stop with Ctrl-C")
+        note(f"Serving {name} at {url_of(host, listener)}; stop with Ctrl-C")
         kata_server(served, bare).run([listener])

@@ -15,6 +15,7 @@ from throwdown.game.rules import Rules
 from throwdown.roster import told_apart
 from throwdown.support.errors import InputError
 from throwdown.tournament.result import MatchResult
+from throwdown.tournament.verdict import gains
 
 
 @dataclass(frozen=True)
@@ -108,9 +109,11 @@ class LiveMatch:
 
     @property
     def verdict(self) -> str:
-        """Who won, in a sentence; empty until the match is over."""
+        """Who won, or who gained what, in a sentence; empty until the match is over."""
         if (result := self.result) is None:
             return ""
+        if not self.rules.is_zero_sum:
+            return gains(self.names, result.score, 0 if any(result.faults) else result.rounds)
         if result.winner is None:
             return "Both forfeit." if self.state.i_forfeited else "The match is drawn."
         return "You win." if self.has_person and result.winner == 0 else f"{self.names[result.winner]} wins."

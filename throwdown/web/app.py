@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import AsyncIterator
 from typing import Annotated
 
-from fastapi import FastAPI, Query, Response
+from fastapi import FastAPI, Header, Query, Response
 from fastapi.staticfiles import StaticFiles
 from pydantic import BaseModel, Field
 
@@ -14,6 +14,9 @@ from throwdown.web.open_matches import OpenMatches
 from throwdown.web.server import STATIC, AsciiResponse, local_app
 
 MOST_ROUNDS = 100_000
+
+Viewer = Annotated[str, Header(alias="Throwdown-Viewer", max_length=64)]
+"""The name that a page gives itself, by which two tabs are told apart."""
 
 
 class NewMatch(BaseModel, extra="forbid"):
@@ -46,20 +49,21 @@ def create_app(menu: Menu) -> FastAPI:
         return AsciiResponse(menu.as_json())
 
     @app.post("/api/matches")
-    def start_match(new: NewMatch) -> Response:
-        return read_match(matches.start(new.model_dump(exclude={"replaces"}), new.replaces))
+    def start_match(new: NewMatch, viewer: Viewer = "") -> Response:
+        return read_match(matches.start(new.model_dump(exclude={"replaces"}), new.replaces, viewer), 0, viewer)
 
     @app.get("/api/matches/{key}")
-    def read_match(key: str, since: Annotated[int, Query(ge=0)] = 0) -> Response:
-        return AsciiResponse({"key": key} | matches.use(key).report(since))
+    def read_match(key: str, since: Annotated[int, Query(ge=0)] = 0, viewer: Viewer = "") -> Response:
+        return AsciiResponse({"key": key} | matches.use(key, viewer).report(since))
 
     @app.post("/api/matches/{key}/rounds")
-    def play_rounds(key: str, wanted: NextRounds) -> Response:
-        return AsciiResponse({"key": key} | matches.use(key).play(wanted.count, wanted.move, wanted.since))
+    def play_rounds(key: str, wanted: NextRounds, viewer: Viewer = "") -> Response:
+        report = matches.use(key, viewer).play(wanted.count, wanted.move, wanted.since, viewer)
+        return AsciiResponse({"key": key} | report)
 
     @app.post("/api/matches/{key}/leave")
-    def leave_match(key: str) -> None:
-        matches.use(key).left = True
+    def leave_match(key: str, viewer: Viewer = "") -> None:
+        matches.leave(key, viewer)
 
     @app.delete("/api/matches/{key}")
     def end_match(key: str) -> None:

@@ -1,5 +1,6 @@
 """The routes of the live league's page."""
 
+import secrets
 import threading
 import time
 
@@ -19,10 +20,11 @@ REST_RATIO = 10
 """After working out the standings, it rests this many times as long, however many pages are asking."""
 
 
-def create_league_app(standings: LiveStandings, finished: threading.Event) -> FastAPI:
-    """`finished` is set once the report has been written."""
-    app, lock, rules = local_app(), threading.Lock(), standings.settings.rules
-    about = {"rules": describe_rules(rules), "seed": standings.settings.seed}
+def create_league_app(standings: LiveStandings, finished: threading.Event, host: str | None = None) -> FastAPI:
+    """`finished` is set once the report has been written. Every route only reads, so `host` may let others in."""
+    app, lock, rules = local_app(host), threading.Lock(), standings.settings.rules
+    # By `run`, a page notices that the tournament was resumed.
+    about = {"rules": describe_rules(rules), "seed": standings.settings.seed, "run": secrets.token_hex(8)}
     body, rested_at, reported = b"", 0.0, False
 
     @app.get("/api/league")

@@ -19,11 +19,11 @@ NICENESS = 10
 
 
 class LeagueServer:
-    def __init__(self, listener: socket.socket, scratch: Path) -> None:
+    def __init__(self, listener: socket.socket, scratch: Path, host: str | None) -> None:
         context = multiprocessing.get_context("spawn")
         self._snapshot = scratch / "standings.pickle"
         self._theirs, self._ours = context.Pipe(duplex=False)
-        self._process = context.Process(target=_serve, args=(listener, self._snapshot, self._theirs), daemon=True)
+        self._process = context.Process(target=_serve, args=(listener, host, self._snapshot, self._theirs), daemon=True)
 
     def start(self, all_series: Sequence[Series], store: Store, ranking: str) -> None:
         # Through a pipe, a large field would have to wait for the new process to finish its imports.
@@ -48,7 +48,7 @@ class LeagueServer:
         self._theirs.close()
 
 
-def _serve(listener: socket.socket, snapshot: Path, tournament: Connection) -> None:
+def _serve(listener: socket.socket, host: str | None, snapshot: Path, tournament: Connection) -> None:
     from throwdown.web.league import create_league_app
     from throwdown.web.server import serve
 
@@ -62,7 +62,7 @@ def _serve(listener: socket.socket, snapshot: Path, tournament: Connection) -> N
         os._exit(0)
 
     threading.Thread(target=follow_tournament, daemon=True).start()
-    app = create_league_app(pickle.loads(snapshot.read_bytes()), finished)
+    app = create_league_app(pickle.loads(snapshot.read_bytes()), finished, host)
     if hasattr(os, "nice"):
         os.nice(NICENESS)
     serve(app, listener)

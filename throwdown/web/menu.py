@@ -24,6 +24,11 @@ class Choice:
     section: str
     entrant: Entrant
 
+    def to_json(self) -> dict[str, str]:
+        """With its file, by which the page follows a class that is renamed."""
+        file = str(getattr(self.entrant, "path", ""))
+        return {"key": self.key, "name": self.entrant.name, "section": self.section, "file": file}
+
 
 class Menu:
     def __init__(self, players: Sequence[PlayerLike], rules: Rules, options: "LoadOptions | None" = None) -> None:
@@ -57,10 +62,7 @@ class Menu:
                 "spec": spec,
                 "rounds": rules.rounds,
                 "target": rules.target,
-                "players": [
-                    {"key": choice.key, "name": choice.entrant.name, "section": choice.section}
-                    for choice in self._choices(spec)
-                ],
+                "players": [choice.to_json() for choice in self._choices(spec)],
             }
             for spec, rules in self.rule_sets.items()
         ]

@@ -4,7 +4,6 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
-from contextlib import AbstractContextManager
 from dataclasses import asdict
 from typing import Any
 
@@ -13,37 +12,44 @@ from throwdown.game.moves import Move
 from throwdown.support.errors import InputError
 from throwdown.tournament.live_match import LiveMatch
 from throwdown.tournament.verdict import reason
+from throwdown.web.turns import Turns
 
 PATIENCE_SECONDS = 1.0
 """How long a request waits for the players before it answers with who is awaited."""
 # A slow bot gets fewer rounds than were asked for, so that the page keeps moving.
 BATCH_SECONDS = 0.2
+SILENT_SECONDS = 150
+"""A page that has not asked for this long has gone. A browser may wake a hidden tab only once a minute."""
 
 _COMPILED_FORMATS = ("zoo", "agent", "generated")
 
 
 class OpenMatch:
-    def __init__(
-        self, match: LiveMatch, setup: dict[str, Any], turn: AbstractContextManager[Any], after: Sequence[Future[None]]
-    ) -> None:
-        """`setup` is what the page asked for. Players run only while `turn` is held, and load once `after` is done."""
-        self.match, self._setup, self._turn = match, setup, turn
-        self.left = False
-        """Whether its page has said that it is going away."""
+    def __init__(self, match: LiveMatch, setup: dict[str, Any], turns: Turns, after: Sequence[Future[None]]) -> None:
+        """`setup` is what the page asked for. Players run only in one of the `turns`, and load once `after` is done."""
+        self.match, self._setup, self._turns = match, setup, turns
+        self.heard_from: dict[str, float] = {}
+        """When each page that has not left last asked about it."""
         self._rounds: list[dict[str, Any]] = []
         self._standing = self._describe_standing()
         self._requests, self._closed = threading.Lock(), threading.Event()
         self._job = self._run(match.start, after)
+
+    @property
+    def viewers(self) -> set[str]:
+        """The pages that show it."""
+        return {viewer for viewer, at in self.heard_from.items() if time.monotonic() < at + SILENT_SECONDS}
 
     def report(self, since: int) -> dict[str, Any]:
         """How the match stands, with the rounds after the first `since`."""
         self._finish_job(PATIENCE_SECONDS)
         return self._report(since)
 
-    def play(self, count: int, letter: str | None, since: int | None) -> dict[str, Any]:
+    def play(self, count: int, letter: str | None, since: int | None, viewer: str) -> dict[str, Any]:
         """Play up to `count` rounds, or the one in which the person throws `letter`.
 
         A caller who says how many rounds it has seen may repeat the request safely: if there are more, it gets those.
+        A person's round names the `viewer` that threw it.
         """
         patience = None if since is None else PATIENCE_SECONDS
         move = None if letter is None else self._move(letter)
@@ -52,7 +58,7 @@ class OpenMatch:
             if since is None or (ready and since == len(self._rounds) and not self.match.state.over):
                 self.match.check_move(move)
                 since = len(self._rounds)
-                self._job = self._run(lambda: self._play(count if move is None else 1, move), [])
+                self._job = self._run(lambda: self._play(count if move is None else 1, move, viewer), [])
                 self._finish_job(patience)
             return self._report(since)
 
@@ -75,7 +81,7 @@ class OpenMatch:
         def run() -> None:
             wait(after)
             try:
-                with self._turn:
+                with self._turns.taken_by(self.match):
                     work()
             except Exception as error:
                 job.set_exception(error)
@@ -96,13 +102,14 @@ class OpenMatch:
         for entrant in self.match.entrants:
             entrant.close()
 
-    def _play(self, count: int, move: Move | None) -> None:
+    def _play(self, count: int, move: Move | None, viewer: str) -> None:
         match, state, deadline = self.match, self.match.state, time.monotonic() + BATCH_SECONDS
         for _ in range(count):
             if self._closed.is_set():
                 break
             if moves := match.play_round(move):
                 thrown = {"moves": match.rules.game.spell_moves(moves), "rulings": match.rulings}
+                thrown |= {} if move is None else {"viewer": viewer}
                 lead = state.my_score - state.their_score
                 self._rounds.append(thrown | {"outcome": state.last_outcome, "lead": lead} | self._totals())
             if state.over or time.monotonic() > deadline:
@@ -138,8 +145,10 @@ class OpenMatch:
         }
 
     def _report(self, since: int) -> dict[str, Any]:
-        awaited = None
-        if not self._job.done():
+        awaited: dict[str, Any] | None = None
+        if not self._job.done() and (holder := self._turns.holder) and holder is not self.match:
+            awaited = {"side": self.match.awaited, "to": "yield", "name": holder.names[holder.awaited]}
+        elif not self._job.done():
             side, starting = self.match.awaited, not self._rounds
             compiling = starting and self.match.entrants[side].format in _COMPILED_FORMATS
             awaited = {"side": side, "to": "compile" if compiling else "start" if starting else "move"}

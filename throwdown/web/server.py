@@ -1,6 +1,8 @@
-"""What the local pages' servers share. They answer only this machine's own browser, on the page's own behalf."""
+"""What the local pages' servers share. They answer a browser only on the page's own behalf."""
 
+import functools
 import json
+import re
 import socket
 from collections.abc import Awaitable, Callable
 from pathlib import Path
@@ -9,12 +11,12 @@ from typing import Any
 import uvicorn
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.middleware.trustedhost import TrustedHostMiddleware
 from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 
 from throwdown import board
 from throwdown.support.errors import InputError
+from throwdown.web.loopback import is_own_name
 
 STATIC = Path(__file__).parent / "static"
 MOST_BODY_BYTES = 4096
@@ -32,13 +34,14 @@ class AsciiResponse(JSONResponse):
         return json.dumps(content, allow_nan=False, separators=(",", ":")).encode()
 
 
-def local_app(**options: Any) -> FastAPI:
-    """An app that serves the board's files, and turns bad input into `{"error": message}`."""
+def local_app(host: str | None = None, **options: Any) -> FastAPI:
+    """An app that serves the board's files, and turns bad input into `{"error": message}`.
+
+    `host` is what `--host` gave, if other machines may ask too.
+    """
     # FastAPI's own documentation pages would load scripts from a CDN.
     app = FastAPI(openapi_url=None, **options)
-    app.middleware("http")(_guard)
-    # Another site could point a name of its own at this address, and so pass for the same origin.
-    app.add_middleware(TrustedHostMiddleware, allowed_hosts=["127.0.0.1", "localhost"])
+    app.middleware("http")(functools.partial(_guard, host))
 
     @app.exception_handler(InputError)
     async def refuse_input(request: Request, error: InputError) -> Response:
@@ -54,12 +57,15 @@ def local_app(**options: Any) -> FastAPI:
 
 
 def serve(app: FastAPI, listener: socket.socket) -> None:
-    """Until Ctrl-C."""
-    uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])
+    """Until Ctrl-C or SIGTERM, which wait only a moment for a request that a hung player holds up."""
+    uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2)).run([listener])
 
 
-async def _guard(request: Request, respond: Callable[[Request], Awaitable[Response]]) -> Response:
+async def _guard(host: str | None, request: Request, respond: Callable[[Request], Awaitable[Response]]) -> Response:
     headers = request.headers
+    name = re.sub(r"^\[|\]?(?::\d+)?$", "", headers.get("host", "").lower())
+    if not is_own_name(name, host):
+        return _refusal(400, "this server answers only to its own address")
     own_origin = f"http://{headers['host']}"
     if headers.get("origin", own_origin) != own_origin:
         return _refusal(403, "requests from other sites are refused")

@@ -3,18 +3,17 @@
 // It draws rounds that the engine has scored. A round is { moves: "RP", outcome, score, wins, sticks, pot, rulings },
 // as things stand after it, with the outcome as the first side had it. A history is anything with `at` and `length`.
 
-const SIDES = ["first", "second"];
 const TAPE_ROUNDS = 40;
-const CHART_POINTS = 500;
+const MOST_CHANCES = 6;
 
 const seatMarkup = (side) => `
   <article class="seat ${SIDES[side]}">
-    <h2 class="name" id="name-${side}" dir="auto"></h2>
+    <h2 class="name fit" id="name-${side}" dir="auto"></h2>
     <p class="score" id="score-${side}"></p>
     <div class="throw"></div>
     <progress class="bar" aria-label="Score"></progress>
     <p class="wins"></p>
-    <p class="thrown"></p>
+    <p class="thrown fit"></p>
     <div class="sticks"><span></span><progress aria-label="Dynamite left"></progress></div>
   </article>`;
 
@@ -35,20 +34,15 @@ const BOARD_MARKUP = `
   </div>
   <div id="controls"></div>
   <div id="ending" role="status"><p><b id="verdict"></b> <span id="reason"></span></p><div id="faults"></div></div>
+  <div id="legend" role="group" aria-label="What each move scores"></div>
   <div id="tape" class="panel" role="group" aria-label="The latest rounds, newest last"></div>
   <div id="insight">
     ${forecastMarkup(0)}
-    <div id="race" class="panel">
-      <p id="lead"></p>
-      <svg viewBox="0 -100 1000 200" preserveAspectRatio="none" role="img" aria-label="The lead, round by round">
-        <line x2="1000"/><polygon class="first"/><polygon class="second"/>
-      </svg>
-      <p id="widest"></p>
-    </div>
+    ${RACE_MARKUP}
     ${forecastMarkup(1)}
   </div>
   <div id="small-print">
-    <details id="legend"><summary></summary><ul></ul></details>
+    <p id="rules-used"></p>
     <p id="seed-used"></p>
   </div>`;
 
@@ -56,18 +50,21 @@ class Board {
   /** What `root` already holds becomes the controls, which sit under the two seats. */
   constructor(root) {
     const controls = [...root.children];
+    this.root = root;
     root.innerHTML = BOARD_MARKUP;
     find("#controls").append(...controls);
   }
 
   /** Set up for a match. `personPlays` if the first side is the viewer. */
   load(players, rules, personPlays = false) {
-    Object.assign(this, { players, rules, personPlays });
+    const payoffs = rules.game.payoffs.flat();
+    const [lowest, highest] = [rules.pays_both ? Math.min(0, ...payoffs) : 0, Math.max(rules.draw_points, ...payoffs)];
+    Object.assign(this, { players, rules, personPlays, lowest, highest });
     players.forEach((name, side) => Object.assign(find(`#name-${side}`), { textContent: name, title: name }));
-    find("#goal").textContent = rules.target ? `first to ${rules.target}` : `of ${rules.rounds}`;
+    find("#goal").textContent = rules.target ? `first to ${rules.target}` : `of ${rules.end_chance ? "up to " : ""}${rules.rounds}`;
     find("#pot-box").hidden = !rules.pot;
-    find("#legend summary").textContent = `Rules: ${rules.spec}`;
-    find("#legend ul").replaceChildren(...this.#legend().map((parts) => element("li", "", ...parts)));
+    find("#legend").replaceChildren(legendOf(rules));
+    find("#rules-used").replaceChildren("Rules: ", isolated(rules.spec), `. ${notesOn(rules)}`);
   }
 
   /** Show the first `played` rounds of `history`, and the `result` if the match ends there. */
@@ -81,38 +78,26 @@ class Board {
     find("#pot-box").classList.toggle("rich", round.pot > 1);
     find("#seed-used").textContent = seed === null ? "" : `seed ${seed}`;
     for (const side of [0, 1]) {
-      this.#drawSeat(side, round, score[side]);
+      this.#drawSeat(side, round, score[side], played);
       this.#drawForecast(side, round, forecasts[side]);
     }
     this.#drawEnding(result);
     this.#drawTape(history, played);
-    this.#drawLead(history, played, score[0] - score[1]);
+    drawRace(this, history, played, score);
+    for (const cell of document.querySelectorAll("#legend td")) cell.classList.toggle("came", cell.dataset.moves === round.moves);
+    fitNames(this.root);
   }
 
-  #legend() {
-    const { rules } = this;
-    const notes = [
-      rules.pot && "A draw adds a point to the pot, which the next winner takes.",
-      rules.draw_points && `A draw scores ${points(rules.draw_points)} for each side.`,
-      rules.sticks && `Each side has ${counted(rules.sticks, "stick")} of dynamite.`,
-      rules.noise && `Noise replaces ${points(100 * rules.noise)}% of throws with a random move.`,
-      rules.margin && `A win takes a lead of ${rules.margin}.`,
-      "The throw that won its round is filled in.",
-    ];
-    return [
-      ...Array.from(rules.letters, (each) => [moveIcon(rules, each), describeWins(rules, each)]),
-      ...notes.filter(Boolean).map((note) => [note]),
-    ];
-  }
-
-  #drawSeat(side, round, score) {
-    const { rules } = this;
+  #drawSeat(side, round, score, played) {
+    const { rules, lowest, highest } = this;
     const seat = find(`.seat.${SIDES[side]}`);
     find(".score", seat).textContent = points(score);
     find(".score", seat).style.setProperty("--digits", points(score).length);
-    const most = rules.target || rules.rounds * Math.max(1, ...rules.game.payoffs.flat());
-    Object.assign(find(".bar", seat), { max: most, value: score });
-    find(".wins", seat).textContent = `Rounds won: ${round.wins[side]}`;
+    // Where payoffs can be negative, the bar counts from the worst that could have happened.
+    const bar = rules.target ? [rules.target, score] : [rules.rounds * (highest - lowest) || 1, score - played * lowest];
+    Object.assign(find(".bar", seat), { max: bar[0], value: bar[1] });
+    const mean = played ? `${roughly(round.score[side] / played)} a round` : "";
+    find(".wins", seat).textContent = rules.is_zero_sum ? `Rounds won: ${round.wins[side]}` : mean;
     find(".throw", seat).replaceChildren(...(round.moves ? [this.#tile(round, side)] : []));
     find(".thrown", seat).textContent = round.moves ? describeMove(rules, round.moves[side], round.rulings?.[side]) : "";
     find(".sticks", seat).hidden = rules.sticks === 0;
@@ -120,11 +105,18 @@ class Board {
     find(".sticks span", seat).textContent = `Sticks left: ${round.sticks[side]}`;
   }
 
+  /** A throw shows whether it won its round, or where both sides can gain, what it paid. */
   #tile(round, side) {
-    const outcome = ["lost", "drew", "won"][1 + (side ? -round.outcome : round.outcome)];
+    const { rules, lowest, highest } = this;
     const [letter, ruling] = [round.moves[side], round.rulings?.[side]];
-    const tile = element("div", `tile ${SIDES[side]} ${outcome} ${ruling ?? ""}`, moveIcon(this.rules, letter, ruling));
-    return Object.assign(tile, { title: describeMove(this.rules, letter, ruling) });
+    const look = rules.is_zero_sum ? ["lost", "drew", "won"][1 + (side ? -round.outcome : round.outcome)] : "paid";
+    const tile = element("div", `tile ${SIDES[side]} ${look} ${ruling ?? ""}`, moveIcon(rules, letter, ruling));
+    if (!rules.is_zero_sum) {
+      const payoff = payoffOf(rules, letter, round.moves[1 - side]);
+      tile.append(element("b", "", signed(payoff)));
+      tile.style.cssText = `--share: ${(payoff - lowest) / (highest - lowest || 1)}; --digits: ${signed(payoff).length}`;
+    }
+    return Object.assign(tile, { title: describeMove(rules, letter, ruling) });
   }
 
   #drawForecast(side, round, forecast) {
@@ -135,10 +127,14 @@ class Board {
     find(".mix", panel).replaceChildren(...this.#chances(forecast.mix, round.moves[side]));
   }
 
+  /** In a large game, only the likeliest moves and the one that came. */
   #chances(chances, came) {
-    return Array.from(this.rules.letters, (letter, move) => {
+    const moves = Array.from(this.rules.letters, (letter, move) => ({ letter, move }));
+    const weight = ({ letter, move }) => (letter === came ? 2 : chances[move]);
+    const shown = [...moves].sort((one, other) => weight(other) - weight(one)).slice(0, MOST_CHANCES);
+    return moves.filter((each) => shown.includes(each)).map(({ letter, move }) => {
       const bar = Object.assign(element("progress"), { value: chances[move], ariaHidden: true });
-      const parts = [element("span", "", moveName(this.rules, letter)), bar, element("span", "", percent(chances[move]))];
+      const parts = [element("span", "fit", moveName(this.rules, letter)), bar, element("span", "", percent(chances[move]))];
       return element("div", letter === came ? "chance came" : "chance", ...parts);
     });
   }
@@ -147,8 +143,8 @@ class Board {
     if (result && result === this.result) return;
     this.result = result;
     find("#ending").classList.toggle("over", result !== null);
-    find("#verdict").replaceChildren(...(result ? verdictParts(result, this.personPlays) : []));
-    find("#reason").textContent = result ? verdictReason(this.rules, result) : "";
+    find("#verdict").replaceChildren(...(result ? verdictParts(this.rules, result, this.personPlays) : []));
+    find("#reason").textContent = result && (this.rules.is_zero_sum || result.forfeit) ? verdictReason(this.rules, result) : "";
     const faults = (result ? forfeitsOf(result) : []).map(({ player, round, reason }) =>
       element("p", "fault", isolated(result.players[player]), ` forfeits in round ${round}: `, isolated(reason)));
     find("#faults").replaceChildren(...faults);
@@ -161,24 +157,5 @@ class Board {
       return element("div", "", this.#tile(round, 0), this.#tile(round, 1));
     });
     find("#tape").replaceChildren(...columns);
-  }
-
-  #drawLead(history, played, lead) {
-    const leader = isolated(this.players[lead > 0 ? 0 : 1]);
-    const gap = Number(Math.abs(lead).toFixed(6));
-    find("#lead").replaceChildren(...(gap ? [`Ahead by ${points(gap)}: `, leader] : ["Level"]));
-
-    const samples = [];
-    for (let at = played, stride = Math.ceil(played / CHART_POINTS); at > 0; at -= stride) {
-      const { score } = history.at(at - 1);
-      samples.push([at, score[0] - score[1]]);
-    }
-    const reach = Math.ceil(Math.max(5, ...samples.map(([, value]) => Math.abs(value))));
-    find("#widest").textContent = `The lead by round, up to ${reach} either way`;
-    const x = (rounds) => (1000 * rounds) / Math.max(history.length, TAPE_ROUNDS);
-    [Math.max, Math.min].forEach((ownHalf, side) => {
-      const outline = samples.map(([at, value]) => `${x(at)},${(-97 * ownHalf(value, 0)) / reach}`);
-      find(`#race .${SIDES[side]}`).setAttribute("points", `${x(played)},0 ${outline.join(" ")} 0,0`);
-    });
   }
 }

@@ -1,13 +1,18 @@
 // The cross-table, as a heat map.
 //
-// A table is { rows, columns, cells }: two lists of names, and for each pairing null or [net, short text, long text, matches].
+// A table is { rows, columns, cells }: two lists of names, and for each pairing null or
+// [the row's utility, short text, long text, matches, how many of them the row forfeited, how many the column did].
 
-const largestNet = (table) => table.cells.flat().reduce((most, cell) => Math.max(most, Math.abs(cell?.[0] ?? 0)), 1);
+const NOT_PLAYED = "·";
 
-/** The colour of a net. The root keeps close pairings visible beside routs. */
-function heat(net, largest) {
-  const strength = 52 * Math.sqrt(Math.abs(net) / largest);
-  return `color-mix(in srgb, var(--${SIDES[net < 0 ? 1 : 0]}) ${strength}%, var(--panel))`;
+/** A function from a cell's value to its colour: ahead or behind, or where both sides can gain, less or more. */
+function heatScale(table, rules) {
+  const values = table.cells.flat().filter((cell) => cell && cell[1] !== NOT_PLAYED).map(([value]) => value);
+  const [least, most] = [Math.min, Math.max].map((pick) => values.reduce((one, other) => pick(one, other), values[0]));
+  const mixed = (colour, share) => `color-mix(in srgb, var(--${colour}) ${52 * (share || 0)}%, var(--panel))`;
+  if (!rules.is_zero_sum) return (value) => mixed("good", (value - least) / (most - least));
+  // The root keeps close pairings visible beside routs.
+  return (net) => mixed(SIDES[net < 0 ? 1 : 0], Math.sqrt(Math.abs(net) / Math.max(most, -least)));
 }
 
 class CrossTable {
@@ -20,7 +25,7 @@ class CrossTable {
   }
 
   /** Cells are kept from one drawing to the next, and so are the focus and a press that is under way. */
-  draw(table, largest = largestNet(table)) {
+  draw(table, colourOf) {
     this.table = table;
     if (this.root.rows.length !== table.rows.length + 1 || this.root.rows[0].cells.length !== table.columns.length + 1) {
       this.#build();
@@ -32,7 +37,9 @@ class CrossTable {
       label(heading, name);
       table.cells[row].forEach((cell, column) => {
         cells[column].textContent = cell?.[1] ?? "";
-        cells[column].style.background = cell ? heat(cell[0], largest) : "";
+        cells[column].style.background = !cell ? "" : cell[1] === NOT_PLAYED ? "var(--panel)" : colourOf(cell[0]);
+        cells[column].classList.toggle("forfeited", cell?.[4] > 0);
+        cells[column].classList.toggle("awarded", cell?.[5] > 0);
       });
     });
     if (!find("[tabindex='0']", this.root)) this.#makeTabStop(find("td", this.root));
@@ -48,7 +55,7 @@ class CrossTable {
   }
 
   #build() {
-    const heading = (scope) => Object.assign(element("th", "", Object.assign(element("div"), { dir: "auto" })), { scope });
+    const heading = (scope) => Object.assign(element("th", "", Object.assign(element("div", "fit"), { dir: "auto" })), { scope });
     const rows = this.table.rows.map((_, row) => {
       const cells = this.table.columns.map((_, column) => {
         const cell = element("td");
@@ -86,7 +93,8 @@ class CrossTable {
 
   #pairing({ dataset: { row, column } }) {
     const cell = this.table.cells[row]?.[column];
-    return cell && { player: this.table.rows[row], opponent: this.table.columns[column], text: cell[2] };
+    const forfeits = [`${cell?.[4]} lost by forfeit`, `${cell?.[5]} won by forfeit`].filter((_, side) => cell?.[4 + side]);
+    return cell && { player: this.table.rows[row], opponent: this.table.columns[column], text: [cell[2], ...forfeits].join("; ") };
   }
 
   #choose(target) {
@@ -97,6 +105,8 @@ class CrossTable {
   #describe(target) {
     const pairing = this.#pairing(target);
     if (!pairing) return;
-    find("#readout").replaceChildren(isolated(pairing.player), " against ", isolated(pairing.opponent), `: ${pairing.text}`);
+    const [player, opponent] = [pairing.player, pairing.opponent].map((name) => isolated(name, "fit"));
+    find("#readout").replaceChildren(player, " against ", opponent, `: ${pairing.text}`);
+    fitNames(find("#readout"));
   }
 }

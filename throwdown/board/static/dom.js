@@ -1,6 +1,8 @@
 "use strict";
 // Small helpers for every page. Whatever came from a player goes into the page as text, never as markup.
 
+const SIDES = ["first", "second"];
+
 const find = (selector, within = document) => within.querySelector(selector);
 
 function element(tag, className = "", ...children) {
@@ -11,10 +13,15 @@ function element(tag, className = "", ...children) {
 }
 
 /** A player's text, set apart so that a right-to-left name cannot reorder the figures beside it. */
-const isolated = (text) => element("bdi", "", text);
+const isolated = (text, className = "") => element("bdi", className, text);
 
-/** A score, to the terminal's ten digits. */
-const points = (value) => String(Number(value.toPrecision(10)));
+/** A score, to the referee's eight decimals and the terminal's ten digits. */
+const points = (value) => String(Number(Number(value.toFixed(8)).toPrecision(10)));
+
+const signed = (value) => (value > 0 ? "+" : "") + points(value);
+
+/** A mean, to four digits. */
+const roughly = (value) => points(Number(value.toPrecision(4)));
 
 const percent = (share) => `${Math.round(100 * share)}%`;
 

@@ -10,10 +10,10 @@ class MoveKeys {
   load(rules) {
     this.letters = [...rules.letters];
     const buttons = this.letters.map((letter) => {
-      const name = element("span", "", moveName(rules, letter));
+      const name = element("span", "fit", moveName(rules, letter));
       const button = element("button", "", moveIcon(rules, letter), name, element("kbd", "", letter));
       const ariaLabel = moveName(rules, letter);
-      const title = describeWins(rules, letter);
+      const title = rules.is_zero_sum ? describeWins(rules, letter) : ariaLabel;
       return Object.assign(button, { value: letter, ariaLabel, title, onclick: () => this.onThrow(letter) });
     });
     this.root.replaceChildren(...buttons);

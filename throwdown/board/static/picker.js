@@ -49,6 +49,7 @@ class MatchPicker {
     for (const option of find("#opponent").options) option.disabled = !this.#cell(choice.player, option.value);
     find("#count").textContent = find("#number").max = choice.count;
     find("#number").value = choice.number;
+    for (const selector of ["#player", "#opponent"]) fitOptions(find(selector));
     return choice;
   }
 

@@ -6,7 +6,17 @@ function forfeitsOf(result) {
   return forfeits;
 }
 
-function verdictParts(result, personPlays) {
+/** Who won, or where both sides can gain, who gained what. */
+function verdictParts(rules, result, personPlays) {
+  if (!rules.is_zero_sum) {
+    const gained = (side) => {
+      // A forfeit awards points that no round did.
+      const [score, rounds] = [Math.abs(result.score[side]), result.forfeit ? 0 : result.rounds];
+      const mean = rounds ? ` (${roughly(score / rounds)} a round)` : "";
+      return [isolated(result.players[side]), ` ${result.score[side] < 0 ? "lost" : "gained"} ${points(score)}${mean}`];
+    };
+    return [...gained(0), ", and ", ...gained(1), "."];
+  }
   if (result.winner === null) return [result.forfeit ? "Both forfeit." : "The match is drawn."];
   return personPlays && result.winner === 0 ? ["You win."] : [isolated(result.players[result.winner]), " wins."];
 }
@@ -20,6 +30,7 @@ function verdictReason(rules, result) {
   const reached = Math.max(...result.score) >= rules.target;
   if (forfeits === 2) return "When both forfeit, both lose.";
   if (forfeits && rules.target) return `A forfeit awards the other side the target of ${rules.target}.`;
+  if (forfeits && rules.end_chance) return "A forfeit awards the other side the rounds that were to be expected.";
   if (forfeits) return `A forfeit awards the other side the ${counted(rules.rounds - result.rounds, "round")} left.`;
   if (!reached && rules.timeout === "draw") return `${short}.`;
   if (lead === 0) return "The scores are level.";

@@ -3,7 +3,6 @@
 import contextlib
 import json
 import reprlib
-import socket
 from collections.abc import AsyncIterator
 from dataclasses import replace
 from typing import Any
@@ -19,7 +18,7 @@ from throwdown.formats.http import MATCH_HEADER, MOVE_FIELDS, RULES_HEADER, move
 from throwdown.formats.http.served import OutOfOrder, PlayerFailed, ServedPlayer
 from throwdown.game.moves import Move
 from throwdown.game.rules import MAX_ROUNDS, RULE_SETS, Rules, stored_rules
-from throwdown.support.errors import InputError, require_range
+from throwdown.support.errors import InputError
 from throwdown.support.files import decode
 
 MAX_BODY_BYTES = 16_384
@@ -63,16 +62,6 @@ def kata_app(player: ServedPlayer, bare: bool = False) -> FastAPI:
     for kind in _STATUSES:
         app.add_exception_handler(kind, refuse)
     return app
-
-
-def listen(host: str, port: int) -> socket.socket:
-    require_range("the port", port, 0, 65535)
-    try:
-        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
-    except (OSError, TypeError) as error:
-        raise InputError(f"cannot listen on {host}:{port}: {error}; choose another --host or --port") from error
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listener
 
 
 def kata_server(player: ServedPlayer, bare: bool = False) -> uvicorn.Server:

@@ -4,6 +4,7 @@ const PRINTED_COLUMNS = 14;
 
 const data = JSON.parse(find("#data").textContent);
 const pairings = new Map(data.pairings.map((names, index) => [JSON.stringify(names), index]));
+const colourOf = heatScale(data.table, data.rules);
 const replay = new Replay(find("#board"));
 const picker = new MatchPicker(find("#picker"), showMatch);
 const heatMap = new CrossTable(find("#heat-map"), (player, opponent) => {
@@ -19,6 +20,10 @@ function goTo(target) {
   target.scrollIntoView();
 }
 
+function scrollToNamedMatch() {
+  if (location.hash.includes("=")) find("#match").scrollIntoView();
+}
+
 async function showMatch(choice) {
   const { player, opponent, number } = choice ?? picker.show(data.table.rows[0], data.table.columns[0], 1);
   const index = pairings.get(JSON.stringify([player, opponent])) ?? pairings.get(JSON.stringify([opponent, player]));
@@ -31,8 +36,8 @@ async function showMatch(choice) {
     if (!embedded) showTrouble("Reading the log…");
     const match = embedded ? unpacked(embedded) : await findInLog(pairing, number - 1);
     if (request !== latestRequest) return;
-    replay.load(data.rules, data.rounds, match, player);
     showTrouble("");
+    replay.load(data.rules, data.rounds, match, player);
   } catch (error) {
     if (request === latestRequest) showTrouble(error.message);
   }
@@ -91,7 +96,7 @@ function prepareToPrint() {
   for (let first = 0; first < columns.length; first += PRINTED_COLUMNS) {
     const cut = (row) => row.slice(first, first + PRINTED_COLUMNS);
     const table = find("#printed-maps").appendChild(element("table", "heat-map"));
-    new CrossTable(table).draw({ rows, columns: cut(columns), cells: cells.map(cut) }, largestNet(data.table));
+    new CrossTable(table).draw({ rows, columns: cut(columns), cells: cells.map(cut) }, colourOf);
   }
 }
 
@@ -106,11 +111,14 @@ document.addEventListener("click", (event) => {
   }
   goTo(find(namesMatch ? "#match" : link.hash));
 });
+// A link from elsewhere to a report that is already open changes only the address.
+addEventListener("hashchange", scrollToNamedMatch);
 find("#log").onchange = () => picker.follow();
 addEventListener("beforeprint", prepareToPrint);
 matchMedia("print").addEventListener("change", prepareToPrint);
 
-heatMap.draw(data.table);
+heatMap.draw(data.table, colourOf);
 picker.offer(data.table);
 picker.follow();
-if (location.hash.includes("=")) find("#match").scrollIntoView();
+fitAllNames();
+scrollToNamedMatch();

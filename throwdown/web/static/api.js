@@ -3,8 +3,13 @@
 /** The server answered, and said no. Any other failure may pass. */
 class Refusal extends Error {}
 
+/** This page's name to the server, which keeps a match open while any page shows it. */
+const VIEWER = crypto.getRandomValues(new Uint32Array(2)).join("-");
+
 async function ask(method, path, body) {
-  const request = { method, headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+  // A page that is closing can still finish a request that is kept alive.
+  const headers = { "Content-Type": "application/json", "Throwdown-Viewer": VIEWER };
+  const request = { method, headers, body: JSON.stringify(body), keepalive: path.endsWith("/leave") };
   let response, answer;
   try {
     response = await fetch(`api/${path}`, request);

@@ -9,6 +9,8 @@ const heatMap = new CrossTable(find("#heat-map"), (player, opponent) => picker.c
 let league = null;
 /** The choice that the board shows, or is waiting to show. */
 let wanted = null;
+/** The match on the board, as JSON. */
+let shown = "";
 
 function drawLeague() {
   const { played, total, finished, standings, table, latest } = league;
@@ -19,52 +21,69 @@ function drawLeague() {
   Object.assign(find("#progress"), { max: total, value: played });
   find("#report").hidden = !finished;
   find("#ranked-by").textContent = league.ranked_by;
-  find("#standings tbody").replaceChildren(...standings.map(standingRow));
-  heatMap.draw(table);
+  document.body.classList.toggle("both-gain", !league.rules.is_zero_sum);
+  redraw(find("#standings tbody"), standings.map(standingRow));
+  heatMap.draw(table, heatScale(table, league.rules));
   picker.offer(table);
-  drawLatest(latest);
+  redraw(find("#latest"), latest.map(matchCard));
+  fitNames();
 }
 
 /** A link does not change while it is pressed, and the focus stays in its place. */
-function drawLatest(latest) {
-  const cards = find("#latest");
-  if (find("a:active", cards)) return;
-  const focused = [...cards.children].indexOf(document.activeElement);
-  cards.replaceChildren(...latest.map(matchCard));
-  cards.children[focused]?.focus({ preventScroll: true });
+function redraw(parent, children) {
+  if (find("a:active", parent)) return;
+  const focused = [...parent.querySelectorAll("a")].indexOf(document.activeElement);
+  parent.replaceChildren(...children);
+  parent.querySelectorAll("a")[focused]?.focus({ preventScroll: true });
 }
 
-function standingRow({ rank, player, total, played, won, drawn, lost, forfeits, difference }) {
+function standingRow({ rank, player, total, played, won, drawn, lost, forfeits, first_forfeit: first, difference, mean }) {
   const name = Object.assign(element("b", "clip", player), { dir: "auto", title: player });
+  const badge = first && Object.assign(element("a", "badge bad", `${forfeits} forfeited`), {
+    href: matchLink(player, first.opponent, first.number + 1),
+    title: "See why",
+  });
+  const figures = league.rules.is_zero_sum ? [played, `${won}-${drawn}-${lost}`, difference] : [played, mean];
   return element(
     "tr",
     rank === 1 && played ? "leader" : "",
     element("td", "place", rank),
-    element("td", "name", name, ...(forfeits ? [element("span", "badge bad", `${forfeits} forfeited`)] : [])),
+    element("td", "name", name, badge || ""),
     element("td", "", element("b", "", total)),
-    ...[played, `${won}-${drawn}-${lost}`, difference].map((figure) => element("td", "", figure)),
+    ...figures.map((figure) => element("td", "", figure)),
   );
 }
 
-function matchCard({ players, score, winner, number }) {
-  const [first, second] = players.map((name, side) => element("bdi", side === winner ? "winner" : "", name));
-  const card = element("a", "panel", first, element("b", "", score.map(points).join(" : ")), second);
-  return Object.assign(card, { href: matchLink(...players, number + 1) });
+function matchCard({ players, score, winner, number, forfeit }) {
+  const forfeited = forfeitsOf({ forfeit }).map(({ player }) => player);
+  const look = (side) => (forfeited.includes(side) ? "forfeiter" : side === winner || !league.rules.is_zero_sum ? "winner" : "");
+  const [first, second] = players.map((name, side) => isolated(name, `fit ${look(side)}`));
+  const result = element("b", "", score.map(points).join(" : "), forfeit ? element("small", "forfeiter", "forfeit") : "");
+  return Object.assign(element("a", "panel", first, result, second), { href: matchLink(...players, number + 1) });
 }
 
-async function showMatch(choice) {
-  wanted = choice;
+function showMatch(choice) {
+  [wanted, shown] = [choice, ""];
   replay.pause();
   if (!choice) return find("#match").close();
   if (!find("#match").open) find("#match").showModal();
+  fitAllNames();
+  fetchMatch(choice);
+}
+
+/** A replay that is under way goes on, unless its match has been played again. */
+async function fetchMatch(choice) {
   try {
     const query = matchLink(choice.player, choice.opponent, choice.number).slice(1);
     const { match, rounds } = await ask("GET", `league/match?${query}`);
-    if (choice !== wanted) return;
-    replay.load(league.rules, rounds, match, choice.player);
+    if (choice !== wanted || JSON.stringify(match) === shown) return;
+    shown = JSON.stringify(match);
     showTrouble("");
+    replay.load(league.rules, rounds, match, choice.player);
   } catch (error) {
-    if (choice === wanted) showTrouble(error.message);
+    if (choice !== wanted) return;
+    shown = "";
+    showTrouble(error.message);
   }
 }
 
@@ -73,20 +92,27 @@ function showTrouble(message) {
   find("#board").hidden = Boolean(message);
 }
 
+/** What changes when the chosen match may have: the run, or its pairing's cell. */
+function newsOf({ run, table }) {
+  return JSON.stringify([run, table.cells[table.rows.indexOf(wanted.player)][table.columns.indexOf(wanted.opponent)]]);
+}
+
 async function poll() {
   const before = league;
   try {
     league = await ask("GET", "league");
   } catch (error) {
-    return notify(...(league?.finished ? [] : [`${error.message} If the tournament was stopped, --resume goes on with it.`]));
+    return notify(...(league?.finished ? [] : [`${error.message} If the tournament was stopped, its terminal says how to go on.`]));
   }
   const fields = [before, league].map((each) => JSON.stringify([each?.seed, each?.rules, each?.table.rows.toSorted()]));
   if (before && fields[0] !== fields[1]) return location.reload();
   if (before) notify();
   if (JSON.stringify(league) === JSON.stringify(before)) return;
   drawLeague();
-  if (!before) picker.follow();
-  else if (wanted && find("#board").hidden) showMatch(wanted);
+  if (!before) return picker.follow();
+  if (!wanted || (shown && newsOf(league) === newsOf(before))) return;
+  const { player, opponent, number } = wanted;
+  fetchMatch((wanted = picker.show(player, opponent, number)));
 }
 
 find("#close").onclick = () => find("#match").close();

@@ -3,7 +3,13 @@
 const ROUNDS_A_SECOND = [1, 2, 5, 10, 20, 50, 100, 200, 500, 2000];
 const FRAMES_A_SECOND = 20;
 const RETRY_MS = 1000;
-const WAITS = { start: " to start.", move: " to move.", compile: " to be compiled, which happens once." };
+const NEWS_MS = 1000;
+const WAITS = {
+  start: " to start.",
+  move: " to move.",
+  compile: " to be compiled, which happens once.",
+  yield: " to answer in another match. With --in-process, bots take turns; if it hangs, restart the server without that.",
+};
 
 const board = new Board(find("#board"));
 const keys = new MoveKeys(find("#keys"), throwMove);
@@ -11,21 +17,22 @@ const speed = () => ROUNDS_A_SECOND[find("#speed").value];
 
 /** The match on show: { report, history, byHand, paused, gone, troubled, queue }. */
 let current = null;
-let latestStart = 0;
+/** Counts Starts and changes of address. An answer to any but the latest is dropped. */
+let latestChoice = 0;
 
 const inPlay = (match) => match === current && !match.gone && !match.report.result;
 
 async function start() {
-  const attempt = ++latestStart;
+  const attempt = ++latestChoice;
   notify("Getting the players ready…");
   try {
     const report = await ask("POST", "matches", { ...readSetup(), replaces: current?.report.key });
-    if (attempt !== latestStart) return await ask("DELETE", `matches/${report.key}`);
+    if (attempt !== latestChoice) return await ask("DELETE", `matches/${report.key}`);
     // Keys must reach the match, not the list that had the focus.
     document.activeElement.blur();
     show(report, false);
   } catch (error) {
-    if (attempt !== latestStart) return;
+    if (attempt !== latestChoice) return;
     notify(error.message);
     // The server may have been restarted with other players.
     if (error instanceof Refusal) await loadMenu();
@@ -45,6 +52,12 @@ function show(report, paused) {
   remember();
   draw();
   match.queue = byHand ? awaitPlayers(match) : watch(match);
+  if (byHand) followOtherTabs(match);
+}
+
+/** Tell the server that this page no longer shows its match, which is then the first to make room for others. */
+function leave() {
+  if (current) ask("POST", `matches/${current.report.key}/leave`).catch(() => {});
 }
 
 function remember() {
@@ -59,7 +72,7 @@ function draw() {
   Object.assign(find("#pause"), { textContent: paused ? "Resume" : "Pause", disabled: !inPlay(current) });
   if (current.gone) return;
   // Only the match's own message is cleared: a refused Start stays to be read while the match goes on.
-  if (awaited) notify("Waiting for ", isolated(report.players[awaited.side]), WAITS[awaited.to]);
+  if (awaited) notify("Waiting for ", isolated(awaited.name ?? report.players[awaited.side]), WAITS[awaited.to]);
   else if (current.troubled) notify();
   current.troubled = Boolean(awaited);
 }
@@ -70,7 +83,7 @@ async function advance(match, wanted) {
   try {
     match.report = await (wanted ? ask("POST", `${path}/rounds`, { ...wanted, since }) : ask("GET", `${path}?since=${since}`));
     for (const round of match.report.rounds) match.history.push(round);
-    if (match === current) draw();
+    if (match === current && (match.troubled || match.report.rounds.length || match.report.awaited || match.report.result)) draw();
   } catch (error) {
     if (match !== current) return;
     Object.assign(match, { gone: error instanceof Refusal, troubled: true });
@@ -84,25 +97,38 @@ async function awaitPlayers(match) {
   while (inPlay(match) && match.report.awaited) await advance(match);
 }
 
-async function watch(match) {
+async function followOtherTabs(match) {
   while (inPlay(match)) {
+    await sleep(NEWS_MS);
+    await (match.queue = match.queue.then(() => inPlay(match) && advance(match)));
+  }
+}
+
+async function watch(match) {
+  for (let askedAt = Date.now(); inPlay(match); ) {
     const count = Math.ceil(speed() / FRAMES_A_SECOND);
     const frame = sleep((1000 * count) / speed());
-    if (!match.paused) await advance(match, { count });
-    else if (match.report.awaited) await advance(match);
+    if (!match.paused || match.report.awaited || Date.now() > askedAt + NEWS_MS) {
+      await advance(match, match.paused ? null : { count });
+      askedAt = Date.now();
+    }
     await frame;
   }
 }
 
-/** Keys pressed faster than the server answers are played in order. */
+/** Keys pressed faster than the server answers are played in order, and so are those of two tabs. */
 function throwMove(move) {
   const match = current;
   match.queue = match.queue.then(async () => {
     if (!inPlay(match)) return;
-    if (!match.report.legal_moves.includes(move)) return notify("You have no dynamite left.");
     notify();
     const played = match.history.length;
-    while (inPlay(match) && match.history.length === played) await advance(match, { move });
+    const newRounds = (isOurs) => match.history.slice(played).some((round) => (round.viewer === VIEWER) === isOurs);
+    while (inPlay(match) && !newRounds(true)) {
+      if (!match.report.legal_moves.includes(move)) return notify("You have no dynamite left.");
+      await advance(match, { move });
+    }
+    if (match === current && newRounds(false)) notify(`Another tab ${newRounds(true) ? "threw first, so this throw came after" : "finished the match"}.`);
   });
 }
 
@@ -116,11 +142,18 @@ function showSpeed() {
   find("#speed-text").textContent = `${counted(speed(), "round")} a second`;
 }
 
-/** Show the match that the address names. */
+/** Show the match that the address names, or none. */
 async function reopen() {
-  const key = location.hash.slice(1);
-  if (!/^[\w-]+$/.test(key) || key === current?.report.key) return;
+  const [key, attempt] = [location.hash.slice(1), ++latestChoice];
+  if (key === current?.report.key) return;
+  leave();
+  current = null;
+  for (const selector of ["#board", "#keys"]) find(selector).hidden = true;
+  find("#welcome").hidden = false;
+  notify();
+  if (!/^[\w-]+$/.test(key)) return;
   const report = await ask("GET", `matches/${key}`);
+  if (attempt !== latestChoice) return;
   find("#speed").value = history.state?.speed ?? find("#speed").value;
   showSpeed();
   showSetup(report.setup);
@@ -142,8 +175,7 @@ document.addEventListener("keydown", (event) => {
   if (!event.repeat) togglePause();
 });
 addEventListener("hashchange", () => reopen().catch(complain));
-// A match whose page has gone is the first to make room for others.
-addEventListener("pagehide", () => current && navigator.sendBeacon(`api/matches/${current.report.key}/leave`));
+addEventListener("pagehide", leave);
 
 const parade = { letters: "RPSDW", game: { names: ["rock", "paper", "scissors", "dynamite", "waterbomb"] } };
 find("#parade").append(...Array.from(parade.letters, (letter) => moveIcon(parade, letter)));
