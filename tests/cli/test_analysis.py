@@ -40,7 +40,7 @@ def test_analyse_plays_or_reads_and_finds_an_agent_that_has_moved():
     Path("a.safetensors").rename("b.safetensors")
     assert "--agent" in throwdown("analyse", "scores").err
     assert "Forecasts of a.safetensors" in throwdown("analyse", "scores", "--agent=b.safetensors", "--plot=net.svg").out
-    assert "<polyline" in Path("net.svg").read_text()
+    assert "Net a round" in Path("net.svg").read_text()
     assert throwdown("analyse", "scores", "--plot=net.svg").code == 2
 
 

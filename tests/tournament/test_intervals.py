@@ -39,6 +39,8 @@ def test_intervals_over_unequal_opponents_cover_the_truth():
     assert 0.93 < np.mean([abs(trial.value) < trial.ci95 for trial in trials]) < 0.97
 
 
-@pytest.mark.parametrize(("spec", "shown"), [("", "0.0"), (".0f", "0"), ("+z.1f", "+0.0"), (">+4.0f", "  +0")])
+@pytest.mark.parametrize(
+    ("spec", "shown"), [("", "-0.04"), (".1f", "0.0"), (".0f", "0"), ("+z.1f", "+0.0"), (">+4.0f", "  +0")]
+)
 def test_a_value_that_rounds_to_zero_has_no_minus_sign(spec, shown):
     assert format(Estimate(-0.04), spec) == shown

@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from tests.tournament.players import scripted
 from throwdown import InputError
 from throwdown.tournament import evaluate, play_tournament
-from throwdown.tournament.store import Store, read_settings
+from throwdown.tournament.settings import read_settings
+from throwdown.tournament.store import Store
 
 FIXTURE = Path(__file__).parent / "fixtures" / "version-1"
 PLAYERS, RULES = ["random", "mean", "rock"], "classic:rounds=20"
@@ -125,7 +126,7 @@ def test_stored_results_are_not_mixed_with_others(finished, arguments, message):
 @pytest.mark.parametrize(
     ("name", "text", "message"),
     [
-        ("settings.json", '{"format": "throwdown-results", "version": 3}', "version 3, newer than 2"),
+        ("settings.json", '{"format": "throwdown-results", "version": 4}', "version 4, newer than 3"),
         ("settings.json", '{"editor.tabSize": 4}', "not Throwdown's"),
         ("settings.json", "[", "damaged"),
         ("thesis.tex", "", "no tournament to resume"),

@@ -1,6 +1,8 @@
 """The command line. Each command is a module here with a function `command`, imported only when it is run."""
 
 import atexit
+import contextlib
+import errno
 import gc
 import importlib
 import os
@@ -19,7 +21,7 @@ COMMANDS = {
     "evaluate": "Score players against opponents, with confidence intervals.",
     "match": "Play one match.",
     "tournament": "Play a round robin and rank the players.",
-    "ratings": "Rate a population, by Elo and by Nash averaging.",
+    "ratings": "Rate a population: Elo, Nash averaging, and who survives.",
     "compare": "Measure the difference between two players or runs.",
     "analyse": "Show net by round, and how well agents forecast each opponent.",
     "check": "Load each entry and play a match with it.",
@@ -35,6 +37,7 @@ COMMANDS = {
 BAD_INPUT = 2
 # What a shell reports for a command that SIGPIPE or SIGINT ended.
 CLOSED_PIPE, INTERRUPTED = 141, 130
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -49,21 +52,35 @@ def main(arguments: Sequence[str] | None = None) -> int:
             code = _run(list(arguments))
         sys.stdout.flush()
     except InputError as error:
-        complain(str(error))
-        return BAD_INPUT
+        return _refuse(str(error))
     except KeyboardInterrupt:
         return INTERRUPTED
     except BrokenPipeError:
-        # Python flushes stdout once more as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _discard_unwritten()
         return CLOSED_PIPE
     except OSError as error:
         # Even asking whether a path exists fails if its name is too long, or a folder on the way is closed to us.
-        if error.filename is None:
+        if error.filename is None and error.errno not in _NO_ROOM:
             raise
-        complain(f"cannot use {error.filename}: {error.strerror}")
-        return BAD_INPUT
+        place = "write the output" if error.filename is None else f"use {error.filename}"
+        return _refuse(f"cannot {place}: {error.strerror}")
     return code
+
+
+def _refuse(message: str) -> int:
+    with contextlib.suppress(OSError):
+        complain(message)
+    _discard_unwritten()
+    return BAD_INPUT
+
+
+def _discard_unwritten() -> None:
+    """Python flushes both streams once more as it exits, and would report it if one still cannot be written."""
+    for stream in sys.stdout, sys.stderr:
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def _run(arguments: list[str]) -> int:

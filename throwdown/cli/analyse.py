@@ -1,34 +1,27 @@
 """`throwdown analyse`."""
 
-import contextlib
-import tempfile
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from throwdown.cli import options
-from throwdown.cli.analysis_options import Against, Matches, refuse_playing_options, stored_folder
+from throwdown.cli.contest_options import Against, Contest, require_new_chart_file, stored_results
 from throwdown.cli.printing import note, print_json, print_table, progress_bar, safe, say
 from throwdown.game.entrant import Entrant
-from throwdown.game.rules import parse_rules
 from throwdown.roster import resolve
-from throwdown.support.errors import InputError
-from throwdown.support.files import write_whole
-from throwdown.tournament import evaluate
-from throwdown.tournament.analysis import Forecasts, RoundSpan, forecast_scores, load_results, net_by_round
-from throwdown.tournament.analysis.by_round import span_ends
-from throwdown.tournament.analysis.forecasts import find_agents
-from throwdown.tournament.analysis.plot import net_by_round_plot
-from throwdown.tournament.evaluation.evaluate import DEFAULT_MATCHES
-
-MOST_COLUMNS = 5
+from throwdown.tournament import Results, evaluate, text
+from throwdown.tournament.analysis import Forecasts, forecast_scores
+from throwdown.tournament.figures import by_folder, with_folders
+from throwdown.tournament.measures.by_round import Curves, folder_curves, span_ends
+from throwdown.tournament.measures.forecasts import find_agents
 
 
 @options.with_groups
 def command(
     context: typer.Context,
     sources: Annotated[list[str], typer.Argument(metavar="SOURCE", help="A folder of results, or players to play.")],
+    *,
     only: Annotated[
         list[str] | None, typer.Option("--player", metavar="NAME", help="Only this player of the results; repeatable.")
     ] = None,
@@ -36,80 +29,53 @@ def command(
     width: Annotated[
         int | None, typer.Option(metavar="N", help="Rounds in a span. Default: spans end at 1, 2, 5, 10, 20...")
     ] = None,
-    plot: Annotated[Path | None, typer.Option(metavar="FILE.svg", help="Draw net by round in a new file.")] = None,
+    plot: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Draw net by round in a new file: SVG, PNG or PDF.")
+    ] = None,
     agents: Annotated[
         list[str] | None,
         typer.Option("--agent", metavar="PATH", help="Where an agent of the results is now, for its forecasts."),
     ] = None,
     forecasts: Annotated[bool, typer.Option(help="Score agents' forecasts, by showing them each match again.")] = True,
     against: Against = None,
-    matches: Matches = DEFAULT_MATCHES,
-    rules: options.RulesSpec = "classic",
-    rounds: options.Rounds = None,
-    out: options.Out = None,
-    seed: options.Seed = None,
-    workers: options.Workers = None,
-    ray: options.Ray = None,
     as_json: options.Json = False,
-    *,
-    isolation: options.Isolation,
+    contest: Contest,
 ) -> None:
     """Show how fast each player adapts, as net by round, and how well agents forecast each opponent."""
-    if plot and (plot.suffix.lower() != ".svg" or plot.exists()):
-        raise InputError(f"--plot takes a new file whose name ends in .svg, not {plot}")
-    with contextlib.ExitStack() as stack:
-        players: list[Entrant] = []
-        if folder := stored_folder(sources):
-            refuse_playing_options(context)
-        else:
-            folder = out or Path(stack.enter_context(tempfile.TemporaryDirectory()))
-            chosen_rules = parse_rules(rules).with_rounds(rounds)
-            span_ends(chosen_rules.rounds, width)
-            loading = isolation.load_options()
-            players = resolve(sources, chosen_rules, loading)
-            with progress_bar("Matches") as progress:
-                evaluations = evaluate(
-                    players,
-                    against or "zoo",
-                    chosen_rules,
-                    matches=matches,
-                    seed=seed,
-                    exploitability=False,
-                    out=folder,
-                    workers=options.worker_count(workers),
-                    ray=ray,
-                    options=loading,
-                    progress=progress,
-                )
-            note(f"Seed {evaluations[0].seed}")
-        results = load_results(folder)
-        curves = net_by_round(results, only, opponent=opponent, width=width)
-        scores = {}
-        if forecasts:
-            played = [each for each in players if each.format == "agent" and each.name in curves]
-            with progress_bar("Forecasts") as progress:
-                scores = forecast_scores(results, agents or played or find_agents(results, curves), progress)
+    require_new_chart_file(plot)
+    players: list[Entrant] = []
+    if not (results := stored_results(context, sources)):
+        span_ends((rules := contest.chosen_rules()).rounds, width)
+        players = resolve(sources, rules, contest.isolation.load_options())
+        results = contest.play(evaluate, players, against, exploitability=False)
+        note(f"Seed {results[0].seed}")
+    runs = results.curves(only, opponent=opponent, width=width, each_seed=True)
+    curves, scores = folder_curves(runs, by_folder(runs)), {}
+    if forecasts:
+        played = [each for each in players if each.format == "agent" and each.name in runs]
+        found = agents or played or find_agents({run: results.rows[run] for run in runs}, results.rules)
+        with progress_bar("Forecasts") as progress:
+            scores = forecast_scores(results, found, progress)
     if plot:
-        write_whole(plot, net_by_round_plot(curves))
+        from throwdown.tournament.charts import save_chart
+        from throwdown.tournament.plots import by_round_plot
+
+        save_chart(by_round_plot(curves, results.rules), plot)
     if as_json:
-        print_json(
-            [
-                {
-                    "player": name,
-                    "net_by_round": [span.to_json() for span in curves.get(name, [])],
-                    "forecasts": scores[name].to_json() if name in scores else None,
-                }
-                for name in {**curves, **scores}
-            ]
-        )
+        names = [name for name in results.rows if name in runs or name in scores]
+        scored = {name: score.to_json() for name, score in scores.items()}
+        records = [_record(name, runs) | {"forecasts": scored.get(name)} for name in names]
+        print_json(with_folders(records, (_record(name, curves) for name in curves)))
         return
     for name, score in scores.items():
         _print_forecasts(name, score)
-    _print_curves(curves)
-    has_intervals = scores or len(curves) <= MOST_COLUMNS
-    say(safe(f"Rules {results.rules.spec}{'; ± is a 95% interval' if has_intervals else ''}"))
+    _print_curves(results, curves, has_intervals=bool(scores) or len(curves) <= text.MOST_COLUMNS)
     if forecasts and not scores:
         note("No forecasts: only agents make them, and none was found; name one that has moved with --agent")
+
+
+def _record(name: str, curves: Curves) -> dict[str, Any]:
+    return {"player": name, "net_by_round": [span.to_json() for span in curves.get(name, [])]}
 
 
 def _print_forecasts(name: str, forecasts: Forecasts) -> None:
@@ -119,19 +85,10 @@ def _print_forecasts(name: str, forecasts: Forecasts) -> None:
     say()
 
 
-def _print_curves(curves: dict[str, list[RoundSpan]]) -> None:
-    labels = [
-        f"{span.first}-{span.last}" if span.last > span.first else str(span.last)
-        for span in max(curves.values(), key=len, default=[])
-    ]
-    few = len(curves) <= MOST_COLUMNS
-    cells = [
-        [f"{span.net if few else span.net.value:+z.2f}" for span in spans] + [""] * (len(labels) - len(spans))
-        for spans in curves.values()
-    ]
-    if few:
-        print_table(["Rounds", *curves], zip(labels, *cells, strict=True), "Net a round")
-    else:
-        rows = ([name, *row] for name, row in zip(curves, cells, strict=True))
-        print_table(["Rounds", *labels], rows, "Net a round")
-    say()
+def _print_curves(results: Results, curves: Curves, has_intervals: bool) -> None:
+    print_table(*text.curves_table(curves, results.rules), f"{text.utility_name(results.rules)} a round")
+    say(f"\nRules {safe(results.rules.spec)}{'; ± is a 95% interval' if has_intervals else ''}")
+    if any(span.reached < text.MOSTLY_REACHED for spans in curves.values() for span in spans):
+        say("* Only some matches reached these rounds, and they are not a fair sample.")
+    if forfeits := sum(int(pairing.records["forfeited"].any(axis=1).sum()) for pairing in results.pairings):
+        say(f"Matches that ended in a forfeit are left out: {forfeits:,}")

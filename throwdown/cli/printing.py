@@ -3,15 +3,12 @@
 import contextlib
 import json
 import logging
-import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
+from throwdown.support.tables import Table
 from throwdown.support.text import safe as safe
-
-_NUMBER = re.compile(r"[-+±]?\d[\d.,]*%?( ± \S+)?|-?")
-_UNLIMITED_WIDTH = 10_000
 
 
 def say(text: str = "") -> None:
@@ -34,30 +31,9 @@ def print_json(value: Any) -> None:
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], title: str = "") -> None:
-    """Columns of numbers align right and stay whole. Others wrap in a narrow terminal, never in a pipe."""
-    from rich import box
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
-
-    cells = [[safe(cell) for cell in row] for row in rows]
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True, padding=(0, 1, 0, 0))
-    for index, heading in enumerate(headings):
-        numeric = all(_NUMBER.fullmatch(row[index]) for row in cells)
-        table.add_column(
-            Text(safe(heading, lines=True)),
-            justify="right" if numeric else "left",
-            no_wrap=numeric,
-            overflow="fold",
-        )
-    for row in cells:
-        table.add_row(*map(Text, row))
-    console = Console(width=None if sys.stdout.isatty() else _UNLIMITED_WIDTH)
-    with console.capture() as drawn:
-        console.print(table)
     if title:
         say(title)
-    print(_encodable("\n".join(line.rstrip() for line in drawn.get().splitlines())))
+    print(_encodable(Table(headings, list(rows)).text(for_terminal=sys.stdout.isatty())))
 
 
 @contextlib.contextmanager

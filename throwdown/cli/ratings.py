@@ -6,14 +6,14 @@ from typing import Annotated
 import typer
 
 from throwdown.cli import options
-from throwdown.cli.analysis_options import Matches, refuse_playing_options, stored_folder
-from throwdown.cli.printing import note, print_json, print_table, progress_bar, safe, say
-from throwdown.game.rules import parse_rules
+from throwdown.cli.contest_options import Contest, refuse_playing_options, require_new_chart_file, stored_results
+from throwdown.cli.printing import note, print_json, print_table, safe, say
 from throwdown.support.errors import InputError
-from throwdown.tournament import Estimate, play_tournament
-from throwdown.tournament.analysis import NashAverages, Results, elo_ratings, load_results, nash_averaging
-from throwdown.tournament.analysis.table_file import read_cross_table
-from throwdown.tournament.round_robin import DEFAULT_MATCHES
+from throwdown.tournament import play_tournament
+from throwdown.tournament.figures import as_json, with_folders
+from throwdown.tournament.measures.ratings import Ratings
+from throwdown.tournament.measures.table_file import read_cross_table
+from throwdown.tournament.text import ratings_table
 
 
 @options.with_groups
@@ -23,70 +23,45 @@ def command(
         list[str],
         typer.Argument(metavar="SOURCE", help="A folder of results, a cross-table as CSV, or players to play."),
     ],
-    matches: Matches = DEFAULT_MATCHES,
-    rules: options.RulesSpec = "classic",
-    rounds: options.Rounds = None,
-    out: options.Out = None,
-    seed: options.Seed = None,
-    workers: options.Workers = None,
-    ray: options.Ray = None,
-    as_json: options.Json = False,
     *,
-    isolation: options.Isolation,
+    plot: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Draw the population over the generations: SVG, PNG or PDF.")
+    ] = None,
+    wants_json: options.Json = False,
+    contest: Contest,
 ) -> None:
-    """Rate a population: by Elo, with 95% intervals, and by Nash averaging, which duplicates cannot sway."""
+    """Rate a population: by Elo, by Nash averaging, and by who survives as it evolves."""
+    require_new_chart_file(plot)
     if len(sources) == 1 and Path(sources[0]).suffix.lower() in (".csv", ".tsv"):
         refuse_playing_options(context)
-        _print_ratings({}, nash_averaging(read_cross_table(Path(sources[0]))), None, as_json)
-        return
-    if folder := stored_folder(sources):
-        refuse_playing_options(context)
-        results, seed = load_results(folder), None
+        results, ratings = None, Ratings.of_table(read_cross_table(Path(sources[0])))
     else:
-        with progress_bar("Matches") as progress:
-            tournament = play_tournament(
-                sources,
-                parse_rules(rules).with_rounds(rounds),
-                matches=matches,
-                seed=seed,
-                out=out,
-                workers=options.worker_count(workers),
-                ray=ray,
-                options=isolation.load_options(),
-                progress=progress,
-            )
-        results, seed = load_results(tournament), tournament.settings.seed
-    try:
-        nash = nash_averaging(results)
-    except InputError as error:
-        note(str(error))
-        nash = NashAverages({}, {})
-    _print_ratings(elo_ratings(results), nash, results, as_json)
-    if seed is not None:
-        note(f"Seed {seed}")
-
-
-def _print_ratings(elo: dict[str, Estimate], nash: NashAverages, results: Results | None, as_json: bool) -> None:
-    names = list({**elo, **nash.ratings, **nash.weights})
-    if as_json:
-        print_json(
-            [
-                {"player": name}
-                | (elo[name].to_json("elo") if elo else {"elo": None, "elo_ci95": None})
-                | {"nash_average": nash.ratings.get(name), "nash_weight": nash.weights.get(name)}
-                for name in names
-            ]
-        )
+        if not (results := stored_results(context, sources)):
+            results = contest.play(play_tournament, sources)
+            note(f"Seed {results.settings.seed}")
+        ratings = results.rated()
+    for omission in ratings.omissions:
+        note(omission)
+    if plot:
+        _plot(ratings, plot)
+    if wants_json:
+        print_json(with_folders(list(map(as_json, ratings.figures(each_seed=True))), map(as_json, ratings.figures())))
         return
-    columns = {
-        "Elo": {name: f"{rating:.0f}" for name, rating in elo.items()},
-        "Nash\naverage": {name: f"{rating:+z.1f}" for name, rating in nash.ratings.items()},
-        "Share of\nthe mix": {name: f"{weight:.1%}" for name, weight in nash.weights.items() if weight},
-    }
-    shown = {heading: cells for heading, cells in columns.items() if cells}
-    print_table(["Player", *shown], ([name, *(cells.get(name, "") for cells in shown.values())] for name in names))
+    print_table(*ratings_table(ratings.figures()))
     say()
     if results:
-        say(safe(f"Rules {results.rules.spec}. Elo counts matches won; ± is a 95% interval."))
-    if nash.ratings:
+        aim = "" if ratings.zero_sum else ", which is not the aim of this game"
+        say(safe(f"Rules {results.rules.spec}. Elo counts matches won{aim}; ± is a 95% interval."))
+    if ratings.nash.ratings:
         say("The Nash average is the net a match against the hardest mix of these opponents.")
+    if ratings.generations:
+        say("The share of the population is what a player comes to hold, if each multiplies by how well it scores.")
+
+
+def _plot(ratings: Ratings, path: Path) -> None:
+    from throwdown.tournament.charts import save_chart
+    from throwdown.tournament.plots import population_plot
+
+    if not ratings.generations:
+        raise InputError("--plot draws how a population evolves, which needs every match of a round robin")
+    save_chart(population_plot(ratings.shares()), path)

@@ -4,39 +4,40 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from throwdown.cli.printing import print_table, safe, say
+from throwdown.tournament.evaluation.evaluations import Evaluations
 from throwdown.tournament.evaluation.scorecard import FCC_PASS_MARK, Evaluation, OpponentScore
+from throwdown.tournament.figures import by_folder, merged
 from throwdown.tournament.result import describe_rulings
+from throwdown.tournament.text import decimals, leaderboard
 
 ROSHAMBO_BOTS = 43
 GREENBERG = "288.2", "3.7", "284.5"
 """The best RoShamBo bot's population return, exploitability and aggregate, from Lanctot et al. (arXiv 2303.03196)."""
 
 
-def print_evaluations(evaluations: Sequence[Evaluation], by_opponent: bool = True) -> None:
-    """Each player's scores against its opponents, then one table of all the players."""
+def print_evaluations(listed: Sequence[Evaluation], by_opponent: bool = True) -> None:
+    """Each player's scores against its opponents, then one table of all the players, in the order listed."""
+    evaluations, first = Evaluations(listed), listed[0]
     if by_opponent:
         for evaluation in evaluations:
             _print_opponents(evaluation)
-    guards = [guard_remark(each.max_loss, is_agent=each.trained_rules is not None) for each in evaluations]
+    records = merged([evaluation.figures() for evaluation in evaluations])
+    has_guards = first.rules.is_zero_sum
+    guards = [guard_remark(each["max_loss"], has_guards and each["trained_rules"] is not None) for each in records]
     shared_guard = guards[0] if len(set(guards)) == 1 else ""
-    rows = [
-        [
-            evaluation.player,
-            *(
-                format(figure) if figure else ""
-                for figure in (evaluation.population_return, evaluation.exploitability, evaluation.aggregate)
-            ),
-            evaluation.worst.name if evaluation.worst else "",
-            "" if shared_guard else guard,
-        ]
-        for evaluation, guard in zip(evaluations, guards, strict=True)
+    headings, cells = leaderboard(records, first.rules, ranking="")
+    rows: list[Sequence[object]] = [
+        [*row, "" if shared_guard else guard] for row, guard in zip(cells, guards, strict=True)
     ]
-    first = evaluations[0]
-    if is_roshambo_benchmark(first):
-        rows.append(["Greenberg", *GREENBERG, "(as published)", ""])
-    print_table(["Player", "Population\nreturn", "Exploitability", "Aggregate", "Worst\nopponent", ""], rows)
+    if is_roshambo_benchmark(first) and first.worst:
+        rows.append(["Greenberg", *GREENBERG, "(as published)", ""][: len(headings) + 1])
+    print_table([*headings, ""], rows)
     matches = f"{first.matches} matches an opponent; ± is a 95% interval" if first.matches > 1 else "one match each"
     say(f"\nRules {first.rules.spec}; {matches}; seed {first.seed}")
+    returns = {each.player: f"{each.population_return.value:z.{decimals(first.rules, 1)}f}" for each in evaluations}
+    for folder, runs in by_folder(returns).items():
+        if len(runs) > 1:
+            say(safe(f"The ± of {folder} is over its runs, which return {', '.join(returns[run] for run in runs)}."))
     if shared_guard:
         say(f"{'It' if len(evaluations) == 1 else 'All'} played {shared_guard}.")
     print_caveats(evaluations)
@@ -72,12 +73,20 @@ def is_roshambo_benchmark(evaluation: Evaluation) -> bool:
 
 
 def _print_opponents(evaluation: Evaluation) -> None:
-    scores = evaluation.opponents
+    scores, spec = evaluation.opponents, f".{decimals(evaluation.rules, 1)}f"
     rows = (
-        [name, f"{score.net:+.1f}", f"{score.match_win_rate:.0%}", f"{score.decisive_win_rate:.1%}", _remarks(score)]
+        [
+            name,
+            *([format(score.score, spec)] if score.score else []),
+            format(score.net, f"+{spec}"),
+            f"{score.match_win_rate:.0%}",
+            f"{score.decisive_win_rate:.1%}",
+            _remarks(score),
+        ]
         for name, score in scores.items()
     )
-    print_table(["Opponent", "Net", "Matches\nwon", "Decisive\nrounds won", ""], rows, safe(evaluation.player))
+    headings = ["Opponent", *["Score"] * evaluation.rules.pays_both, "Net", "Matches\nwon", "Decisive\nrounds won", ""]
+    print_table(headings, rows, safe(evaluation.player))
     say()
     reasons = {score.forfeit_reason.partition("\n")[0]: None for score in scores.values() if score.forfeit_reason}
     for reason in reasons:

@@ -24,10 +24,10 @@ MOST_NUMBERED_COLUMNS = 14
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#999999")
-_DASHES = ("solid", "dashed", "dotted")
+_DASHES = ("solid", "dashed", "dashdot")
 # Without dates and random ids, the same chart is the same file. Text in an SVG stays text.
 _FILE_STYLE = {"svg.fonttype": "none", "svg.hashsalt": "throwdown", "pdf.fonttype": 42}
-_UNDATED = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
+_UNDATED = {"svg": dict.fromkeys(["Date", "Creator", "Format", "Type"]), "pdf": {"CreationDate": None}}
 
 
 class Chart(Figure):
@@ -37,18 +37,30 @@ class Chart(Figure):
         return chart_bytes(self, "png")
 
 
-def line_chart(lines: Mapping[str, Mapping[float, Estimate]], x_label: str, y_label: str, log_x: bool = False) -> Chart:
-    """One line a name, through its estimate at each x, with the 95% intervals as a band."""
+def line_chart(
+    lines: Mapping[str, Mapping[float, Estimate]],
+    x_label: str,
+    y_label: str,
+    log_x: bool = False,
+    solid: Mapping[str, int] | None = None,
+) -> Chart:
+    """One line a name, through its estimate at each x, with the 95% intervals as a band.
+
+    A line that `solid` names is dotted past that many points.
+    """
     labels = _labels(lines)
     key_columns = max(1, min(4, 96 // (8 + max(map(len, labels), default=0))))
     axes = _axes(HEIGHT + ROW * -(-len(lines) // key_columns))
     drawn, values, reaches = [], [], []
     dashes = itertools.cycle(_DASHES if len(lines) > len(_COLOURS) else _DASHES[:1])
-    for line, colour, dash in zip(lines.values(), colours(len(lines)), dashes, strict=False):
-        value, reach = _values_and_reaches(line.values())
-        drawn += axes.plot(list(line), value, color=colour, linestyle=dash, marker="o" if len(line) == 1 else "")
+    for (name, line), colour, dash in zip(lines.items(), colours(len(lines)), dashes, strict=False):
+        x, (value, reach) = list(line), _values_and_reaches(line.values())
+        end = max(1, (solid or {}).get(name, len(line)))
+        drawn += axes.plot(x[:end], value[:end], color=colour, linestyle=dash, marker="o" if end == 1 else "")
+        if end < len(x):
+            axes.plot(x[end - 1 :], value[end - 1 :], color=colour, linestyle="dotted")
         if reach.any():
-            axes.fill_between(list(line), value - reach, value + reach, color=colour, alpha=0.15, linewidth=0)
+            axes.fill_between(x, value - reach, value + reach, color=colour, alpha=0.15, linewidth=0)
         values += value.tolist()
         reaches += reach.tolist()
     if log_x:
@@ -115,6 +127,11 @@ def chart_bytes(chart: Figure, kind: str) -> bytes:
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
         chart.savefig(file, format=kind, dpi=130, metadata=_UNDATED.get(kind))
         return file.getvalue()
+
+
+def inline_svg(chart: Figure) -> str:
+    """The chart as an element of a page."""
+    return "<svg" + chart_bytes(chart, "svg").decode().partition("<svg")[2]
 
 
 def save_chart(chart: Figure, path: Path) -> None:

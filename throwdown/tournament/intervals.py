@@ -4,15 +4,18 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import SupportsFloat
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from throwdown.tournament.result import plain_number
+from throwdown.support.numbers import decimals_for, plain_number
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True, repr=False)
 class Estimate:
+    """A figure with its uncertainty. It converts to a float, and sorts, by its value."""
+
     value: float
     variance: float = math.nan
     """The squared standard error; not a number if a single sample gave the value."""
@@ -35,9 +38,28 @@ class Estimate:
     def to_json(self, key: str) -> dict[str, float | None]:
         return {key: plain_number(self.value), f"{key}_ci95": self.ci95}
 
+    def __float__(self) -> float:
+        return float(self.value)
+
+    def __lt__(self, other: SupportsFloat) -> bool:
+        return self.value < float(other)
+
+    def __le__(self, other: SupportsFloat) -> bool:
+        return self.value <= float(other)
+
+    def __gt__(self, other: SupportsFloat) -> bool:
+        return self.value > float(other)
+
+    def __ge__(self, other: SupportsFloat) -> bool:
+        return self.value >= float(other)
+
+    def __repr__(self) -> str:
+        return format(self)
+
     def __format__(self, spec: str) -> str:
         """`f"{estimate:.1f}"` is `12.3 ± 0.4`."""
-        spec, ci95 = spec or ".1f", self.ci95
+        ci95 = self.ci95
+        spec = spec or f".{max(1, decimals_for([max(abs(self.value), ci95 or 0)]))}f"
         without_negative_zero = re.sub(r"^(.?[<>=^])?([-+ ]?)z?", r"\1\2z", spec)
         return f"{self.value:{without_negative_zero}}" + ("" if ci95 is None else f" ± {ci95:{spec.lstrip('+')}}")
 

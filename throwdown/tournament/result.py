@@ -1,13 +1,16 @@
 """How a match went."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from throwdown.engine.match import replay
 from throwdown.game.referee import MatchState
 from throwdown.game.rules import Rules
+from throwdown.support.numbers import plain_number
 
+Moves = tuple[bytes, bytes]
+"""Each player's moves, one byte a round."""
 Rounds = tuple[tuple[int, ...], tuple[int, ...]]
 """Some rounds for each player, counted from 0."""
 
@@ -22,14 +25,14 @@ class MatchResult:
     faults: tuple[str | None, str | None]
     """For each player, why it forfeited, if it did."""
     seed: int
-    moves: tuple[bytes, bytes] = (b"", b"")
-    """Each player's moves as the referee counted them, one byte a round."""
+    moves: Moves = field(default=(b"", b""), repr=False)
+    """As the referee counted them."""
     invalid_moves: tuple[int, int] = (0, 0)
     """How often each player gave no valid move and played on."""
     sticks_as_water: tuple[int, int] = (0, 0)
     """How often each player's dynamite counted as a waterbomb, since it had none left."""
-    invalid_rounds: Rounds = ((), ())
-    water_rounds: Rounds = ((), ())
+    invalid_rounds: Rounds = field(default=((), ()), repr=False)
+    water_rounds: Rounds = field(default=((), ()), repr=False)
     """The rounds behind those two counts. They are known where `moves` are."""
 
     @property
@@ -71,8 +74,3 @@ def describe_rulings(player: str, invalid_moves: int, sticks_as_water: int) -> l
         "threw dynamite with none left, which counted as a waterbomb,": sticks_as_water,
     }
     return [f"{player} {what} in {count:,} round{'s' * (count > 1)}" for what, count in counts.items() if count]
-
-
-def plain_number(value: float) -> float:
-    """334 for 334.0."""
-    return int(value) if value % 1 == 0 else value

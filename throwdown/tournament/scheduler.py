@@ -21,7 +21,7 @@ from throwdown.tournament.parallel import MAX_WORKERS, Pool, open_pool
 from throwdown.tournament.result import MatchResult
 from throwdown.tournament.screening import Screening, Trial
 from throwdown.tournament.series import Series
-from throwdown.tournament.store import Store
+from throwdown.tournament.store import Spool, Store
 
 MatchProgress = Callable[[int, int], None]
 """Called with the number of matches played, and the number due so far."""
@@ -101,10 +101,12 @@ class Scheduler:
                 compile_kernels(entrant, rules)
             self._pool = open_pool(self._runner, workers, None, delay=SOLO_SECONDS)
 
-    def play(self, all_series: Sequence[Series], store: Store | None = None) -> None:
+    def play(self, all_series: Sequence[Series], store: Store | Spool) -> None:
         def count_due() -> None:
-            self._due = self._played + sum(len(series.missing()) for series in all_series)
-            self._progress(self._played, self._due)
+            due = self._played + sum(len(series.missing()) for series in all_series)
+            if due != self._due:
+                self._due = due
+                self._progress(self._played, due)
 
         def play_trials(trials: list[Trial]) -> None:
             missing = [(series, np.array([number])) for series, number in trials if number in series.missing()]
@@ -125,12 +127,12 @@ class Scheduler:
             self._pool.close()
         self._runner.close()
 
-    def _play(self, backlog: Backlog, store: Store | None) -> None:
+    def _play(self, backlog: Backlog, store: Store | Spool) -> None:
         running: dict[Future[list[MatchResult]], tuple[Series, np.ndarray]] = {}
 
         def collect(series: Series, numbers: np.ndarray, results: list[MatchResult]) -> None:
             played = list(zip(numbers.tolist(), results, strict=False))
-            offsets = store.append(series, played) if store else [0] * len(played)
+            offsets = store.append(series, played)
             for (number, result), offset in zip(played, offsets, strict=True):
                 series.add(number, result, offset)
             backlog.hand_back(series, numbers, len(results))

@@ -1,23 +1,42 @@
-"""A finished round robin."""
+"""The results of a round robin."""
 
 import itertools
 import json
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
+from throwdown.tournament.figures import Figures, as_json, with_folders
+from throwdown.tournament.pairing import Pairing, both_sides
 from throwdown.tournament.result import MatchResult
+from throwdown.tournament.results import Results
 from throwdown.tournament.series import Series
-from throwdown.tournament.standings import Standing
-from throwdown.tournament.store import Settings
+from throwdown.tournament.settings import Settings
+from throwdown.tournament.standings import Standing, rank
 
 
-@dataclass(frozen=True)
-class Tournament:
+@dataclass(repr=False)
+class Tournament(Results):
+    """A round robin's standings and matches, with the tables, plots and comparisons of `Results`."""
+
     settings: Settings
     ranking: str
     standings: list[Standing]
     series: list[Series]
+    self_play: list[Series] = field(default_factory=list)
+    """Where both can gain, each player's matches against itself. They count in no standing."""
+
+    def __post_init__(self) -> None:
+        pairings, own = list(map(Pairing, self.series)), list(map(Pairing, self.self_play))
+        super().__init__("tournament", self.settings.rules, pairings, self.ranking, own)
+
+    @classmethod
+    def of(cls, settings: Settings, all_series: Sequence[Series]) -> "Tournament":
+        """From the series that have any match played."""
+        begun = [series for series in all_series if series.records["played"].any()]
+        contested = [series for series in begun if series.names[0] != series.names[1]]
+        standings = rank(both_sides(map(Pairing, contested)), settings.ranking)
+        return cls(settings, settings.ranking, standings, contested, begun[len(contested) :])
 
     def matches(self) -> Iterator[MatchResult]:
         """Every match, pairing by pairing, without its moves."""
@@ -25,18 +44,19 @@ class Tournament:
 
     def json_chunks(self) -> Iterator[str]:
         """The results as JSON, in pieces: there may be millions of matches."""
+        standings = with_folders([each.to_json() for each in self.standings], map(as_json, self.figures()))
         fields: dict[str, Any] = {
             "rules": self.settings.rules.spec,
             "seed": self.settings.seed,
             "ranking": self.ranking,
-            "standings": (standing.to_json() for standing in self.standings),
-            "cross_table": {
-                standing.player: {opponent: net.value for opponent, net in standing.nets.items()}
-                for standing in self.standings
-            },
+            "standings": iter(standings),
+            "cross_table": self.mean_utilities(each_seed=True),
             "matches": (match.to_json() for match in self.matches()),
         }
         return _json_chunks(fields)
+
+    def _figures(self) -> list[Figures]:
+        return [standing.figures() for standing in self.standings]
 
 
 def _json_chunks(fields: dict[str, Any]) -> Iterator[str]:

@@ -12,8 +12,7 @@ from throwdown.board import describe_rules
 from throwdown.board.round_table import RoundTable
 from throwdown.support.errors import InputError
 from throwdown.tournament.live_standings import LiveStandings
-from throwdown.tournament.outputs import REPORT_FILE
-from throwdown.tournament.store import stored_result
+from throwdown.tournament.settings import REPORT_FILE
 from throwdown.web.server import STATIC, AsciiResponse, local_app
 
 REST_RATIO = 10
@@ -45,7 +44,7 @@ def create_league_app(standings: LiveStandings, finished: threading.Event, host:
         if stored is None:
             raise InputError("this match has not been played yet")
         table = RoundTable(rules)
-        table.add_match(stored_result(stored, rules.game).moves)
+        table.add_match(standings.log.result(stored).moves)
         return AsciiResponse({"match": stored, "rounds": table.entries})
 
     @app.get(f"/{REPORT_FILE}")

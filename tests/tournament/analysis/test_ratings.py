@@ -10,16 +10,23 @@ from hypothesis import strategies as st
 
 from throwdown import InputError
 from throwdown.game.rules import Rules
-from throwdown.tournament import evaluate, play_tournament
+from throwdown.tournament import MatchResult, evaluate, play_tournament
 from throwdown.tournament.analysis import Results, elo_ratings, nash_averaging
-from throwdown.tournament.analysis.results import Pairing
-from throwdown.tournament.analysis.table_file import read_cross_table
+from throwdown.tournament.measures.table_file import read_cross_table
+from throwdown.tournament.pairing import Pairing
+from throwdown.tournament.series import Series
+from throwdown.tournament.settings import Participant
 
 FIXTURES = Path(__file__).parent / "fixtures"
 
 
 def results_of(outcomes):
-    pairings = [Pairing(*names, np.zeros(len(each)), np.array(each, float), 0) for names, each in outcomes.items()]
+    pairings = []
+    for names, each in outcomes.items():
+        series = Series(*(Participant(name, name) for name in names), Rules(), 0, len(each), None)
+        for number, outcome in enumerate(each):
+            series.add(number, MatchResult(names, 0, (0, 0), (0, 0), {1: 0, 0: 1}.get(outcome), (None, None), 0))
+        pairings.append(Pairing(series))
     return Results("tournament", Rules(), pairings)
 
 
@@ -80,6 +87,38 @@ def test_nobody_beats_the_mix_and_a_duplicate_moves_no_other_rating(count, sprea
     assert max(before.ratings.values()) == pytest.approx(0, abs=1e-6)
     assert sum(after.weights.values()) == pytest.approx(1)
     assert after.ratings == pytest.approx(before.ratings | {f"p{count}": before.ratings[f"p{order[-1]}"]}, abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("upper", "weights"),
+    [
+        # In a cycle of three, each share is as the gap between the other two.
+        ([[1e6, -1e-3], [2e-3]], [2e-3, 1e-3, 1e6]),
+        ([[1e-3, -2e-3, 1e6], [3e-3, 1e6], [1e6]], [3, 2, 1, 0]),
+        ([[1e-3, 1e6], [1e6]], [1, 0, 0]),
+        ([[0, 1e-3, 1e6], [1e-3, 1e6], [1e6]], [1, 1, 0, 0]),
+        ([[1e308, -1e308], [1e308]], [1, 1, 1]),
+    ],
+)
+def test_small_gaps_count_beside_large_ones(upper, weights):
+    nets = np.array([[0] * (len(weights) - len(row)) + row for row in [*upper, []]])
+    nash = nash_averaging(table_of(nets - nets.T))
+    assert [nash.weights[f"p{row}"] for row in range(len(weights))] == pytest.approx(
+        np.divide(weights, sum(weights)), rel=1e-6, abs=0
+    )
+    assert [name for name in sorted(nash.ratings) if nash.ratings[name] == 0] == sorted(
+        name for name, weight in nash.weights.items() if weight
+    )
+
+
+@settings(max_examples=60)
+@given(st.integers(2, 9), st.integers(0, 10**6))
+def test_nobody_gains_on_the_mix_whatever_the_sizes_of_the_gaps(count, seed):
+    rng = np.random.default_rng(seed)
+    upper = np.triu(rng.integers(-3, 4, (count, count)) * rng.choice([1e-3, 1e6], (count, count)), 1)
+    nets, weights = upper - upper.T, nash_averaging(table_of(upper - upper.T)).weights
+    mix = np.array([weights[f"p{row}"] for row in range(count)])
+    assert np.all(nets @ mix <= 1e-9 * (np.abs(nets) @ mix))
 
 
 def test_a_bot_entered_twice_moves_no_nash_average_though_it_plays_other_seeds():

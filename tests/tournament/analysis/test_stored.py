@@ -1,5 +1,6 @@
 import json
 import math
+import pickle
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -14,7 +15,7 @@ from throwdown.agents.entrant import AgentPlayer
 from throwdown.game.entrant import FactoryEntrant
 from throwdown.tournament import evaluate, play_tournament
 from throwdown.tournament.analysis import forecast_scores, load_results, net_by_round, paired_difference
-from throwdown.tournament.analysis.plot import net_by_round_plot
+from throwdown.tournament.charts import chart_bytes
 
 OLD_EVALUATION = Path(__file__).parent / "fixtures/evaluation-version-1"
 TESTS = Path(__file__).parents[2]
@@ -50,7 +51,7 @@ def test_an_unfinished_and_damaged_tournament_is_read_as_far_as_it_goes(tmp_path
     (tmp_path / "results.json").unlink()
     log = tmp_path / "matches.jsonl"
     log.write_bytes(b"[]\n" + log.read_bytes()[:-9])
-    assert mean_nets(tmp_path) == {("paper", "rock"): 100, ("paper", "scissors"): -100}
+    assert mean_nets(tmp_path) == {("paper", "rock"): 100, ("rock", "scissors"): 100}
 
 
 def test_net_by_round_shows_when_a_player_adapts(tmp_path):
@@ -70,17 +71,27 @@ def test_one_span_of_a_whole_match_is_the_population_return(tmp_path, rules):
     assert (40 * span.net.value, 40 * span.net.ci95) == pytest.approx((expected.value, expected.ci95))
 
 
-def test_a_match_counts_only_in_the_rounds_that_it_reached(tmp_path):
-    quitter = scripted("quitter", [0, 0, ValueError()])
-    evaluate("paper", [quitter, "scissors"], "classic:rounds=4", matches=1, out=tmp_path)
-    assert [(span.net.value, span.matches) for span in net_by_round(tmp_path, width=2)["paper"]] == [(0, 2), (-1, 1)]
+def test_an_opponent_that_crashes_does_not_make_a_player_seem_to_learn():
+    crasher = scripted("crasher", [1] * 20 + [ValueError()])
+    curve = net_by_round(evaluate("rock", [crasher, "scissors"], "hundred:invalid=forfeit", matches=2))["rock"]
+    assert [(span.net.value, span.matches) for span in curve] == [(1, 2)] * 7
+
+
+def test_a_span_is_its_points_over_its_rounds_where_matches_end_at_different_rounds():
+    # Rock takes its 11 points in 11 rounds from scissors, and loses a point in every other round to `slow`.
+    results = evaluate("rock", ["scissors", scripted("slow", "RP" * 10)], "kaggle:rounds=20,target=11", matches=2)
+    early, late = net_by_round(results, width=10)["rock"]
+    assert (early.net.value, early.reached) == ((10 - 5) / 20, 1)
+    assert (late.net.value, late.reached) == pytest.approx(((1 - 5) / 11, 11 / 20))
+    lines = results.plot("by-round", width=10).axes[0].lines
+    assert [line.get_linestyle() for line in lines] == ["-", ":"]
 
 
 def test_a_plot_keeps_names_as_text(tmp_path):
-    play_tournament([scripted("<b>&\x1b", "P"), "rock"], "hundred", matches=2, out=tmp_path)
+    play_tournament([scripted("_<b>&$x$\x1b", "P"), "rock"], "hundred", matches=2, out=tmp_path)
     for width in (None, 10):
-        picture = ElementTree.fromstring(net_by_round_plot(net_by_round(tmp_path, width=width)))
-        assert "<b>&\\x1b" in picture.itertext()
+        picture = ElementTree.fromstring(chart_bytes(load_results(tmp_path).plot("by-round", width=width), "svg"))
+        assert "_<b>&$x$\\x1b" in picture.itertext()
 
 
 def test_forecasts_are_scored_as_worked_by_hand(tmp_path):
@@ -118,7 +129,12 @@ def test_an_agent_shown_its_match_again_forecasts_as_it_did_then(tmp_path, caplo
     assert "has changed" in caplog.text
 
 
-def test_results_in_memory_say_that_they_keep_no_moves():
-    for analysis in (net_by_round, forecast_scores):
-        with pytest.raises(InputError, match="out=FOLDER"):
-            analysis(evaluate("rock", "paper", matches=1))
+def test_results_in_memory_keep_their_moves_up_to_a_limit(monkeypatch):
+    monkeypatch.setattr("throwdown.tournament.store.SPOOL_MEMORY_BYTES", 100)
+    kept = pickle.loads(pickle.dumps(evaluate(lambda: Scripted("P"), "rock", "hundred", matches=1)))
+    assert list(kept.pairings[0].moves()) == [(b"\1" * 100, b"\0" * 100)]
+    monkeypatch.setattr("throwdown.tournament.store.MAX_SPOOL_BYTES", 300)
+    results = evaluate("paper", "rock", "hundred", matches=2)
+    assert results[0].population_return.value == 100
+    with pytest.raises(InputError, match="--out"):
+        net_by_round(results)

@@ -1,84 +1,70 @@
 """Scoring players against a population of opponents."""
 
-import functools
 import os
-from contextlib import ExitStack, closing
-from pathlib import Path
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from throwdown.game.rules import RulesLike, parse_rules
+from throwdown.game.rules import RulesLike
 from throwdown.roster import Players, resolve, resolve_weighted
 from throwdown.support.errors import InputError
-from throwdown.support.files import require_empty_folder
-from throwdown.support.seeds import derive_seed, seed_or_random
-from throwdown.tournament.evaluation.scorecard import Evaluation, OpponentScore, max_loss_of, trained_rules_of
-from throwdown.tournament.evaluation.worst_opponent import find_worst_opponent
+from throwdown.tournament.evaluation.evaluations import Evaluations
 from throwdown.tournament.outputs import write_evaluations
-from throwdown.tournament.scheduler import MatchProgress, Scheduler
-from throwdown.tournament.series import Series, require_feasible
-from throwdown.tournament.store import Settings, Store
+from throwdown.tournament.playing import Destination, open_series
+from throwdown.tournament.scheduler import MatchProgress
+from throwdown.tournament.settings import Participant
 
 if TYPE_CHECKING:
     from throwdown.formats import LoadOptions
 
-DEFAULT_MATCHES = 10
-
 
 def evaluate(
     players: Players,
-    against: Players = "zoo",
-    rules: RulesLike = "classic",
+    against: Players | None = None,
+    rules: RulesLike | None = None,
     *,
-    matches: int = DEFAULT_MATCHES,
+    matches: int | None = None,
     seed: int | None = None,
     exploitability: bool = True,
     out: str | os.PathLike[str] | None = None,
+    resume: bool = False,
+    replay_forfeits: bool = False,
     workers: int = 1,
     ray: str | None = None,
     options: "LoadOptions | None" = None,
     progress: MatchProgress | None = None,
-) -> list[Evaluation]:
-    """One evaluation a player, from `matches` matches against each opponent.
+) -> Evaluations:
+    """Score players against the same opponents. It gives a list of one `Evaluation` a player, which is a `Results`.
 
-    `exploitability` plays up to about as many again. Every player meets the same seeds, whatever its name.
-    Opponents given with weights, `{"rock": 3, "paper": 1}`, count by them in the population return.
+    Args:
+        players: Names, groups, paths, runs, `Player` classes, or a dict that gives them names.
+        against: The opponents; the default is the zoo. Weights, as in `{"rock": 3, "fcc": 1}`, count in the return.
+        rules: A rule set's name, a game file or a `Rules`. The default is `classic`.
+        matches: How many against each opponent. The default is 10.
+        seed: It gives every match's seed. Each player meets the same ones, whatever its name.
+        exploitability: In a zero-sum game, find each player's worst opponent, which plays up to as many matches again.
+        out: A folder that gets each match, the tables and the report.
+        resume: Play only what `out` lacks. The rules, matches and seed then default to the stored ones.
+        replay_forfeits: On a resume, play again the matches that ended in a forfeit.
+        workers: How many processes play.
+        ray: The address of a Ray cluster to play on.
+        options: How bot files are run, and their limits.
+        progress: Called with the number of matches played, and the number due.
     """
-    rules, seed = parse_rules(rules), seed_or_random(seed)
-    if out is not None:
-        require_empty_folder(Path(out))
-    entrants, weighted = resolve(players, rules, options), resolve_weighted(against, rules, options)
-    opponents = [opponent for opponent, _ in weighted]
-    if not entrants or not opponents:
+    destination = Destination(out, resume, replay_forfeits)
+    settings = destination.settings("evaluation", rules, seed, matches)
+    entrants = resolve(players, settings.rules, options)
+    weighted = resolve_weighted("zoo" if against is None else against, settings.rules, options)
+    if not entrants or not weighted:
         raise InputError("an evaluation needs at least one player and one opponent")
-    require_feasible(len(entrants) * len(opponents), matches)
-    rows = [
-        [Series(entrant, opponent, rules, derive_seed(seed, opponent.name), matches) for opponent in opponents]
-        for entrant in entrants
-    ]
-    all_series = [series for row in rows for series in row]
-    settings = Settings("evaluation", rules, seed, matches)
-    with ExitStack() as stack:
-        workers = min(workers, len(all_series) * matches)
-        with closing(Scheduler(entrants + opponents, rules, workers, ray, progress)) as scheduler:
-            store = None if out is None else stack.enter_context(closing(Store(Path(out), settings)))
-            play = functools.partial(scheduler.play, store=store)
-            play(all_series)
-            evaluations = [
-                Evaluation(
-                    player=entrant.name,
-                    opponents={
-                        opponent.name: OpponentScore.of(series, matches, weight)
-                        for series, (opponent, weight) in zip(row, weighted, strict=True)
-                    },
-                    worst=find_worst_opponent(row, play) if exploitability else None,
-                    matches=matches,
-                    seed=seed,
-                    rules=rules,
-                    trained_rules=trained_rules_of(entrant),
-                    max_loss=max_loss_of(entrant),
-                )
-                for entrant, row in zip(entrants, rows, strict=True)
-            ]
+    opponents = tuple(Participant.of(opponent, settings.rules, weight) for opponent, weight in weighted)
+    if against is None and not {each.name for each in settings.opponents} <= {each.name for each in opponents}:
+        raise InputError("the stored evaluation was not against the zoo; name its opponents again with --against")
+    settings = replace(settings, players=tuple(Participant.of(each, settings.rules) for each in entrants))
+    settings = replace(settings, opponents=opponents)
+    entrants += [opponent for opponent, _ in weighted]
+    with open_series(settings, entrants, destination, workers, ray, progress) as (all_series, play, store):
+        play(all_series)
+        evaluations = Evaluations.of(settings, all_series, play if exploitability else None)
         if store:
-            write_evaluations(evaluations, all_series, store)
+            write_evaluations(evaluations, store)
     return evaluations

@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 
 from throwdown.tournament.evaluation.scorecard import WorstOpponent
 from throwdown.tournament.intervals import Estimate, average, mean_interval
+from throwdown.tournament.pairing import Pairing
 from throwdown.tournament.series import Series
 
 # As shares of the matches in the first sample.
@@ -32,7 +33,7 @@ def find_worst_opponent(all_series: Sequence[Series], play: Callable[[Sequence[S
     enough = _net(worst).variance * seen / precision if precision > 0 else 0
     worst.extend(fresh := max(matches, math.ceil(min(enough, FRESH_BUDGET * first_sample))))
     play([worst])
-    return WorstOpponent(worst.names[1], mean_interval(worst.side(0, slice(seen, None)).net), fresh)
+    return WorstOpponent(worst.names[1], mean_interval(Pairing(worst, 0, slice(seen, None)).utilities), fresh)
 
 
 def _contenders(all_series: Sequence[Series]) -> list[Series]:
@@ -44,7 +45,7 @@ def _contenders(all_series: Sequence[Series]) -> list[Series]:
 
 
 def _net(series: Series) -> Estimate:
-    return mean_interval(series.side(0).net)
+    return mean_interval(Pairing(series).utilities)
 
 
 def _reach(net: Estimate) -> float:

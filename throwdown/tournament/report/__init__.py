@@ -1,22 +1,22 @@
 """The report: one HTML file that needs nothing else."""
 
-import contextlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from throwdown.board import describe_rules, render_page
-from throwdown.support.errors import InputError
-from throwdown.tournament.analysis import Results, elo_ratings, nash_averaging, net_by_round
-from throwdown.tournament.analysis.plot import COLOURS, net_by_round_plot
-from throwdown.tournament.evaluation.scorecard import FCC_PASS_MARK, Evaluation
+from throwdown.tournament import text
+from throwdown.tournament.evaluation.evaluations import Evaluations
+from throwdown.tournament.evaluation.scorecard import FCC_PASS_MARK
+from throwdown.tournament.figures import ranked
 from throwdown.tournament.intervals import Estimate
 from throwdown.tournament.report import replays
 from throwdown.tournament.report.cross_table import cell, cross_table
 from throwdown.tournament.report.forfeits import group_forfeits
-from throwdown.tournament.series import Series
-from throwdown.tournament.standings import RANKINGS, Standing
-from throwdown.tournament.store import LOG_FILE, Store
+from throwdown.tournament.results import Results
+from throwdown.tournament.settings import LOG_FILE, RANKINGS
+from throwdown.tournament.store import Store
+from throwdown.tournament.tournament import Tournament
 
 MAX_EMBEDDED_BYTES = 32_000_000
 """Past this the page holds each pairing's first matches, and reads any other from the log when asked."""
@@ -24,71 +24,69 @@ CURVE_PLAYERS, CURVE_MATCHES = 8, 1000
 """Net by round is for the best few players, from about this many matches, so that the report stays quick to write."""
 
 
-def tournament_report(
-    standings: Sequence[Standing], ranking: str, all_series: Sequence[Series], store: Store
-) -> Iterator[str]:
-    nets = {standing.player: standing.nets for standing in standings}
-    results, nash = Results.of_series(all_series, store), None
-    # The standings are worth a report even if the solver finds no equilibrium.
-    with contextlib.suppress(InputError):
-        nash = nash_averaging(results)
-    tables = {"standings": standings, "key": RANKINGS[ranking], "elo": elo_ratings(results), "nash": nash}
-    return _render("tournament.html", nets, list(nets), all_series, store, results, **tables)
+def tournament_report(tournament: Tournament, store: Store) -> Iterator[str]:
+    cells, rated = {standing.player: standing.nets for standing in tournament.standings}, tournament.rated()
+    tables = {"standings": tournament.standings, "key": RANKINGS[tournament.ranking], "rated": rated}
+    ratings = text.ratings_table(rated.figures())
+    return _render("tournament.html", tournament, cells, list(cells), store, ratings=ratings, **tables)
 
 
-def evaluation_report(evaluations: Sequence[Evaluation], all_series: Sequence[Series], store: Store) -> Iterator[str]:
-    ranked = sorted(evaluations, key=_merit, reverse=True)
-    merits = [_merit(evaluation) for evaluation in ranked]
-    nets = {each.player: {opponent: score.net for opponent, score in each.opponents.items()} for each in ranked}
-    tables = {"evaluations": ranked, "ranks": [merits.index(merit) + 1 for merit in merits], "fcc_mark": FCC_PASS_MARK}
-    results = Results.of_series(all_series, store)
-    return _render("evaluation.html", nets, list(ranked[0].opponents), all_series, store, results, **tables)
-
-
-def _merit(evaluation: Evaluation) -> float:
-    return (evaluation.aggregate or evaluation.population_return).value
+def evaluation_report(evaluations: Evaluations, store: Store) -> Iterator[str]:
+    ranks, best_first = zip(*ranked(evaluations, lambda each: evaluations.merit(each.figures())), strict=True)
+    cells = {each.player: {name: score.utility for name, score in each.opponents.items()} for each in best_first}
+    tables = {"evaluations": best_first, "ranks": ranks, "fcc_mark": FCC_PASS_MARK}
+    return _render("evaluation.html", evaluations, cells, list(best_first[0].opponents), store, **tables)
 
 
 def _render(
     template: str,
-    nets: dict[str, dict[str, Estimate]],
-    columns: list[str],
-    all_series: Sequence[Series],
-    store: Store,
     results: Results,
+    utilities: dict[str, dict[str, Estimate]],
+    columns: list[str],
+    store: Store,
     **tables: Any,
 ) -> Iterator[str]:
-    settings = store.settings
+    from throwdown.tournament.charts import colours, inline_svg
+    from throwdown.tournament.plots import by_round_plot
+
+    settings, rules, all_series = store.settings, results.rules, [pairing.series for pairing in results.pairings]
     counts = {series.names: len(series) for series in all_series}
     cells = {
-        (player, opponent): cell(net, counts.get((player, opponent)) or counts[opponent, player])
-        for player, row in nets.items()
-        for opponent, net in row.items()
+        (player, opponent): cell(utility, counts.get((player, opponent)) or counts[opponent, player], rules)
+        for player, row in utilities.items()
+        for opponent, utility in row.items()
     }
     data = {
-        "rules": describe_rules(settings.rules),
-        "table": cross_table(list(nets), columns, cells),
+        "rules": describe_rules(rules),
+        "table": cross_table(list(utilities), columns, cells),
         "pairings": list(counts),
         "matches": settings.matches,
-        "rounds": replays.round_table(all_series, store),
+        "rounds": replays.round_table(all_series, store.log),
     }
-    leaders = list(nets)[:CURVE_PLAYERS]
-    curve_matches = min(settings.matches, max(2, CURVE_MATCHES // (len(leaders) * len(columns))))
-    curves = net_by_round(results, leaders, max_matches=curve_matches)
+    figures = results.figures()
+    leaders = figures[:CURVE_PLAYERS]
+    rows_read = sum(leader.get("runs", 1) for leader in leaders)
+    curve_matches = min(settings.matches, max(2, CURVE_MATCHES // (rows_read * len(columns))))
+    curves = results.curves([leader["player"] for leader in leaders], max_matches=curve_matches)
     return render_page(
         Path(__file__).with_name(template),
         settings=settings,
+        rules=rules,
+        utility=text.utility_name(rules),
+        extra_decimals=text.decimals(rules, 0),
+        over_seeds=results.leaderboard() if len(figures) < len(utilities) else None,
         scored_matches=len(all_series) * settings.matches,
         extra_matches=sum(counts.values()) - len(all_series) * settings.matches,
         forfeits=group_forfeits(all_series, settings.matches),
         curves=curves,
         spans=max(curves.values(), key=len, default=[]),
-        curve_plot=net_by_round_plot(curves),
-        curve_colours=COLOURS,
+        mostly_reached=text.MOSTLY_REACHED,
+        curve_plot=inline_svg(by_round_plot(curves, rules)),
+        curve_colours=colours(len(curves)),
         curve_matches=curve_matches,
-        has_more_players=len(nets) > len(leaders),
+        has_more_players=len(figures) > len(leaders),
         log_file=LOG_FILE,
         data=data,
-        pairings=replays.pairings(all_series, store, MAX_EMBEDDED_BYTES),
+        pairings=replays.pairings(all_series, store.log, MAX_EMBEDDED_BYTES),
         **tables,
     )

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 from throwdown.roster import Players
 from throwdown.support.errors import InputError
+from throwdown.support.tables import write_records
 from throwdown.tournament import Estimate, Evaluation, evaluate, mean_interval
 from throwdown.tournament.analysis import paired_difference
-from throwdown.tournament.outputs import write_records
 from throwdown.training.run.sweep_plan import SweepPlan
 
 if TYPE_CHECKING:

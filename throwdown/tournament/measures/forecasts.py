@@ -2,7 +2,7 @@
 
 import contextlib
 import logging
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,10 +15,11 @@ from throwdown.game.rules import Rules
 from throwdown.roster import Players, resolve
 from throwdown.roster.lookup import agent_named
 from throwdown.support.errors import InputError
-from throwdown.tournament.analysis.results import Moves, Pairing, Results, ResultsLike, load_results
 from throwdown.tournament.evaluation.forecast_figures import forecast_figures
 from throwdown.tournament.intervals import Estimate, average, mean_interval
-from throwdown.tournament.store import entry_fingerprint
+from throwdown.tournament.pairing import Pairing, Rows
+from throwdown.tournament.result import Moves
+from throwdown.tournament.settings import entry_fingerprint
 
 
 @dataclass(frozen=True)
@@ -41,23 +42,17 @@ class Forecasts:
         return self.overall.to_json() | {"opponents": {name: each.to_json() for name, each in self.opponents.items()}}
 
 
-def forecast_scores(
-    results: ResultsLike, players: Players | None = None, progress: Callable[[int, int], None] | None = None
+def score_forecasts(
+    rows: Rows, rules: Rules, players: Players | None, progress: Callable[[int, int], None] | None
 ) -> dict[str, Forecasts]:
-    """The scores of each agent in stored results that can still be found by its name, unchanged.
-
-    `players` are scored instead: agents that have moved, or any `Player` with a forecast in `expected`.
-    `progress` hears how many pairings are done, and how many there are.
-    """
-    results = load_results(results)
-    results.pairings[0].moves()  # It refuses results that keep none.
-    entrants = _matched(results, find_agents(results, results.rows) if players is None else players)
-    scores, done, due = {}, 0, sum(len(results.rows[name]) for name in entrants)
+    """The scores of these players, or of each agent that can still be found by its name, unchanged."""
+    entrants = _matched(rows, rules, find_agents(rows, rules) if players is None else players)
+    scores, done, due = {}, 0, sum(len(rows[name]) for name in entrants)
     for name, entrant in entrants.items():
         by_opponent, weights = {}, []
         with contextlib.closing(entrant):
-            for pairing in results.rows[name]:
-                if score := _pairing_score(entrant, results.rules, pairing):
+            for pairing in rows[name]:
+                if score := _pairing_score(entrant, rules, pairing):
                     by_opponent[pairing.opponent] = score
                     weights.append(pairing.weight)
                 if progress:
@@ -69,32 +64,27 @@ def forecast_scores(
     return scores
 
 
-def find_agents(results: Results, names: Iterable[str]) -> list[Entrant]:
+def find_agents(rows: Rows, rules: Rules) -> list[Entrant]:
     """Only agents are looked up: results may come from anyone, and an agent file runs none of its author's code."""
     found = []
-    for name in names:
-        if agent := agent_named(name, results.rules):
-            if _fingerprint_in(results, name) == entry_fingerprint(agent):
+    for name, row in rows.items():
+        if agent := agent_named(name, rules):
+            if row[0].fingerprints[0] == entry_fingerprint(agent):
                 found.append(agent)
             else:
                 logging.getLogger("throwdown").info(f'No forecasts for "{name}": it has changed since it played.')
     return found
 
 
-def _matched(results: Results, players: Players) -> dict[str, Entrant]:
+def _matched(rows: Rows, rules: Rules, players: Players) -> dict[str, Entrant]:
     """Each entrant under the name that it has in the results."""
     found = {}
-    for entrant in resolve(players, results.rules):
+    for entrant in resolve(players, rules):
         fingerprint = entry_fingerprint(entrant)
-        if not (names := [name for name in results.rows if _fingerprint_in(results, name) == fingerprint]):
+        if not (names := [name for name, row in rows.items() if row[0].fingerprints[0] == fingerprint]):
             raise InputError(f'"{entrant.name}" is not a player of these results, or has changed since it played')
         found[entrant.name if entrant.name in names else names[0]] = entrant
     return found
-
-
-def _fingerprint_in(results: Results, name: str) -> str | None:
-    fingerprints = results.rows[name][0].fingerprints
-    return fingerprints[0] if fingerprints else None
 
 
 def _pairing_score(entrant: Entrant, rules: Rules, pairing: Pairing) -> ForecastScore | None:

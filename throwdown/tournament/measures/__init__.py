@@ -1,0 +1,1 @@
+"""What is worked out from pairings: ratings, differences, curves and forecasts. `Results` calls these."""

@@ -1,0 +1,114 @@
+"""What a tournament or an evaluation is: its rules, its seed, and who takes part. A folder keeps it as JSON."""
+
+import hashlib
+import json
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any
+
+from throwdown.game.entrant import Entrant
+from throwdown.game.rules import Rules, stored_rules
+from throwdown.support.errors import InputError
+from throwdown.support.files import read_text
+
+FORMAT, VERSION = "throwdown-results", 3
+SETTINGS_FILE, LOG_FILE, RESULTS_FILE, REPORT_FILE = "settings.json", "matches.jsonl", "results.json", "report.html"
+MAX_SETTINGS_BYTES = 100_000_000
+RANKINGS = {"league": "points", "score": "score", "rounds": "rounds_won"}
+"""The figure that each way of ranking reads."""
+DAMAGE = (ValueError, KeyError, TypeError, IndexError, AttributeError, OverflowError, RecursionError)
+"""What reading JSON of the wrong shape can raise."""
+
+
+@dataclass(frozen=True)
+class Participant:
+    """What results keep of an entrant."""
+
+    name: str
+    fingerprint: str
+    """It changes when the entrant's play could. A stored match counts only while both players keep theirs."""
+    interpreter: str = ""
+    """What runs a bot file, which must stay the same too."""
+    format: str = ""
+    author: str = ""
+    weight: float = 1.0
+    """As an opponent, in the population return."""
+    max_loss: float | None = None
+    """What its guard allows, if it has one."""
+    trained_rules: Rules | None = None
+    trained_against: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, entrant: Entrant, rules: Rules, weight: float = 1.0) -> "Participant":
+        return cls(
+            entrant.name,
+            entry_fingerprint(entrant),
+            getattr(entrant, "interpreter", ""),
+            entrant.format,
+            entrant.author,
+            weight,
+            getattr(entrant, "max_loss", None) if rules.is_zero_sum else None,
+            getattr(getattr(entrant, "agent", None), "rules", None),
+            tuple(sorted(getattr(entrant, "trained_against", ()))),
+        )
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Participant":
+        readers: dict[str, Any] = {"weight": float, "max_loss": float, "trained_rules": stored_rules}
+        readers["trained_against"] = tuple
+        return cls(**{key: readers.get(key, str)(value) for key, value in stored.items()})
+
+    def to_json(self) -> dict[str, Any]:
+        stored = {each.name: value for each in fields(self) if (value := getattr(self, each.name)) != each.default}
+        return stored | ({"trained_rules": self.trained_rules.to_json()} if self.trained_rules else {})
+
+
+@dataclass(frozen=True)
+class Settings:
+    kind: str
+    """`tournament` or `evaluation`."""
+    rules: Rules
+    seed: int
+    matches: int
+    ranking: str = ""
+    """A key of `RANKINGS`, in a tournament."""
+    players: tuple[Participant, ...] = ()
+    opponents: tuple[Participant, ...] = ()
+    """In a tournament there are none but the players."""
+
+    def to_json(self) -> dict[str, Any]:
+        described = {"kind": self.kind, "rules": self.rules.to_json(), "seed": self.seed, "matches": self.matches}
+        lists = {key: [each.to_json() for each in getattr(self, key)] for key in ("players", "opponents")}
+        return {"format": FORMAT, "version": VERSION, **described, "ranking": self.ranking, **lists}
+
+
+def read_settings(folder: Path) -> Settings | None:
+    """None if nothing was ever stored there. Versions 1 and 2 give no ranking and no participants."""
+    path = folder / SETTINGS_FILE
+    if not path.exists():
+        return None
+    text = read_text(path, MAX_SETTINGS_BYTES)
+    try:
+        stored = json.loads(text)
+        if stored["format"] != FORMAT:
+            raise ValueError(stored["format"])
+        if stored["version"] <= VERSION:
+            return _parsed(stored)
+    except DAMAGE as error:
+        raise InputError(f"{path} is damaged, or is not Throwdown's; choose another --out") from error
+    raise InputError(f"{path} has format version {stored['version']}, newer than {VERSION}; upgrade Throwdown")
+
+
+def entry_fingerprint(entrant: Entrant) -> str:
+    """An entrant's fingerprint, as short as the log keeps it."""
+    return hashlib.blake2b(entrant.fingerprint().encode(errors="replace"), digest_size=8).hexdigest()
+
+
+def _parsed(stored: dict[str, Any]) -> Settings:
+    players, opponents = (tuple(map(Participant.from_json, stored.get(key, ()))) for key in ("players", "opponents"))
+    kind, ranking = stored["kind"], stored.get("ranking", "")
+    is_sound = kind in ("tournament", "evaluation") and ranking in ("", *RANKINGS)
+    if not is_sound or not all(0 < each.weight <= 1 for each in opponents):
+        raise ValueError("a setting has a value that is never written")
+    rules, seed, matches = stored_rules(stored["rules"]), int(stored["seed"]), int(stored["matches"])
+    return Settings(kind, rules, seed, matches, ranking, players, opponents)
