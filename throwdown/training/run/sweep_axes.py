@@ -64,7 +64,8 @@ class Grid:
                 override: Override = f"{key}={value}" if type(value) is str else (key, value)
                 text = override_text(override).removeprefix(f"{key}=")
                 if (item := (key, spellings.get(_meaning(text), text))) in given:
-                    raise InputError("list each value of a sweep once")
+                    advice = "give each a name of its own" if callable(value) else "list each value once"
+                    raise InputError(f'two values of "{key}" are {text}; {advice}')
                 given[item] = override
             axes[key] = grown(earlier.get(key, []), [text for other, text in given if other == key])
         return cls(axes, given)

@@ -93,7 +93,7 @@ def _train_several(sweep: SweepPlan, workers: int, ray: str | None) -> None:
     runs = [run for combination in sweep.combinations for run in look_up_players(combination.plans)]
     logger, done = logging.getLogger("throwdown"), 0
     sweep.write()
-    logger.info(f"Training in {sweep.folder}: {len(runs)} of its {len(sweep.plans)} runs")
+    logger.info(f"Runs to train in {sweep.folder}: {len(runs)} of {len(sweep.plans)}")
     try:
         for done, folder in enumerate(train_side_by_side(runs, workers, ray), 1):
             logger.info(f"Finished {folder} ({done} of {len(runs)})")
