@@ -1,4 +1,5 @@
 import json
+import re
 import shlex
 import shutil
 import venv
@@ -139,6 +140,16 @@ def test_a_sweep_resumes_to_the_same_table_and_its_folder_is_a_group_of_players(
     assert Path("sweep/sweep.csv").read_text() == table
     assert len(resolve("sweep", "classic")) == 4
     assert "same keys" in throwdown("train", "sweep", "--resume", "--sweep=steps=1,2").err
+
+
+@pytest.mark.parametrize("several", ["--seeds=1,2", "--sweep=ppo.gamma=0.5"])
+def test_closing_tables_show_small_payoffs_and_no_exploitability_unless_the_game_is_zero_sum(several):
+    Path("my.yaml").write_text("version: 2\nmoves: [a, b]\npayoffs: [[0.003, 0.001], [0.005, 0.002]]\nrounds: 8")
+    changes = "observation=moves", ONLY_PLAYERS, "league.players=[random]", "evaluation.against=[random]", "steps=8"
+    settings = [*SMALL, *(f"--set={change}" for change in changes), "--rules=my.yaml", "--workers=1"]
+    done = throwdown("train", "quick", *settings, several)
+    assert re.search(r" 0\.0[0-4]\d+ ± ", done.out), done.out + done.err
+    assert not re.search("Exploitability|Aggregate", done.out)
 
 
 def test_a_sweep_of_format_version_1_resumes():

@@ -92,6 +92,12 @@ def test_classes_may_be_swept():
     assert [len(load_agent(run).trained_against) for run in results.runs] == [1, 0]
 
 
+def test_a_game_that_is_not_zero_sum_has_no_exploitability_in_its_table():
+    changes = {"rules": "dilemma:rounds=8", "observation": "moves", "evaluation.against": ["random"]}
+    table = train_sweep(SMALL, {"network.hidden": [2]}, [1, 2], "sweep", overrides=changes).table()
+    assert list(table) == ["population_return", "population_return_ci95", "behind_best", "behind_best_ci95"]
+
+
 @pytest.mark.parametrize("seeds", [3, "12", [1.5], [-1], [True], [], [1, 1]])
 def test_odd_seeds_are_refused(seeds):
     with pytest.raises(InputError, match="seeds"):

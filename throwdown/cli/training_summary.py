@@ -9,6 +9,8 @@ from throwdown.cli.printing import print_table, safe, say
 from throwdown.cli.scores import is_roshambo_benchmark, print_evaluations
 from throwdown.game.payoffs import CLASSIC
 from throwdown.game.rules import Rules
+from throwdown.tournament import Estimate
+from throwdown.tournament.text import decimals
 from throwdown.training.run.plan import GAME_FILE
 from throwdown.training.run.sweep_results import PLOT_FILE, TABLE_FILE, SweepResults, SweepRow
 
@@ -33,10 +35,7 @@ def print_sweep(sweep: SweepResults) -> None:
         say(safe(f"Trained every run in {sweep.folder}. For a table, set evaluation.final_matches and resume."))
         return
     figures = sweep.figure_names()
-    rows = (
-        [*row.values.values(), *_cells(row, figures), "" if row.behind_best is None else format(row.behind_best)]
-        for row in sweep.rows
-    )
+    rows = ([*row.values.values(), *_cells(row, figures, row.behind_best)] for row in sweep.rows)
     print_table([*sweep.keys, *map(_HEADINGS.__getitem__, figures), "Return behind\nthe best"], rows)
     seeds = ", ".join(map(str, sweep.seeds))
     over = f"seeds {seeds}" if len(sweep.seeds) > 1 else f"matches, from the one seed {seeds}; add --seeds for more"
@@ -45,8 +44,9 @@ def print_sweep(sweep: SweepResults) -> None:
     say(safe(f"Plot: {sweep.folder / PLOT_FILE}"))
 
 
-def _cells(row: SweepRow, figures: list[str]) -> list[str]:
-    return ["" if estimate is None else format(estimate) for estimate in map(row.figure, figures)]
+def _cells(row: SweepRow, figures: list[str], *more: Estimate | None) -> list[str]:
+    spec = f".{decimals(row.evaluations[0].rules, 1)}f"
+    return ["" if estimate is None else format(estimate, spec) for estimate in (*map(row.figure, figures), *more)]
 
 
 def _print_next_steps(folder: Path, rules: Rules, benchmarked: bool) -> None:

@@ -80,7 +80,9 @@ def cluster():
             patch.setenv(name, value)
         cluster = Cluster(shutdown_at_exit=False, enable_token_auth=True)
         try:
-            cluster.add_node(num_cpus=2, include_dashboard=False, **NODE)
+            # A killed node is then noticed in three seconds, not twenty.
+            checks = {"health_check_period_ms": 1000, "health_check_failure_threshold": 3}
+            cluster.add_node(num_cpus=2, include_dashboard=False, _system_config=checks, **NODE)
             yield cluster
         finally:
             cluster.shutdown()

@@ -10,6 +10,7 @@ from throwdown.support.errors import InputError
 from throwdown.support.tables import write_records
 from throwdown.tournament import Estimate, Evaluation, evaluate, mean_interval
 from throwdown.tournament.analysis import paired_difference
+from throwdown.tournament.figures import over_seeds
 from throwdown.training.run.sweep_plan import SweepPlan
 
 if TYPE_CHECKING:
@@ -30,10 +31,7 @@ class SweepRow:
 
     def figure(self, name: str) -> Estimate | None:
         """A figure's mean over the seeds, if the game has that figure. A lone run keeps its interval over matches."""
-        estimates = [getattr(evaluation, name) for evaluation in self.evaluations]
-        if len(estimates) == 1 or estimates[0] is None:
-            return estimates[0]
-        return mean_interval([estimate.value for estimate in estimates])
+        return over_seeds([getattr(evaluation, name) for evaluation in self.evaluations])
 
     def figures(self) -> dict[str, Any]:
         estimates = {name: self.figure(name) for name in FIGURES} | {"behind_best": self.behind_best}
