@@ -33,7 +33,7 @@ STEPS_AGAINST_COMPILED, STEPS_AGAINST_OTHERS = 1_000_000, 100_000
 class Audit:
     player: str
     takes: dict[str, Estimate]
-    """Each adversary's points less the player's, a match."""
+    """What each adversary costs the player in utility, a match."""
     max_loss: float | None
     """What the player's guard promises, if it has one."""
     exploiter_steps: int
@@ -98,7 +98,7 @@ def audit(
     (evaluation,) = evaluate(
         victim, adversaries, rules, matches=matches, seed=seed, exploitability=False, workers=workers, progress=progress
     )
-    takes = {name: score.net.times(-1) for name, score in evaluation.opponents.items()}
+    takes = {name: score.utility.times(-1) for name, score in evaluation.opponents.items()}
     reason = next((score.forfeit_reason for score in evaluation.opponents.values() if score.forfeit_reason), None)
     proved = evaluation.max_loss is not None and not (rules.has_dynamite and rules.noise)
     return Audit(victim.name, takes, evaluation.max_loss, steps, matches, seed, reason, proved, rules.spec, start)

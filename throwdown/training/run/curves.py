@@ -89,5 +89,5 @@ class Curves(BaseCallback):
         )
         self.logger.record("evaluation/population_return", evaluation.population_return.value)
         for name, score in evaluation.opponents.items():
-            self.logger.record(f"evaluation_by_bot/{name}", score.net.value)
+            self.logger.record(f"evaluation_by_bot/{name}", score.utility.value)
         self._evaluated = trainer.steps
