@@ -32,11 +32,11 @@ def _prefetch_line(_: Any, record: Any, offset: Any) -> Any:
     return numba.void(record, numba.int64), generate
 
 
-def _prefetch_lines(record: Any, lines: int) -> None:
+def _prefetch_lines(record: Any, lines: int, start: int = 0) -> None:
     for line in range(lines):
-        _prefetch_line(record, line * CACHE_LINE)
+        _prefetch_line(record, start + line * CACHE_LINE)
 
 
 @compiled_as(_prefetch_lines)
-def prefetch(record: Any, lines: int) -> None:
-    """Start to fetch a record's first cache lines. It changes no result."""
+def prefetch(record: Any, lines: int, start: int = 0) -> None:
+    """Start to fetch some cache lines of a record, from the byte `start` on. It changes no result."""

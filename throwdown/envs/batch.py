@@ -13,12 +13,14 @@ from throwdown.compiled.prefetch import AHEAD, prefetch
 from throwdown.compiled.records import Floats, Longs
 from throwdown.envs.batched_matches import MAX_MATCHES, BatchedMatches, MatchEnd, MatchSlot, play_slot, thrown_move
 from throwdown.envs.reward import move_payoff
-from throwdown.game.referee import NO_MOVE, MatchState
+from throwdown.game.referee import MAX_MOVES, NO_MOVE, MatchState
 from throwdown.support.errors import InputError, require_range
 from throwdown.support.threads import ThreadPool, split
 
-SLOT_LINES, STATE_LINES = 5, 9
-"""The cache lines that a round reads: the counters, and in the state the first rows of the payoff table."""
+SLOT_LINES, STATE_LINES = 5, 4
+"""The cache lines of counters that a round reads. It also reads one row of the payoff table, which comes last."""
+ROW_BYTES = 8 * MAX_MOVES
+FIRST_ROW = MatchState.dtype.itemsize - MAX_MOVES * ROW_BYTES
 
 
 class View(NamedTuple):
@@ -165,6 +167,7 @@ def _play(
         later = rows[min(place + AHEAD, len(rows) - 1)]
         prefetch(slots[later], SLOT_LINES)
         prefetch(states[later], STATE_LINES)
+        prefetch(states[later], 1, FIRST_ROW + ROW_BYTES * actions[later])
         slot, state = slots[index], states[index]
         pot, sticks = state.pot, state.my_sticks
         if play_slot(slot, state, actions[index], match_bonus):

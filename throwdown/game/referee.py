@@ -136,44 +136,53 @@ def score_round(state: MatchState, mine: int, theirs: int) -> None:
     if mine == FORFEIT or theirs == FORFEIT:
         score_forfeit(state, mine == FORFEIT, theirs == FORFEIT)
         return
-    if state.noise > 0:
+    if state.noise:
         mine, theirs = with_noise(state, mine, state.my_sticks, 0), with_noise(state, theirs, state.their_sticks, 1)
     settle(
         state,
         losing_move(state, theirs) if mine == INVALID else mine,
         losing_move(state, mine) if theirs == INVALID else theirs,
     )
-    if state.end_chance > 0 and secret_draw(state, FIRST_END_DRAW + state.played) < state.end_chance:
-        state.over = True
+    if state.end_chance:
+        end_by_chance(state)
+
+
+def end_by_chance(state: MatchState) -> None:
+    state.over = state.over or secret_draw(state, FIRST_END_DRAW + state.played) < state.end_chance
 
 
 def settle(state: MatchState, mine: int, theirs: int) -> None:
     """Score two moves that the referee has already ruled on."""
-    payoff = float(state.payoffs[mine][theirs])
-    their_payoff = float(state.payoffs[theirs][mine]) if state.pays_both else -payoff
-    outcome = WIN if payoff > their_payoff else LOSE if payoff < their_payoff else DRAW
-    state.my_last, state.their_last, state.last_outcome = mine, theirs, outcome
-    if mine == DYNAMITE and state.my_sticks > 0:
-        state.my_sticks -= 1
-    if theirs == DYNAMITE and state.their_sticks > 0:
-        state.their_sticks -= 1
-
-    state.my_wins += outcome == WIN
-    state.their_wins += outcome == LOSE
+    payoff = lead = float(state.payoffs[mine][theirs])
     if state.pays_both:
+        their_payoff = float(state.payoffs[theirs][mine])
+        lead -= their_payoff
         state.my_score += state.pot * payoff
         state.their_score += state.pot * their_payoff
-    elif outcome == WIN:
+    elif payoff > 0:
         state.my_score += state.pot * payoff
-    elif outcome == LOSE:
-        state.their_score += state.pot * their_payoff
+    elif payoff < 0:
+        state.their_score -= state.pot * payoff
     else:
         state.my_score += state.draw_points
         state.their_score += state.draw_points
     # Whole and half points add up exactly.
     if not (state.has_classic_moves and (state.draw_points == 0.5 or state.draw_points == 0)):
         state.my_score, state.their_score = rounded(state.my_score), rounded(state.their_score)
-    state.pot = state.pot + 1 if state.pot_grows and outcome == DRAW else 1
+
+    if lead > 0:
+        state.last_outcome, state.pot = WIN, 1
+        state.my_wins += 1
+    elif lead < 0:
+        state.last_outcome, state.pot = LOSE, 1
+        state.their_wins += 1
+    else:
+        state.last_outcome, state.pot = DRAW, state.pot + 1 if state.pot_grows else 1
+    state.my_last, state.their_last = mine, theirs
+    if mine == DYNAMITE and state.my_sticks > 0:
+        state.my_sticks -= 1
+    if theirs == DYNAMITE and state.their_sticks > 0:
+        state.their_sticks -= 1
     state.played += 1
     state.over = state.played >= state.rounds or target_reached(state)
 

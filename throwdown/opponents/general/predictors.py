@@ -160,17 +160,19 @@ def _note_round(match: MatchState, planned: PredictorSet, history: MoveHistory) 
 
 @kernel
 def _count_context(match: MatchState, predictor: Predictor, index: int, predictions: Predictions) -> None:
-    counts, order = predictions.counts, max(predictor.their_moves, predictor.my_moves)
+    moves, order = match.moves, max(predictor.their_moves, predictor.my_moves)
     if match.played > order:
         slot = predictions.open_slots[index] if order else predictor.first_slot
-        for move in range(match.moves):
-            counts[slot * match.moves + move] *= predictor.decay
-        counts[slot * match.moves + moves_ago(predictions.history, predictor.target, 0)] += 1
+        counts = predictions.counts[slot * moves :]
+        for move in range(moves):
+            counts[move] *= predictor.decay
+        counts[moves_ago(predictions.history, predictor.target, 0)] += 1
     context = context_number(match, predictions.history, predictor.their_moves, predictor.my_moves)
     slot = predictions.open_slots[index] = predictor.first_slot + context % predictor.n_slots
     # A context that finds another in its slot takes it over.
     taken_over, predictions.contexts[slot] = predictions.contexts[slot] != context, context
-    for move in range(match.moves):
+    counts = predictions.counts[slot * moves :]
+    for move in range(moves):
         if taken_over:
-            counts[slot * match.moves + move] = 0
-        predictions.evidence[index, move] = counts[slot * match.moves + move]
+            counts[move] = 0
+        predictions.evidence[index, move] = counts[move]
