@@ -139,3 +139,7 @@ def test_a_compiled_player_can_read_nothing_of_the_end(other):
     result = play_match(Spy(), other, "dilemma:end_chance=0.05", seed=1)
     assert 1 < result.rounds < 200
     assert result.moves == (bytes(result.rounds),) * 2
+
+
+def test_a_small_table_is_handed_to_players_at_the_size_that_stored_exports_compare_it_at():
+    assert np.shape(Rules().opening()["payoffs"]) == (16, 16)
