@@ -134,7 +134,7 @@ def test_the_address_holds_the_match_through_back_and_reload(browser, tmp_path):
             expect(page.locator(".seat .name")).to_have_text(["rock", "paper"])
             assert [page.input_value(each) for each in ("#player", "#opponent", "#number")] == ["rock", "paper", "4"]
         best, rating = next(iter(elo_ratings(tournament).items()))
-        assert re.match(rf"\s*{best}\s+{rating.value:,.0f}", page.inner_text("#ratings tbody tr"))
+        assert re.match(rf"\s*{best}\s+{rating.value:.0f}", page.inner_text("#ratings tbody tr"))
         curve = page.locator("#by-round tbody tr", has_text="markov").locator("td").all_inner_texts()
         assert float(curve[1].split()[0]) < 0.5 < 0.9 < float(curve[-1].split()[0])
 
@@ -149,7 +149,8 @@ def test_sixty_players_on_a_phone_and_on_paper(browser, tmp_path):
         for table in ("#standings table", "#heat-map"):
             page.locator(f"{table} tr:last-child td:last-child").evaluate("cell => cell.scrollIntoView(false)")
             assert in_view(page, f"{table} thead th:last-child, {table} tbody tr:last-child :is(th, .name)")
-        lines = page.eval_on_selector_all("polyline", "lines => lines.map(line => getComputedStyle(line).stroke)")
+        strokes = "lines => lines.map(line => getComputedStyle(line).stroke)"
+        lines = page.eval_on_selector_all("#by-round [id^=legend] [id^=line2d] path", strokes)
         assert page.eval_on_selector_all(".keyed i", "keys => keys.map(key => key.style.backgroundColor)") == lines
         assert page.inner_text(cell(page, "rock", long_name)) == "-45"
         press(page, cell(page, "rock", long_name))
@@ -220,3 +221,28 @@ def test_results_stored_by_the_first_release_make_a_report(browser, tmp_path):
         assert (shown_score(page), tape(page, "first")) == ((2, 0), ["Rock", "Dynamite"])
         pick(page, "ann", "bob", 2)
         assert page.inner_text("#faults") == "ann forfeits in round 2: invalid move: None"
+
+
+def test_an_evaluation_counts_rulings_and_a_link_scrolls_to_its_match(browser, tmp_path):
+    sloppy = scripted("sloppy", ["lizard", Move.DYNAMITE, Move.DYNAMITE, ValueError()])
+    rules = "dynamite:sticks=1,invalid=lose-round"
+    evaluate(sloppy, ["rock", "paper"], rules, matches=1, exploitability=False, out=tmp_path)
+    with open_report(browser, tmp_path, PHONE) as page:
+        badges = page.locator("#standings > .scroll .badge")
+        assert badges.all_inner_texts() == ["2 forfeited", "2 invalid moves", "2 sticks as water"]
+        assert page.locator(".opponents .warning").all_inner_texts() == ["1 invalid move", "1 stick as water"] * 2
+        assert in_view(page, "#standings > .scroll td")
+        page.goto(f"{page.url}#player=sloppy&opponent=paper&match=1")
+        expect(page.locator("#name-1")).to_have_text("paper")
+        expect(page.locator("#seats")).to_be_in_viewport()
+
+
+def test_where_both_can_gain_the_report_shows_gains_and_no_winner(browser, tmp_path):
+    players = [scripted("bold", [1]), scripted("meek", [0]), scripted("wary", [0, 1])]
+    play_tournament(players, "chicken:rounds=4", matches=1, out=tmp_path)
+    with open_report(browser, tmp_path) as page:
+        assert [page.inner_text(cell(page, *names)) for names in (("bold", "meek"), ("wary", "bold"))] == ["4", "-31"]
+        page.click(cell(page, "wary", "bold"))
+        expect(page.locator("#ending")).to_have_text("wary lost 31 (7.75 a round), and bold lost 29 (7.25 a round).")
+        assert page.inner_text("#legend .came") == "-10, -10"
+        assert page.locator("#standings th").all_inner_texts() == ["#", "Player", "Score", "", "Return", "Chose"]

@@ -9,6 +9,7 @@ import socket
 import subprocess
 import sys
 import threading
+from urllib.parse import urlsplit
 
 import httpx
 import pytest
@@ -16,7 +17,7 @@ from fastapi.testclient import TestClient
 from playwright.sync_api import expect
 
 from tests.cli.running import throwdown
-from tests.pages import PHONE, in_view, open_page, press, scrolls_sideways, serving, shown_score
+from tests.pages import PHONE, in_view, open_page, press, scrolls_sideways, seen_texts, serving, shown_score
 from tests.tournament.players import scripted, wait_until
 from throwdown.tournament import play_tournament
 from throwdown.tournament.live_standings import LiveStandings
@@ -28,7 +29,7 @@ from throwdown import Move, Player
 
 class Waiter(Player):
     def choose(self):
-        while self.match.opponent == "rock" and not os.path.exists({gate!r}):
+        while self.match.opponent == "random" and not os.path.exists(os.environ["GATE"]):
             time.sleep(0.05)
         return Move.SCISSORS
 """
@@ -64,21 +65,22 @@ def is_served(address):
         return False
 
 
-def test_a_resumed_league_fills_on_the_wall_and_in_a_pocket(browser, tmp_path):
+def test_a_resumed_league_fills_on_the_wall_and_in_a_pocket(browser, tmp_path, monkeypatch):
     gate, bot, out = tmp_path / "gate", tmp_path / "waiter.py", tmp_path / "out"
-    bot.write_text(GATED_BOT.format(gate=str(gate)))
+    monkeypatch.setenv("GATE", str(gate))
+    bot.write_text(GATED_BOT)
     assert throwdown("tournament", *PLAYERS, *SETTINGS, "--matches", 2, "--out", out).code == 0
     with (
         live(*PLAYERS, bot, *SETTINGS, "--out", out, "--resume") as (process, address),
         open_page(browser, address) as wall,
         open_page(browser, address, PHONE) as phone,
     ):
-        expect(wall.locator("#progress-text")).to_have_text("10 of 12 played")
+        expect(wall.locator("#progress-text")).to_have_text("8 of 12 played")
         assert in_view(wall, "#standings td, #heat-map td, #latest a")
         names = wall.locator("#heat-map tbody th").all_inner_texts()
         cell = 'td[data-row="{}"][data-column="{}"]'.format
         wall.focus(cell(0, 0))
-        for key in ["ArrowDown"] * names.index("Waiter") + ["ArrowRight"] * names.index("rock") + ["Enter"]:
+        for key in ["ArrowDown"] * names.index("Waiter") + ["ArrowRight"] * names.index("random") + ["Enter"]:
             wall.keyboard.press(key)
         expect(wall.locator("#trouble")).to_have_text("This match has not been played yet.")
 
@@ -96,8 +98,9 @@ def test_a_resumed_league_fills_on_the_wall_and_in_a_pocket(browser, tmp_path):
         phone.focus("#latest a")
         phone.keyboard.press("Tab")
         gate.touch()
-        expect(phone.locator("#latest a:focus")).to_have_attribute("href", re.compile("rock"))
-        expect(wall.locator("#verdict")).to_have_text("rock wins.")
+        expect(phone.locator("#latest a:focus")).to_have_attribute("href", re.compile("opponent=paper&match=2"))
+        expect(wall.locator("#verdict")).not_to_be_empty()
+        expect(wall.locator(".seat .name")).to_have_text(["Waiter", "random"])
         wall.keyboard.press("Escape")
         expect(wall.locator("#progress-text")).to_have_text("Final: 12 played")
         ranked = wall.locator("#standings .name b").all_inner_texts()
@@ -114,8 +117,51 @@ def test_a_resumed_league_fills_on_the_wall_and_in_a_pocket(browser, tmp_path):
 def test_it_needs_no_folder_and_its_server_goes_with_it(tmp_path, monkeypatch):
     monkeypatch.setenv("TMPDIR", str(tmp_path))
     with live("rock", "paper", *SETTINGS) as (_, address):
+        assert address.startswith("http://127.0.0.1:")
         assert httpx.get(f"{address}api/league", timeout=120, trust_env=False).json()["total"] == 5
     wait_until(lambda: not is_served(address))
+
+
+def test_on_another_host_and_after_ctrl_c_it_says_how_to_go_on(tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    monkeypatch.setenv("GATE", str(tmp_path / "gate"))
+    (bot := tmp_path / "waiter.py").write_text(GATED_BOT)
+    arguments = bot, "paper", "random", *SETTINGS, "--matches", 1
+    with live(*arguments, "--host", "127.0.0.2") as (process, address):
+        assert address.startswith("http://127.0.0.2:")
+        with httpx.Client(base_url=address, timeout=120, trust_env=False) as client:
+            wait_until(lambda: client.get("api/league").json()["played"] == 2)
+            assert client.get("api/league", headers={"host": "example.test"}).status_code == 400
+            assert client.post("api/matches", json={}).status_code == 405
+        os.killpg(process.pid, signal.SIGINT)
+        notes = process.communicate()[1]
+    assert (process.returncode, "2 of 3 matches are kept" in notes) == (130, True)
+    (tmp_path / "gate").touch()
+    resumed = throwdown("tournament", *arguments, *notes.partition("same command with ")[2].split())
+    assert "2 matches are stored, 1 are to play" in resumed.err
+    assert resumed.json == throwdown("tournament", *arguments).json
+
+
+def test_forfeits_are_marked_and_an_open_replay_follows_a_resume(browser, tmp_path):
+    def app(script, **resuming):
+        field = [scripted(f"runs/a-long-run/champion@{steps}", "R") for steps in (16000, 32000)]
+        return league_app(tmp_path, [*field, scripted("shaky", script)], "classic:rounds=3", matches=1, **resuming)[0]
+
+    with contextlib.ExitStack() as first_run:
+        address = first_run.enter_context(serving(app([0, ValueError("no idea")])))
+        with open_page(browser, address, PHONE) as page:
+            expect(page.locator("#standings a.badge")).to_have_text("2 forfeited")
+            assert in_view(page, "#standings td")
+            assert [page.locator(f"#heat-map .{mark}").count() for mark in ("forfeited", "awarded")] == [2, 2]
+            assert page.locator("#latest bdi.forfeiter").all_inner_texts() == ["shaky"] * 2
+            for names in ("#standings .clip", "#heat-map tbody .fit"):
+                assert [seen[-5:] for seen in seen_texts(page, names)] == ["16000", "32000", "shaky"]
+            press(page, "#standings a.badge")
+            expect(page.locator("#faults")).to_contain_text("shaky forfeits in round 2: ValueError: no idea")
+            first_run.close()
+            with serving(app("P", resume=True, replay_forfeits=True), urlsplit(address).port):
+                expect(page.locator("#verdict")).to_have_text("shaky wins.")
+                assert shown_score(page) == (3, 0)
 
 
 def test_a_port_in_use_stops_it_before_anything_is_stored(tmp_path):
@@ -124,8 +170,9 @@ def test_a_port_in_use_stops_it_before_anything_is_stored(tmp_path):
     assert (ran.code, "choose another --port" in ran.err, (tmp_path / "out").exists()) == (2, True, False)
 
 
-def test_a_port_without_live_is_refused():
-    ran = throwdown("tournament", *PLAYERS, "--port", 9000)
+@pytest.mark.parametrize("option", [("--port", 9000), ("--host", "127.0.0.2")])
+def test_an_address_without_live_is_refused(option):
+    ran = throwdown("tournament", *PLAYERS, *option)
     assert (ran.code, "add --live" in ran.err) == (2, True)
 
 

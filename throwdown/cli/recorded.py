@@ -38,6 +38,7 @@ def print_recorded_scores(
     as_json: bool,
 ) -> None:
     from throwdown.tournament.evaluation.recorded import evaluate_recorded
+    from throwdown.tournament.text import decimals
 
     chosen = None if (rules, rounds) == ("classic", None) else parse_rules(rules).with_rounds(rounds)
     with progress_bar("Games") as progress:
@@ -48,7 +49,7 @@ def print_recorded_scores(
     rows = [
         [
             score.player,
-            format(score.net),
+            format(score.net, f"z.{decimals(score.rules, 1)}f"),
             *(format(each, ".3f") if each else "" for each in (score.forecast_accuracy, score.forecast_log_loss)),
         ]
         for score in scores

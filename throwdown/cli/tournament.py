@@ -7,7 +7,7 @@ import typer
 
 from throwdown.cli import options
 from throwdown.cli.contest_options import Contest, Resuming
-from throwdown.cli.live import DEFAULT_PORT, live_league
+from throwdown.cli.live import LiveOptions, live_league
 from throwdown.cli.printing import note, print_table, safe, say
 from throwdown.tournament import Tournament, play_tournament
 from throwdown.tournament.result import describe_rulings
@@ -25,18 +25,13 @@ def command(
         str | None,
         typer.Option(metavar="WHAT", help="league (points), score or rounds (won). Default: as the rules say."),
     ] = None,
-    live: Annotated[
-        bool, typer.Option("--live", help="Show the league on a local page as it is played, and after, until Ctrl-C.")
-    ] = False,
-    port: Annotated[
-        int, typer.Option(metavar="N", min=0, max=65535, help="For --live; 0 takes any free port.")
-    ] = DEFAULT_PORT,
+    watching: LiveOptions,
     as_json: options.Json = False,
     resuming: Resuming,
     contest: Contest,
 ) -> None:
     """Play a round robin and rank the players. With --out, store every match and write a report."""
-    with live_league(live, port, contest.out, resuming.resume) as league:
+    with live_league(watching, contest.out, resuming.resume) as league:
         tournament = contest.play(
             play_tournament, players, ranking=rank_by, out=league.folder, on_start=league.on_start, **vars(resuming)
         )

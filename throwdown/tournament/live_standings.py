@@ -36,14 +36,14 @@ class LiveStandings:
         """Read the matches that have been stored since the last call. Gives whether the standings have changed."""
         for series, line in self.log.fill(self._series.values()):
             self._stale.add(series)
-            self._latest.appendleft({key: line[key] for key in ("players", "score", "winner", "number")})
+            self._latest.appendleft({key: line[key] for key in ("players", "score", "winner", "number", "forfeit")})
         changed = bool(self._stale)
         while self._stale:
             series = self._stale.pop()
             for pairing in Pairing(series, 0), Pairing(series, 1):
                 names = pairing.player, pairing.opponent
                 tally = self._tallies[names] = Tally.of(pairing)
-                self._cells[names] = cell(tally.mean if tally else None, len(series), series.rules)
+                self._cells[names] = cell(tally.mean if tally else None, pairing)
         return changed
 
     def to_json(self) -> dict[str, Any]:
@@ -72,4 +72,10 @@ class LiveStandings:
             "total": format(total.value, text.total_spec(rules, self._ranking)),
             "played": standing.won + standing.drawn + standing.lost,
             "difference": f"{standing.difference.value:+z.{text.decimals(rules, 0)}f}",
+            "mean": format(standing.population_return.value, text.utility_spec(rules, 1)),
+            "first_forfeit": self._first_forfeit(standing.player) if standing.forfeits else None,
         }
+
+    def _first_forfeit(self, player: str) -> dict[str, Any]:
+        pairing = next(each for each in self._rows[player] if each.own("forfeited").any())
+        return {"opponent": pairing.opponent, "number": int(pairing.numbers[pairing.own("forfeited")][0])}

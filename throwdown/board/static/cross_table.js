@@ -42,6 +42,8 @@ class CrossTable {
         cells[column].classList.toggle("awarded", cell?.[5] > 0);
       });
     });
+    const longest = table.cells.flat().reduce((most, cell) => Math.max(most, cell?.[1].length ?? 0), 0);
+    this.root.style.setProperty("--cell", Math.max(3.6, 0.72 * longest));
     if (!find("[tabindex='0']", this.root)) this.#makeTabStop(find("td", this.root));
   }
 

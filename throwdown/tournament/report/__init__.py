@@ -52,9 +52,9 @@ def _render(
     settings, rules, all_series = store.settings, results.rules, [pairing.series for pairing in results.pairings]
     counts = {series.names: len(series) for series in all_series}
     cells = {
-        (player, opponent): cell(utility, counts.get((player, opponent)) or counts[opponent, player], rules)
+        (player, pairing.opponent): cell(row[pairing.opponent], pairing)
         for player, row in utilities.items()
-        for opponent, utility in row.items()
+        for pairing in results.rows[player]
     }
     data = {
         "rules": describe_rules(rules),
