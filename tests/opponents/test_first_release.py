@@ -7,11 +7,12 @@ from pathlib import Path
 import pytest
 
 from tests.cli.running import throwdown
+from tests.release.seeded import first_bots
 
 FIXTURES = Path(__file__).parent / "fixtures"
 COMMANDS = {
-    "classic": "zoo cycle:moves=RRPS biased:favourite=paper no-repeat:favourite=s,n=2 generated:drift"
-    " --rules classic:rounds=2",
+    "classic": f"{' '.join(first_bots('classic', generated=False))} cycle:moves=RRPS biased:favourite=paper"
+    " no-repeat:favourite=s,n=2 generated:drift --rules classic:rounds=2",
     "five": "pacer water-trap equilibrium cycle:moves=DW --rules classic:moves=5,rounds=4",
 }
 

@@ -1,29 +1,35 @@
-"""The public interface, by inspection. Run against release 0.1.0, this file wrote `fixtures/interface.json`."""
+"""The public interface, by inspection. Run against a release, `python interface.py FILE` records it."""
 
 import dataclasses
 import importlib
 import inspect
 import json
+import sys
 from pathlib import Path
 
 import typer
 
-FIXTURE = Path(__file__).parent / "fixtures" / "interface.json"
-WITH_ALL = "", ".agents", ".envs", ".formats", ".formats.export", ".game", ".roster", ".tournament"
+FIXTURES = sorted((Path(__file__).parent / "fixtures").glob("interface*.json"))
+WITH_ALL = (
+    *("", ".agents", ".envs", ".formats", ".formats.export", ".game", ".roster", ".tournament"),
+    *(".tournament.analysis", ".search.connect_four", ".opponents.generated.dynamite"),
+    *(".training.networks", ".training.networks.memory", ".training.ppo"),
+)
 DOCUMENTED = {
     ".agents.entrant": ["SHIPPED"],
+    ".agents.shapes": ["parse_observation"],
     ".compiled.jit": ["kernel"],
     ".compiled.records": ["Record"],
     ".game.referee": ["LOSE", "MatchState"],
-    ".opponents.bot": ["Parameter", "bot"],
-    ".opponents.generated.dynamite": ["HABIT_FAMILIES", "Habit", "HabitMemory", "choose_kind"],
+    ".opponents.bot": ["Parameter", "Plays", "bot"],
     ".opponents.zoo.common": ["beat", "copy"],
     ".search.equilibrium": ["solve"],
     ".search.maximin": ["best_move"],
     ".search.stage": ["Stage", "fill_stage"],
     ".search.tree": ["Tree"],
-    ".training.ppo": ["SequencePPO"],
+    ".training.config": ["Config"],
     ".training.run": ["train"],
+    ".training.run.sweep": ["train_sweep"],
 }
 
 
@@ -44,7 +50,8 @@ def members(value):
     if not inspect.isclass(value):
         return []
     fields = [field.name for field in dataclasses.fields(value)] if dataclasses.is_dataclass(value) else []
-    own = [name for base in value.__mro__ if base.__module__.startswith("throwdown") for name in vars(base)]
+    ours = [vars(base) for base in value.__mro__ if base.__module__.startswith("throwdown")]
+    own = [name for names in ours for name in (*names, *names.get("__annotations__", ()))]
     return sorted({name for name in (*fields, *own) if not name.startswith("_")})
 
 
@@ -60,4 +67,4 @@ if __name__ == "__main__":
     record = {path: [*parameters(find(path)), members(find(path))] for path in paths}
     record |= {f"command {command}": flags(command) for command in find("throwdown.cli:COMMANDS")}
     lines = ",\n".join(f"{json.dumps(key)}: {json.dumps(value)}" for key, value in record.items())
-    FIXTURE.write_text(f"{{\n{lines}\n}}\n")
+    Path(sys.argv[1]).write_text(f"{{\n{lines}\n}}\n")

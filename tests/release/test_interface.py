@@ -1,4 +1,4 @@
-"""A program written against the first release still finds, and can call, all that it was offered."""
+"""A program written against a release still finds, and can call, all that it was offered."""
 
 import json
 
@@ -20,8 +20,12 @@ from throwdown.search.maximin import best_move
 from throwdown.search.stage import Stage, fill_stage
 from throwdown.search.tree import Tree
 
-RECORD = json.loads(interface.FIXTURE.read_text())
-NAMES = [key for key in RECORD if not key.startswith("command ")]
+OFFERED = [
+    pytest.param(key, value, id=f"{file.stem} {key}")
+    for file in interface.FIXTURES
+    for key, value in json.loads(file.read_text()).items()
+]
+COMMANDS = [each for each in OFFERED if each.values[0].startswith("command ")]
 # Methods between the trainer, the kernels and an entrant, which no page or example offered.
 NEVER_OFFERED = {"brain"}
 
@@ -32,9 +36,9 @@ class Always(throwdown.Player):
         return throwdown.Move.PAPER
 
 
-@pytest.mark.parametrize("path", NAMES)
-def test_each_name_keeps_its_place_its_parameters_and_its_members(path):
-    positional, keywords, members = RECORD[path]
+@pytest.mark.parametrize(("path", "record"), [each for each in OFFERED if each not in COMMANDS])
+def test_each_name_keeps_its_place_its_parameters_and_its_members(path, record):
+    positional, keywords, members = record
     value = interface.find(path)
     if value is agents.AgentEntrant:
         value = type(value(agents.load_agent(seeded.champion("classic"))))
@@ -44,9 +48,9 @@ def test_each_name_keeps_its_place_its_parameters_and_its_members(path):
     assert set(members) - NEVER_OFFERED <= set(interface.members(value))
 
 
-@pytest.mark.parametrize("key", [key for key in RECORD if key not in NAMES])
-def test_each_command_keeps_its_flags(key):
-    assert set(RECORD[key]) <= set(interface.flags(key.split()[1]))
+@pytest.mark.parametrize(("key", "flags"), COMMANDS)
+def test_each_command_keeps_its_flags(key, flags):
+    assert set(flags) <= set(interface.flags(key.split()[1]))
 
 
 def test_rules_and_moves():
@@ -113,13 +117,13 @@ def test_a_bot_declared_as_the_docs_showed(monkeypatch):
     class Grudge(Record):
         losses: int
 
-    def sulker(match, temper, grudge):
+    def brooder(match, temper, grudge):
         grudge.losses += match.last_outcome == LOSE
         return copy(match, match.my_last) if grudge.losses < temper.patience else beat(match, match.their_last)
 
-    sulker.__annotations__ = {"match": MatchState, "temper": Temper, "grudge": Grudge, "return": int}
+    brooder.__annotations__ = {"match": MatchState, "temper": Temper, "grudge": Grudge, "return": int}
     cycle = roster.resolve_one("cycle:moves=RPSSSSSSSS", "classic")
     monkeypatch.setattr(declaring, "_DECLARED", dict(declaring._DECLARED))
-    bot("sulker", "Sulks.", parameters={"patience": Parameter(1, "losses", low=1, high=9)})(kernel(sulker))
-    result = tournament.play_match(declaring._DECLARED["sulker"].entrant(), cycle, "classic:rounds=10", 1)
+    bot("brooder", "Broods.", parameters={"patience": Parameter(1, "losses", low=1, high=9)})(kernel(brooder))
+    result = tournament.play_match(declaring._DECLARED["brooder"].entrant(), cycle, "classic:rounds=10", 1)
     assert result.moves[0][-1] == game.Move.ROCK

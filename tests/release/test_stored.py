@@ -1,0 +1,46 @@
+"""What the second release stored opens whole and resumes, and its commands' JSON keeps every key and value."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.release import stored
+from throwdown.tournament import load_results
+
+FIXTURES = Path(__file__).parent / "fixtures" / "results-2"
+PRINTED = json.loads((FIXTURES / "printed.json").read_text())
+
+
+def assert_holds(now, then):
+    """New keys are no break."""
+    if isinstance(then, dict):
+        for key, value in then.items():
+            assert_holds(now[key], value)
+    elif isinstance(then, list):
+        for item, value in zip(now, then, strict=True):
+            assert_holds(item, value)
+    else:
+        assert now == pytest.approx(then, rel=1e-5, abs=1e-6)
+
+
+def as_json(results):
+    return json.loads("".join(results.json_chunks())) if results.kind == "tournament" else results.to_json()
+
+
+@pytest.mark.parametrize("command", PRINTED)
+def test_commands_print_the_same_json(command, monkeypatch):
+    monkeypatch.chdir(FIXTURES)
+    assert_holds(stored.printed(command), PRINTED[command])
+
+
+@pytest.mark.parametrize("kind", ["tournament", "evaluation"])
+def test_results_open_whole_and_resume_with_nothing_played_again(kind, tmp_path):
+    then = json.loads((FIXTURES / kind / "results.json").read_text())
+    assert_holds(as_json(load_results(FIXTURES / kind)), then)
+    out = shutil.copytree(FIXTURES / kind, tmp_path / kind)
+    resumed = stored.tournament(out) if kind == "tournament" else stored.evaluation(out, resume=True)
+    assert_holds(as_json(resumed), then)
+    assert as_json(load_results(out)) == as_json(resumed)
+    assert (out / "matches.jsonl").read_bytes() == (FIXTURES / kind / "matches.jsonl").read_bytes()
