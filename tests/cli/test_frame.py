@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -15,6 +16,7 @@ from throwdown.cli.printing import print_table, safe
 def modules_loaded_by(*command_lines):
     program = f"""
 import sys
+from pathlib import Path
 from throwdown import __version__
 from throwdown.cli import main
 assert not any(main(line.split()) for line in {command_lines})
@@ -106,3 +108,15 @@ def test_a_wide_table_loses_nothing(capsys, monkeypatch, terminal):
     out = capsys.readouterr().out
     assert (out.count("x"), out.count("+123.4 ± 5.6")) == (100, 1)
     assert (max(map(len, out.splitlines()[2:])) <= 40) == terminal
+
+
+@pytest.mark.parametrize("arguments", [["--help"], ["tournament", "rock", "paper", "--matches=200", "-m1", "--json"]])
+def test_a_full_disk_is_one_line(arguments):
+    with Path("/dev/full").open("w") as full:
+        command = [sys.executable, "-m", "throwdown", *arguments]
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (done.returncode, done.stderr.splitlines()[-1]) == (
+        2,
+        "error: cannot write the output: No space left on device",
+    )
+    assert "Traceback" not in done.stderr

@@ -22,7 +22,7 @@ def assert_holds(now, then):
         for item, value in zip(now, then, strict=True):
             assert_holds(item, value)
     else:
-        assert now == pytest.approx(then, rel=1e-5, abs=1e-6)
+        assert now == (pytest.approx(then, rel=1e-5, abs=1e-6) if isinstance(then, float) else then)
 
 
 def as_json(results):

@@ -1,6 +1,7 @@
 """A table of text, for a terminal, a notebook, a paper or a spreadsheet. Its cells are shown as text, never obeyed."""
 
 import csv
+import functools
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -69,6 +70,7 @@ def write_csv(path: Path, headings: Iterable[str], rows: Iterable[Iterable[Any]]
     write_whole(path, lines())
 
 
+@functools.lru_cache(1024)
 def _cell(text: str) -> str:
     """An apostrophe keeps a spreadsheet from running a name as a formula."""
     return ("'" if text.lstrip().startswith(_FORMULA_STARTS) else "") + safe(text, lines=True)
