@@ -29,7 +29,7 @@ from throwdown import Move, Player
 
 class Waiter(Player):
     def choose(self):
-        while self.match.opponent == "random" and not os.path.exists(os.environ["GATE"]):
+        while self.match.opponent == "random" and not os.path.exists(os.environ["GATE_FILE"]):
             time.sleep(0.05)
         return Move.SCISSORS
 """
@@ -67,7 +67,7 @@ def is_served(address):
 
 def test_a_resumed_league_fills_on_the_wall_and_in_a_pocket(browser, tmp_path, monkeypatch):
     gate, bot, out = tmp_path / "gate", tmp_path / "waiter.py", tmp_path / "out"
-    monkeypatch.setenv("GATE", str(gate))
+    monkeypatch.setenv("GATE_FILE", str(gate))
     bot.write_text(GATED_BOT)
     assert throwdown("tournament", *PLAYERS, *SETTINGS, "--matches", 2, "--out", out).code == 0
     with (
@@ -124,7 +124,7 @@ def test_it_needs_no_folder_and_its_server_goes_with_it(tmp_path, monkeypatch):
 
 def test_on_another_host_and_after_ctrl_c_it_says_how_to_go_on(tmp_path, monkeypatch):
     monkeypatch.setenv("TMPDIR", str(tmp_path))
-    monkeypatch.setenv("GATE", str(tmp_path / "gate"))
+    monkeypatch.setenv("GATE_FILE", str(tmp_path / "gate"))
     (bot := tmp_path / "waiter.py").write_text(GATED_BOT)
     arguments = bot, "paper", "random", *SETTINGS, "--matches", 1
     with live(*arguments, "--host", "127.0.0.2") as (process, address):
