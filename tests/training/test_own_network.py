@@ -119,7 +119,7 @@ def test_a_version_2_run_resumes_without_its_game_file_or_its_source(tmp_path):
 
 def test_without_the_onnx_extra_a_run_is_refused_and_leaves_no_folder(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "onnxscript", None)
-    with pytest.raises(InputError, match=r"pip install 'throwdown\[onnx\]'"):
+    with pytest.raises(InputError, match=r"pip install .*onnxscript"):
         train(own(LSTM), tmp_path / "run")
     assert not (tmp_path / "run").exists()
 

@@ -9,6 +9,7 @@ import pytest
 from tests.cli.running import throwdown
 from throwdown.formats import isolation, load_entries
 from throwdown.formats.export import writing
+from throwdown.support.extras import install_command
 
 
 @pytest.fixture
@@ -104,7 +105,7 @@ def test_it_is_written_untried_where_its_language_is_missing(folder, monkeypatch
 def test_without_an_extra_it_says_what_to_install(module, format, extra, folder, monkeypatch):
     monkeypatch.setitem(sys.modules, module, None)
     ran = throwdown("export", "three.safetensors", "--format", *format.split(), "-o", "entry")
-    assert ran.code == 2 and f"pip install 'throwdown[{extra}]'" in " ".join(ran.err.split())
+    assert ran.code == 2 and install_command(extra) in ran.err
     assert throwdown("export", "three.safetensors", "--format", "fcc", "-o", "entry").code == 0
 
 

@@ -19,6 +19,7 @@ from throwdown.formats.options import LoadOptions
 from throwdown.game.entrant import Entrant
 from throwdown.game.rules import Rules
 from throwdown.support.errors import InputError
+from throwdown.support.extras import install_command
 from throwdown.support.files import write_whole
 
 TRIAL_ROUNDS = 12
@@ -36,7 +37,7 @@ def try_out(content: str | bytes, target: Target, platform: Platform | None, rul
     elif not isolated and target.language != "python":
         _log.info("It was not tried, because only Python entries can be run without a POSIX system.")
     elif target.name == "axelrod" and not find_spec("axelrod"):
-        _log.info("It was not tried, because that needs: pip install 'throwdown[axelrod]'")
+        _log.info("It was not tried, because that needs: %s", install_command("axelrod"))
     elif missing := format_named(target.entered_as, target.language).missing_runtime(file):
         _log.info("It was not tried, because %s", missing)
     else:

@@ -1,8 +1,11 @@
 """Writing an export: checking the request, making the file's contents, and trying them out."""
 
+import os
 from pathlib import Path
 
-from throwdown.agents.entrant import AgentEntrant, CompiledAgent
+from throwdown.agents.agent import Agent, load_agent
+from throwdown.agents.entrant import AgentEntrant, CompiledAgent, load_entrant
+from throwdown.agents.names import agent_files
 from throwdown.formats.export.html import html_source
 from throwdown.formats.export.javascript import javascript_source
 from throwdown.formats.export.library import library_bytes, native_ruby_source
@@ -11,7 +14,7 @@ from throwdown.formats.export.python import python_source, shim_source
 from throwdown.formats.export.targets import Target, target_named
 from throwdown.formats.export.trial import try_graph, try_out
 from throwdown.game.entrant import Entrant
-from throwdown.game.rules import Rules
+from throwdown.game.rules import Rules, parse_rules
 from throwdown.support.errors import InputError
 from throwdown.support.extras import import_extra
 from throwdown.support.files import write_whole
@@ -24,7 +27,7 @@ _MODULES_OF_EXTRA = {"native": ["ziglang"], "onnx": ["onnx", "onnxruntime"]}
 
 
 def export_agent(
-    entrant: Entrant,
+    entrant: Entrant | Agent | str | os.PathLike[str],
     format: str,
     path: Path | str,
     name: str = DEFAULT_NAME,
@@ -38,12 +41,23 @@ def export_agent(
 ) -> Rules:
     """Write an agent as one file in a contest's format, and give the rules that it was written for.
 
-    `native` and `platform` are the command's `--native` and `--target`. With `trial`, the file plays a short match
-    first, if this machine can run it.
+    Args:
+        entrant: An agent, or a name of one: `champion`, a file, a run or a checkpoint.
+        format: The contest's, such as `fcc`, `kaggle` or `js`.
+        path: The file to write.
+        name: What its class and its bot are called.
+        rules: The rules that it is to play by, in place of the contest's.
+        force: Replace the file if it exists.
+        native: For `ruby`: carry a shared library, and need no Python.
+        platform: For a shared library: the system to build for.
+        author: For `library` and `c`: who made it.
+        trial: Play a short match with the file first, if this machine can run it.
     """
     target, path = target_named(format, native), Path(path)
     target.check_name(name)
     built_for, author = _platform(target, platform, path), _author(target, author)
+    if not isinstance(entrant, Entrant):
+        entrant = _entrant_of(entrant, parse_rules(rules or target.home_rules))
     if not isinstance(entrant, AgentEntrant):
         raise InputError(f'"{entrant.name}" is not a trained agent; export champion, an agent file or a run')
     if target.name != "onnx" and not isinstance(entrant, CompiledAgent):
@@ -63,6 +77,12 @@ def export_agent(
             try_out(entry, target, built_for, rules)
     write_whole(path, content)
     return rules
+
+
+def _entrant_of(agent: Agent | str | os.PathLike[str], rules: Rules) -> AgentEntrant:
+    if not isinstance(agent, Agent) and len(files := agent_files(agent, rules)) == 1:
+        return load_entrant(files[0].path, files[0].name, files[0].parameters)
+    return AgentEntrant(agent if isinstance(agent, Agent) else load_agent(agent))
 
 
 def _content(
