@@ -128,3 +128,9 @@ def test_weights_that_overflow_play_the_equilibrium(rules, max_loss):
     huge = replace(agent, weights={name: array * np.float32(1e20) for name, array in agent.weights.items()})
     result = play_match(AgentEntrant(huge, max_loss=max_loss), "paper", rules, seed=1)
     assert result.score[0] > 0.8 * result.score[1]
+
+
+@pytest.mark.parametrize(("payoffs", "expected"), [([[0, -1], [1, 0]], [0, 1]), ([[3, -4], [5, 1]], [1, 0])])
+def test_under_payoffs_it_acts_only_if_the_table_is_zero_sum(payoffs, expected):
+    rules = parse_rules({"moves": ["a", "b"], "payoffs": payoffs})
+    assert guarded(rules, rules.new_state(), RiskBudget.new(), 0, [1, 0]) == pytest.approx(expected)
