@@ -51,7 +51,7 @@ class OpenMatches:
         with self._lock:
             self._end_rivals(entrants, viewer)
             self.leave(replaces or "", viewer)
-            if replaces in self._matches and not self._matches[replaces].viewers:
+            if replaces and replaces in self._matches and not self._matches[replaces].viewers:
                 self.end(replaces, "was replaced by a newer one")
             if len(self._matches) >= MOST_MATCHES:
                 least_missed = min(self._matches, key=lambda key: _worth(self._matches[key]))
