@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
-from throwdown import InputError, Player
+from throwdown import InputError, Player, evaluate
 from throwdown.agents import load_agent
 from throwdown.training.run import side_by_side, train
 from throwdown.training.run.curve_tables import curves, plot_curves
@@ -120,6 +120,16 @@ def test_curves_are_what_tensorboard_shows_and_a_folder_of_seeds_is_one_line(swe
         plot_curves(sweep, "entropy")
     with pytest.raises(InputError, match="not a run"):
         curves("nowhere")
+
+
+def test_a_folder_of_seeds_at_some_step_is_one_name_however_it_is_spelt(sweep):
+    shutil.copytree(sweep.runs[0].parent, "seeds")
+    assert curves(["seeds", "seeds@32"]).groupby("run").step.max().to_dict() == {"seeds": 64, "seeds@32": 32}
+    results = evaluate(["seeds@64", "seeds", "seeds", {"mine": "seeds@64"}], "rock", "classic:rounds=8", matches=1)
+    assert results.table()["runs"].to_dict() == dict.fromkeys(["seeds@64", "seeds", "seeds (2)", "mine"], 2)
+    for name in Path("seeds").absolute(), "./Seeds@6_4", "seeds (2)":
+        assert (difference := results.compare(name, "mine")).paired
+        assert difference.net.value == difference.net.ci95 == 0
 
 
 def test_curves_need_no_torch(sweep):

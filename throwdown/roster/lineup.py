@@ -29,7 +29,7 @@ Players = PlayerLike | Mapping[Any, Any] | Iterable[PlayerLike | Mapping[Any, An
 
 MAX_NAME_LENGTH = 200
 MAX_WEIGHT = 1e30
-_SEED_RUN = re.compile(r"(?P<folder>.+[/\\])seed-\d+(@\d+)?(:.*)?")
+_SEED_RUN = re.compile(r"(?P<folder>.+[/\\])seed-\d+(?P<rest>(?:@\d+)?(?::.*)?)")
 
 
 class _Listing(NamedTuple):
@@ -146,9 +146,11 @@ def _named(entrants: list[Entrant], name: str | None) -> list[Entrant]:
         return entrants
     if len(entrants) == 1:
         return [_renamed(entrants[0], name)]
-    folders = {found["folder"] if (found := _SEED_RUN.fullmatch(each.name)) else "" for each in entrants}
-    folder = folders.pop() if len(folders) == 1 else ""
-    return [_renamed(entrant, f"{name}/{entrant.name.removeprefix(folder)}") for entrant in entrants]
+    runs = [found for each in entrants if (found := _SEED_RUN.fullmatch(each.name))]
+    folders, rests = ({run[part] for run in runs} for part in ("folder", "rest"))
+    folder = folders.pop() if len(runs) == len(entrants) and len(folders) == 1 else ""
+    rest = rests.pop() if folder and len(rests) == 1 else ""
+    return [_renamed(each, f"{name}/{each.name.removeprefix(folder).removesuffix(rest)}") for each in entrants]
 
 
 def _renamed(entrant: Entrant, name: str) -> Entrant:

@@ -16,7 +16,7 @@ from throwdown.tournament.intervals import Estimate, mean_interval
 Figures = dict[str, Any]
 """By JSON key, with the name under `player`. A value may be an `Estimate`, which JSON has as two keys."""
 
-_RUN = re.compile(r"(?P<folder>(?:.*/)?)seed-(?P<seed>\d+)(?P<rest>(?:@\d+)?(?::.*)?)", re.DOTALL)
+_RUN = re.compile(r"(?P<folder>(?:.*/)?)seed-(?P<seed>\d+)(?P<rest>(?:@\d+)?(?::.*| \(\d+\))?)", re.DOTALL)
 _ESTIMATED = ("population_return", "exploitability", "aggregate", "elo")
 
 Item = TypeVar("Item")
@@ -58,7 +58,7 @@ def runs_named(name: object, names: Collection[str], what: str = "player") -> li
     if not isinstance(name, str | os.PathLike):
         raise InputError(f"give each {what} by its name in the results, not as {type(name).__name__}")
     text = os.fspath(name)
-    spellings: list[Callable[[str], str]] = [str, os.path.normpath, lambda each: os.path.normpath(each).lower()]
+    spellings: list[Callable[[str], str]] = [str, _in_full, lambda each: _in_full(each).lower()]
     for spelt in spellings:
         if len(alone := [each for each in names if spelt(each) == spelt(text)]) == 1:
             return alone
@@ -106,6 +106,12 @@ def over_seeds(values: Sequence[Any], added: bool = False) -> Any:
         return values[0]
     is_number = isinstance(values[0], numbers.Real) and not isinstance(values[0], bool)
     return math.fsum(values) / len(values) if is_number else None
+
+
+def _in_full(name: str) -> str:
+    """One spelling for `runs/x@32,000`, `./runs/x@32000` and `~/runs/x@32000`."""
+    name = re.sub(r"@[\d,_]+", lambda steps: re.sub("[,_]", "", steps[0]), name)
+    return os.path.abspath(os.path.expanduser(name))  # noqa: PTH100, PTH111
 
 
 def _folder_of(name: str) -> str:

@@ -1,10 +1,12 @@
 """The curves that runs have logged, as a table or a plot. Neither needs torch."""
 
+import math
 import os
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -23,21 +25,30 @@ Runs = Folder | Iterable[Folder] | Mapping[Any, Folder | Iterable[Folder]]
 Curve = dict[int, float]
 """The value at each step."""
 
+_AT_STEPS = re.compile(r"(?P<folder>.+)@(?P<steps>[0-9][0-9,_]{0,20})")
+
+
+class _NamedRun(NamedTuple):
+    name: str
+    folder: Path
+    last_step: float
+
 
 def curves(runs: Runs) -> "DataFrame":
     """Every logged point, one a row, in the columns `run`, `seed`, `step`, `curve` and `value`.
 
     Args:
         runs: A run's folder, a folder of seeds, a sweep, or a list of them; or a dict of them, by the names to show.
-            The seeds of one config share their `run`, which is the folder that holds them.
+            The seeds of one config share their `run`, which is the folder that holds them. With `@STEPS` after a
+            folder, its curves end there.
     """
     import pandas
 
     points = [
-        (name, seed, step, curve, value)
-        for name, folder in _named_runs(runs)
-        for seed in [read_values(folder / CONFIG_FILE).get("seed")]
-        for curve, values in _read_curves(folder).items()
+        (run.name, seed, step, curve, value)
+        for run in _named_runs(runs)
+        for seed in [read_values(run.folder / CONFIG_FILE).get("seed")]
+        for curve, values in _read_curves(run).items()
         for step, value in values.items()
     ]
     return pandas.DataFrame(points, columns=["run", "seed", "step", "curve", "value"])
@@ -53,8 +64,7 @@ def plot_curves(runs: Runs, curve: str | None = None) -> "Figure":
     """
     from throwdown.tournament.charts import line_chart
 
-    logged = [(name, _read_curves(folder)) for name, folder in _named_runs(runs)]
-    if not (logged := [(name, each) for name, each in logged if each]):
+    if not (logged := [(run.name, each) for run in _named_runs(runs) if (each := _read_curves(run))]):
         raise InputError("these runs have logged no curves yet")
     if curve is None:
         evaluated = all("evaluation/population_return" in each for _, each in logged)
@@ -69,38 +79,38 @@ def plot_curves(runs: Runs, curve: str | None = None) -> "Figure":
     return line_chart({name: _over_seeds(each) for name, each in seeds.items()}, "Steps", curve)
 
 
-def _named_runs(runs: Runs) -> list[tuple[str, Path]]:
+def _named_runs(runs: Runs) -> list[_NamedRun]:
     if isinstance(runs, Mapping):
         return [run for label, folders in runs.items() for run in _runs_under(folders, str(label))]
     return list(dict.fromkeys(_runs_under(runs, None)))
 
 
-def _runs_under(folders: Folder | Iterable[Folder], label: str | None) -> Iterator[tuple[str, Path]]:
+def _runs_under(folders: Folder | Iterable[Folder], label: str | None) -> Iterator[_NamedRun]:
     for given in folders if isinstance(folders, Iterable) and not isinstance(folders, str) else [folders]:
         if not isinstance(given, str | os.PathLike):
             raise InputError(f"curves are read from a run's folder, not from {str(given)[:60]!r}")
-        folder = Path(given).expanduser()
-        if (folder / CONFIG_FILE).is_file():
-            yield label or str(folder), folder
-        elif runs := runs_in(folder):
-            for run in runs:
-                name = label or str(folder)
-                yield name if run.parent == folder else f"{name}/{run.parent.name}", run
-        else:
+        folder, last_step, at = Path(given).expanduser(), math.inf, ""
+        if not folder.exists() and (found := _AT_STEPS.fullmatch(str(folder))):
+            folder, last_step = Path(found["folder"]), int(re.sub("[,_]", "", found["steps"]))
+            at = "" if label else f"@{last_step}"
+        if not (runs := [folder] if (folder / CONFIG_FILE).is_file() else runs_in(folder)):
             raise InputError(f"{folder} is not a run, a folder of seeds or a sweep")
+        for run in runs:
+            combination = "" if folder in (run, run.parent) else f"/{run.parent.name}"
+            yield _NamedRun(f"{label or folder}{combination}{at}", run, last_step)
 
 
-def _read_curves(run: Path) -> dict[str, Curve]:
+def _read_curves(run: _NamedRun) -> dict[str, Curve]:
     from tensorboard.backend.event_processing.event_file_loader import LegacyEventFileLoader
 
     found: dict[str, Curve] = {}
-    for file in sorted((run / CURVES).glob("events.out.tfevents.*")):
+    for file in sorted((run.folder / CURVES).glob("events.out.tfevents.*")):
         for event in LegacyEventFileLoader(str(file)).Load():
             if event.HasField("session_log"):
                 # A resume drops the points that a crash left beyond the checkpoint.
                 found = {name: {at: each[at] for at in each if at < event.step} for name, each in found.items()}
             for point in event.summary.value:
-                if point.HasField("simple_value"):
+                if point.HasField("simple_value") and event.step <= run.last_step:
                     found.setdefault(point.tag, {})[event.step] = point.simple_value
     return {name: each for name, each in found.items() if each}
 
