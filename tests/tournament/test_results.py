@@ -83,6 +83,11 @@ def test_an_evaluation_replays_forfeits_and_keeps_its_opponents(tmp_path):
         scored("P", against=None)
 
 
+def test_a_resume_remembers_the_zoo_opponents_and_their_weights(tmp_path):
+    first = evaluate("paper", {"rock": 3, "scissors": 1}, "classic:rounds=4", matches=1, out=tmp_path)
+    assert evaluate("paper", out=tmp_path, resume=True) == first
+
+
 def test_a_resume_remembers_the_ranking(tmp_path):
     throwdown("tournament", "rock", "paper", "-m", 5, "--rank-by=rounds", "--out", tmp_path)
     assert throwdown("tournament", "rock", "paper", "--resume", "--out", tmp_path, "--json").json["ranking"] == "rounds"

@@ -1,5 +1,6 @@
 """Results from whatever holds them."""
 
+import logging
 import os
 from collections.abc import Sequence
 from dataclasses import replace
@@ -57,6 +58,9 @@ def _read_folder(folder: Path) -> Results:
     all_series = plan_series(settings, log)
     for _ in log.fill(all_series):
         pass
+    # A player's matches against itself count in no standing.
+    counted = [each for each in all_series if settings.kind == "evaluation" or each.names[0] != each.names[1]]
+    missing, due = sum(len(series.missing()) for series in counted), sum(map(len, counted))
     results: Results
     if settings.kind == "tournament":
         results = Tournament.of(replace(settings, ranking=settings.ranking or settings.rules.ranking), all_series)
@@ -64,6 +68,8 @@ def _read_folder(folder: Path) -> Results:
         results = Evaluations.of(settings, all_series, _require_stored)
     if not results.pairings:
         raise InputError(f"{folder} holds no finished match")
+    if missing:
+        logging.getLogger("throwdown").warning(f"{folder} is unfinished: it has {due - missing:,} of {due:,} matches.")
     return results
 
 

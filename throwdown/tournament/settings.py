@@ -95,7 +95,7 @@ def read_settings(folder: Path) -> Settings | None:
         if stored["version"] <= VERSION:
             return _parsed(stored)
     except DAMAGE as error:
-        raise InputError(f"{path} is damaged, or is not Throwdown's; choose another --out") from error
+        raise InputError(f"{path} is damaged, or is not Throwdown's") from error
     raise InputError(f"{path} has format version {stored['version']}, newer than {VERSION}; upgrade Throwdown")
 
 

@@ -46,12 +46,13 @@ def test_only_the_current_entries_of_a_resumed_tournament_count(tmp_path):
         assert mean_nets(tmp_path) == mean_nets(played)
 
 
-def test_an_unfinished_and_damaged_tournament_is_read_as_far_as_it_goes(tmp_path):
+def test_an_unfinished_and_damaged_tournament_is_read_as_far_as_it_goes(tmp_path, caplog):
     play_tournament(["rock", "paper", "scissors"], "hundred", matches=1, out=tmp_path)
     (tmp_path / "results.json").unlink()
     log = tmp_path / "matches.jsonl"
     log.write_bytes(b"[]\n" + log.read_bytes()[:-9])
     assert mean_nets(tmp_path) == {("paper", "rock"): 100, ("rock", "scissors"): 100}
+    assert "unfinished: it has 2 of 3 matches" in caplog.text
 
 
 def test_net_by_round_shows_when_a_player_adapts(tmp_path):

@@ -4,6 +4,7 @@ import os
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from throwdown.game.entrant import Entrant
 from throwdown.game.rules import RulesLike
 from throwdown.roster import Players, resolve, resolve_weighted
 from throwdown.support.errors import InputError
@@ -11,7 +12,7 @@ from throwdown.tournament.evaluation.evaluations import Evaluations
 from throwdown.tournament.outputs import write_evaluations
 from throwdown.tournament.playing import Destination, open_series
 from throwdown.tournament.scheduler import MatchProgress
-from throwdown.tournament.settings import Participant
+from throwdown.tournament.settings import Participant, Settings
 
 if TYPE_CHECKING:
     from throwdown.formats import LoadOptions
@@ -43,7 +44,7 @@ def evaluate(
         seed: It gives every match's seed. Each player meets the same ones, whatever its name.
         exploitability: In a zero-sum game, find each player's worst opponent, which plays up to as many matches again.
         out: A folder that gets each match, the tables and the report.
-        resume: Play only what `out` lacks. The rules, matches and seed then default to the stored ones.
+        resume: Play only what `out` lacks. The rules, matches, seed and zoo opponents then default to the stored ones.
         replay_forfeits: On a resume, play again the matches that ended in a forfeit.
         workers: How many processes play.
         ray: The address of a Ray cluster to play on.
@@ -54,13 +55,13 @@ def evaluate(
     settings = destination.settings("evaluation", rules, seed, matches)
     entrants = resolve(players, settings.rules, options)
     weighted = resolve_weighted("zoo" if against is None else against, settings.rules, options)
+    if against is None and settings.opponents:
+        weighted = _stored_opponents(settings, {bot.name: bot for bot, _ in weighted})
     if not entrants or not weighted:
         raise InputError("an evaluation needs at least one player and one opponent")
     opponents = tuple(Participant.of(opponent, settings.rules, weight) for opponent, weight in weighted)
-    if against is None and not {each.name for each in settings.opponents} <= {each.name for each in opponents}:
-        raise InputError("the stored evaluation was not against the zoo; name its opponents again with --against")
-    settings = replace(settings, players=tuple(Participant.of(each, settings.rules) for each in entrants))
-    settings = replace(settings, opponents=opponents)
+    participants = tuple(Participant.of(entrant, settings.rules) for entrant in entrants)
+    settings = replace(settings, players=participants, opponents=opponents)
     entrants += [opponent for opponent, _ in weighted]
     with open_series(settings, entrants, destination, workers, ray, progress) as (all_series, play, store):
         play(all_series)
@@ -68,3 +69,10 @@ def evaluate(
         if store:
             write_evaluations(evaluations, store)
     return evaluations
+
+
+def _stored_opponents(settings: Settings, zoo: dict[str, Entrant]) -> list[tuple[Entrant, float]]:
+    """Only the zoo's bots can be found again by their names alone."""
+    if any(each.name not in zoo or each.format not in ("zoo", "") for each in settings.opponents):
+        raise InputError("the stored evaluation was not against the zoo; name its opponents again with --against")
+    return [(zoo[each.name], each.weight) for each in settings.opponents]
