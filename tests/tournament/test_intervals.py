@@ -44,3 +44,8 @@ def test_intervals_over_unequal_opponents_cover_the_truth():
 )
 def test_a_value_that_rounds_to_zero_has_no_minus_sign(spec, shown):
     assert format(Estimate(-0.04), spec) == shown
+
+
+def test_an_estimate_shows_the_first_digit_of_its_interval():
+    estimates = Estimate(0.6789, 0.002**2), Estimate(12.34, 1), Estimate(0.002, 1e-40)
+    assert list(map(repr, estimates)) == ["0.679 ± 0.004", "12.3 ± 2.0", "0.002 ± 0.000"]

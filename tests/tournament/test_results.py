@@ -9,7 +9,7 @@ from tests.cli.running import throwdown
 from tests.tournament.players import scripted
 from throwdown import Estimate, InputError, evaluate, load_results, play_match, play_tournament
 from throwdown.tournament.analysis import paired_difference
-from throwdown.tournament.charts import chart_bytes, line_chart
+from throwdown.tournament.charts import chart_bytes, heat_map, line_chart
 from throwdown.tournament.measures.replicator import evolve
 
 DILEMMA = ["cooperator", "defector", "tit-for-tat"]
@@ -43,6 +43,7 @@ def test_a_range_of_rounds_counts_only_their_points():
     results = evaluate([scripted("late", "SSSP"), "paper"], "rock", "classic:rounds=10", matches=2)
     nets = [results.compare("late", "paper", rounds).net.value for rounds in ((0, 2), (2, 5), (3, 99), None)]
     assert nets == [-4, -2, 0, -6]
+    assert [results.compare("late", "paper", rounds).rounds for rounds in ((None, 2), (2, None))] == [(0, 2), (2, 10)]
     for rounds in (5, 5), (10, 20), (-1, 3), (0.5, 2), 5:
         with pytest.raises(InputError, match="range of rounds"):
             results.compare("late", "paper", rounds)
@@ -57,6 +58,10 @@ def test_different_opponents_of_one_name_are_not_compared(caplog):
     difference = paired_difference(scored({"bot": "rock", "a": "kris"}), scored({"bot": "scissors", "b": "kris"}))
     assert (list(difference.opponents), difference.net.value) == (["a"], 0)
     assert '"bot"' in caplog.text
+    paired_difference(scored(mine := scripted("mine", "R")), scored(mine))
+    assert '"mine"' not in caplog.text
+    paired_difference(scored(mine), scored(scripted("mine", "S")))
+    assert 'different Python objects under the name "mine"' in caplog.text
 
 
 def test_an_evaluation_resumes_to_what_a_fresh_one_gives(tmp_path):
@@ -164,6 +169,14 @@ def test_a_chart_stays_readable_with_wide_bands_long_names_and_many_lines():
     assert chart.legends[0].get_texts()[19].get_text().endswith("/seed-19")
 
 
+def test_the_figures_of_a_cross_table_keep_apart_beside_long_names():
+    names = [f"{'long' * 20}{number}" for number in range(10)]
+    chart = heat_map(names, names, np.full((10, 10), -1000.0), "Net", "+.0f", centred=True)
+    chart_bytes(chart, "png")
+    first, second = (text.get_window_extent() for text in chart.axes[0].texts[:2])
+    assert first.x1 < second.x0
+
+
 @pytest.mark.parametrize(
     ("command", "name", "start"), [("analyse", "a.PNG", b"\x89PNG"), ("ratings", "a.pdf", b"%PDF")]
 )
@@ -177,3 +190,5 @@ def test_a_cross_table_of_the_largest_numbers_is_rated(tmp_path):
     (table := tmp_path / "table.csv").write_text(",a,b\na,0,1e308\nb,-1e308,0\n")
     assert [each["nash_average"] for each in throwdown("ratings", table, "--json").json] == [0, -1e308]
     assert "-1e+308" in throwdown("ratings", table).out
+    table.write_text(",a/seed-1,a/seed-2,b\na/seed-1,0,1,-1.7e308\na/seed-2,-1,0,-1.5e308\nb,1.7e308,1.5e308,0\n")
+    assert "-1.6e+308" in throwdown("ratings", table).out

@@ -89,6 +89,7 @@ def _print_curves(results: Results, curves: Curves, has_intervals: bool) -> None
     print_table(*text.curves_table(curves, results.rules), f"{text.utility_name(results.rules)} a round")
     say(f"\nRules {safe(results.rules.spec)}{'; ± is a 95% interval' if has_intervals else ''}")
     if any(span.reached < text.MOSTLY_REACHED for spans in curves.values() for span in spans):
-        say("* Only some matches reached these rounds, and they are not a fair sample.")
+        bias = ", and they are not a fair sample" if results.rules.target else ""
+        say(f"* Only some matches reached these rounds{bias}.")
     if forfeits := sum(int(pairing.records["forfeited"].any(axis=1).sum()) for pairing in results.pairings):
         say(f"Matches that ended in a forfeit are left out: {forfeits:,}")

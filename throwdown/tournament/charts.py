@@ -11,14 +11,14 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import hsv_to_rgb, to_hex
 from matplotlib.figure import Figure
-from matplotlib.ticker import NullLocator, StrMethodFormatter
+from matplotlib.ticker import LogLocator, NullLocator, StrMethodFormatter
 
 from throwdown.support.files import write_whole
 from throwdown.support.text import safe
 from throwdown.tournament.intervals import Estimate
 
-WIDTH, HEIGHT, ROW = 7.5, 3.8, 0.22
-"""In inches: a chart, and a row of its key."""
+WIDTH, HEIGHT, ROW, LETTER = 7.5, 3.8, 0.22, 0.085
+"""In inches: a chart, a row of its key, and a letter's width."""
 LONGEST_LABEL = 44
 MOST_NUMBERED_COLUMNS = 14
 
@@ -65,6 +65,7 @@ def line_chart(
         reaches += reach.tolist()
     if log_x:
         axes.set_xscale("log")
+        axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if axes.get_xlim()[1] < 3000 else (1,)))
         axes.xaxis.set_minor_locator(NullLocator())
     axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.10g}"))
     axes.set_xlabel(safe(x_label), parse_math=False)
@@ -99,15 +100,16 @@ def heat_map(
     """A table as colours, which with `centred` part at zero. Cells show their values by `spec` where there is room."""
     labels = _labels(columns)
     height = min(20, 1 + 0.06 * max(map(len, labels)) + 1.7 * ROW * len(rows))
-    axes = _axes(height, width=min(24, max(WIDTH, 3 + ROW * len(columns))))
-    largest = np.nanmax(np.abs(values)) or 1
+    largest, is_numbered = np.nanmax(np.abs(values)) or 1, len(columns) <= MOST_NUMBERED_COLUMNS
+    cell = LETTER * len(format(-largest, spec)) + 0.1 if is_numbered else ROW
+    axes = _axes(height, width=min(24, max(WIDTH, 1.5 + LETTER * max(map(len, _labels(rows))) + cell * len(columns))))
     low, high = (-largest, largest) if centred else (None, None)
     image = axes.imshow(values, "RdBu" if centred else "Blues", aspect="auto", vmin=low, vmax=high)
     axes.figure.colorbar(image, label=label)
     axes.grid(False)
     axes.set_xticks(range(len(columns)), labels, rotation=45, ha="right", rotation_mode="anchor", parse_math=False)
     axes.set_yticks(range(len(rows)), _labels(rows), parse_math=False)
-    for row, column in np.argwhere(~np.isnan(values)) if len(columns) <= MOST_NUMBERED_COLUMNS else []:
+    for row, column in np.argwhere(~np.isnan(values)) if is_numbered else []:
         value = values[row, column]
         ink = "white" if sum(image.cmap(image.norm(value))[:3]) < 1.5 else "black"
         axes.text(column, row, format(value, spec), color=ink, ha="center", va="center", fontsize="small")

@@ -7,6 +7,7 @@ import math
 import numbers
 import os
 import re
+import statistics
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import Any, TypeVar
 
@@ -105,7 +106,7 @@ def over_seeds(values: Sequence[Any], added: bool = False) -> Any:
     if all(value == values[0] for value in values):
         return values[0]
     is_number = isinstance(values[0], numbers.Real) and not isinstance(values[0], bool)
-    return math.fsum(values) / len(values) if is_number else None
+    return float(statistics.mean(values)) if is_number else None
 
 
 def _in_full(name: str) -> str:

@@ -9,7 +9,7 @@ from typing import SupportsFloat
 import numpy as np
 from numpy.typing import ArrayLike
 
-from throwdown.support.numbers import decimals_for, plain_number
+from throwdown.support.numbers import SCORE_DECIMALS, decimals_for, plain_number
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -57,9 +57,9 @@ class Estimate:
         return format(self)
 
     def __format__(self, spec: str) -> str:
-        """`f"{estimate:.1f}"` is `12.3 ± 0.4`."""
+        """`f"{estimate:.1f}"` is `12.3 ± 0.4`. Without a spec, it shows the interval's first digit."""
         ci95 = self.ci95
-        spec = spec or f".{max(1, decimals_for([max(abs(self.value), ci95 or 0)]))}f"
+        spec = spec or f".{max(1, decimals_for([round(ci95 or 0, SCORE_DECIMALS) or self.value]))}f"
         without_negative_zero = re.sub(r"^(.?[<>=^])?([-+ ]?)z?", r"\1\2z", spec)
         return f"{self.value:{without_negative_zero}}" + ("" if ci95 is None else f" ± {ci95:{spec.lstrip('+')}}")
 

@@ -77,6 +77,13 @@ def test_of_many_equilibria_it_takes_the_one_of_greatest_entropy():
         assert weights == pytest.approx({"p0": 1 - expected, "p1": expected, "p2": 0}, abs=1e-6)
 
 
+def test_a_player_that_is_just_level_with_the_mix_has_a_rating_of_zero():
+    nash = nash_averaging(table_of([[0, 0, -1], [0, 0, 1], [1, -1, 0]]))
+    assert nash.ratings == {"p0": 0, "p1": 0, "p2": 0}
+    # Here p2 gains on any mix with more p0 than p1, which the most even mix only just avoids.
+    assert nash.weights == pytest.approx({"p0": 0.5, "p1": 0.5, "p2": 0}, abs=1e-10)
+
+
 @settings(max_examples=40)
 @given(st.integers(1, 7), st.sampled_from([1, 1000]), st.integers(0, 10**6), st.data())
 def test_nobody_beats_the_mix_and_a_duplicate_moves_no_other_rating(count, spread, seed, data):

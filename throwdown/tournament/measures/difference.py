@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from throwdown.game.entrant import FactoryEntrant
 from throwdown.support.errors import InputError
 from throwdown.tournament.figures import by_folder, over_seeds, training_seed
 from throwdown.tournament.intervals import Estimate, average, mean_interval, total
@@ -99,6 +100,8 @@ def difference_of(first: Rows, second: Rows, rounds: RoundRange | None = None) -
 
 def checked_range(rounds: Sequence[int], last: int) -> RoundRange:
     """The range, cut off at the last round."""
+    if np.shape(rounds) == (2,):
+        rounds = 0 if rounds[0] is None else rounds[0], last if rounds[1] is None else rounds[1]
     if np.shape(rounds) != (2,) or np.asarray(rounds).dtype.kind not in "iu":
         raise InputError(f"a range of rounds is two whole numbers, as in (0, 50) for the first fifty, not {rounds}")
     if not 0 <= rounds[0] < min(rounds[1], last):
@@ -123,7 +126,18 @@ def _common_opponents(rows: Sequence[Sequence[Pairing]]) -> dict[str, list[Pairi
         raise InputError(f"the two sides have no opponent in common: {remark or 'nothing compares them'}")
     if remark:
         logging.getLogger("throwdown").warning(f"Left out, since {remark}.")
+    if doubtful := [f'"{name}"' for name, pairings in met.items() if len(set(map(_factory_id, pairings)) - {0}) > 1]:
+        logging.getLogger("throwdown").warning(
+            f"The sides met different Python objects under the name {', '.join(doubtful[:5])}. "
+            "This difference holds only if they play alike."
+        )
     return met
+
+
+def _factory_id(pairing: Pairing) -> int:
+    """Of an opponent from Python, whose fingerprint is only its name. It is 0 for any other, and in stored results."""
+    opponent = pairing.series.entrants[1 - pairing.seat] if pairing.series.entrants else None
+    return id(opponent.factory) if isinstance(opponent, FactoryEntrant) else 0
 
 
 def _utilities(pairing: Pairing, rounds: RoundRange | None) -> np.ndarray:

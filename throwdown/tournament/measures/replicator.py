@@ -38,4 +38,4 @@ def evolve(table: CrossTable, zero_sum: bool) -> dict[str, np.ndarray]:
 
 def lasting_share(shares: np.ndarray) -> float:
     """The mean over the later half of the generations, since shares may cycle for ever."""
-    return round(float(shares[len(shares) // 2 :].mean()), 9)
+    return round(float(shares[len(shares) // 2 :].mean()), 6)
