@@ -51,6 +51,7 @@ def test_several_seeds_end_in_one_table_and_equal_single_runs():
         "both/seed-2",
         "Mean",
     ]
+    assert "play both/seed-1 " in done.out and "tournament both zoo" in done.out
     assert Path("both/seed-2/agent.safetensors").read_bytes() == Path("single/agent.safetensors").read_bytes()
     assert "add --resume" in throwdown("train", "both").err
     more = throwdown("train", "both", "--resume", "--seeds=3", "--set=steps=768", "--workers=1", "--json").json

@@ -46,6 +46,8 @@ def test_a_sweeps_table_has_the_figures_of_its_json_and_its_plot_names_each_row(
     assert (table.index.name, list(table.index)) == ("ppo.learning_rate", ["1e-3", "0.1"])
     for key in "population_return", "exploitability_ci95":
         assert list(table[key]) == [row[key] for row in sweep.to_json()["rows"]]
+    for shown in repr(sweep), sweep._repr_html_(), sweep.to_latex():
+        assert "1e-3" in shown and f"{table['aggregate'].iloc[0]:.1f}" in shown
     labels = [label.get_text() for label in sweep.plot().axes[0].get_yticklabels()]
     assert labels == ["ppo.learning_rate=1e-3", "ppo.learning_rate=0.1"]
 

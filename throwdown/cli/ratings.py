@@ -12,6 +12,7 @@ from throwdown.support.errors import InputError
 from throwdown.tournament import play_tournament
 from throwdown.tournament.figures import as_json, with_folders
 from throwdown.tournament.measures.ratings import Ratings
+from throwdown.tournament.measures.replicator import folder_shares
 from throwdown.tournament.measures.table_file import read_cross_table
 from throwdown.tournament.text import ratings_table
 
@@ -64,4 +65,4 @@ def _plot(ratings: Ratings, path: Path) -> None:
 
     if not ratings.generations:
         raise InputError("--plot draws how a population evolves, which needs every match of a round robin")
-    save_chart(population_plot(ratings.shares()), path)
+    save_chart(population_plot(folder_shares(ratings.generations)), path)

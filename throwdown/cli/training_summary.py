@@ -9,34 +9,26 @@ from throwdown.cli.printing import print_table, safe, say
 from throwdown.cli.scores import is_roshambo_benchmark, print_evaluations
 from throwdown.game.payoffs import CLASSIC
 from throwdown.game.rules import Rules
-from throwdown.tournament import Estimate
-from throwdown.tournament.text import decimals
 from throwdown.training.run.plan import GAME_FILE
-from throwdown.training.run.sweep_results import PLOT_FILE, TABLE_FILE, SweepResults, SweepRow
-
-_HEADINGS = {"population_return": "Population\nreturn", "exploitability": "Exploitability", "aggregate": "Aggregate"}
+from throwdown.training.run.sweep_results import PLOT_FILE, TABLE_FILE, SweepResults
 
 
 def print_runs(results: SweepResults, rules: Rules, brief: bool) -> None:
     """One run, or one config's seeds."""
     evaluations = results.rows[0].evaluations if results.rows else []
     if len(evaluations) > 1:
-        figures = results.figure_names()
-        rows = [[each.player, *_cells(SweepRow({}, [each]), figures)] for each in evaluations]
-        print_table(["Run", *map(_HEADINGS.__getitem__, figures)], [*rows, ["Mean", *_cells(results.rows[0], figures)]])
+        print_table(*results.leaderboard())
         say(f"\nRules {safe(rules.spec)}; ± is a 95% interval: over matches, or for the mean over seeds")
     elif evaluations:
         print_evaluations(evaluations, by_opponent=not brief)
-    _print_next_steps(results.runs[0], rules, bool(evaluations) and is_roshambo_benchmark(evaluations[0]))
+    _print_next_steps(results, rules, bool(evaluations) and is_roshambo_benchmark(evaluations[0]))
 
 
 def print_sweep(sweep: SweepResults) -> None:
     if not sweep.rows:
         say(safe(f"Trained every run in {sweep.folder}. For a table, set evaluation.final_matches and resume."))
         return
-    figures = sweep.figure_names()
-    rows = ([*row.values.values(), *_cells(row, figures, row.behind_best)] for row in sweep.rows)
-    print_table([*sweep.keys, *map(_HEADINGS.__getitem__, figures), "Return behind\nthe best"], rows)
+    print_table(*sweep.leaderboard())
     seeds = ", ".join(map(str, sweep.seeds))
     over = f"seeds {seeds}" if len(sweep.seeds) > 1 else f"matches, from the one seed {seeds}; add --seeds for more"
     say(f"\n± is a 95% interval over {over}")
@@ -44,21 +36,16 @@ def print_sweep(sweep: SweepResults) -> None:
     say(safe(f"Plot: {sweep.folder / PLOT_FILE}"))
 
 
-def _cells(row: SweepRow, figures: list[str], *more: Estimate | None) -> list[str]:
-    spec = f".{decimals(row.evaluations[0].rules, 1)}f"
-    return ["" if estimate is None else format(estimate, spec) for estimate in (*map(row.figure, figures), *more)]
-
-
-def _print_next_steps(folder: Path, rules: Rules, benchmarked: bool) -> None:
-    run, option = quoted(folder), _rules_option(folder, rules)
+def _print_next_steps(results: SweepResults, rules: Rules, benchmarked: bool) -> None:
+    runs, one_run, option = quoted(results.folder), quoted(results.runs[0]), _rules_option(results.runs[0], rules)
     if benchmarked:
-        scoring = f"compare {run} champion --against roshambo"
+        scoring = f"compare {runs} champion --against roshambo"
     else:
-        scoring = f"evaluate {run} --against {'roshambo' if rules.game == CLASSIC else 'generated'}"
+        scoring = f"evaluate {runs} --against {'roshambo' if rules.game == CLASSIC else 'generated'}"
     say("\nTry next:")
-    for command in (f"play {run}", f"tournament {run} zoo", scoring):
+    for command in (f"play {one_run}", f"tournament {runs} zoo", scoring):
         say(f"  {_program('throwdown')} {command}{option}")
-    say(f"  {_program('tensorboard')} --logdir {run}")
+    say(f"  {_program('tensorboard')} --logdir {runs}")
 
 
 def quoted(text: object) -> str:

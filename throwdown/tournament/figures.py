@@ -18,7 +18,7 @@ Figures = dict[str, Any]
 """By JSON key, with the name under `player`. A value may be an `Estimate`, which JSON has as two keys."""
 
 _RUN = re.compile(r"(?P<folder>(?:.*/)?)seed-(?P<seed>\d+)(?P<rest>(?:@\d+)?(?::.*| \(\d+\))?)", re.DOTALL)
-_ESTIMATED = ("population_return", "exploitability", "aggregate", "elo")
+_ESTIMATED = ("population_return", "exploitability", "aggregate", "elo", "behind_best")
 
 Item = TypeVar("Item")
 

@@ -12,11 +12,12 @@ from throwdown.support.numbers import plain_number
 from throwdown.support.tables import Table
 from throwdown.tournament.figures import Figures, as_json, by_folder, merged, ranked, runs_named
 from throwdown.tournament.measures.by_round import Curves, folder_curves, round_curves, span_ends
+from throwdown.tournament.measures.cross_table import folder_table, opponents_in
 from throwdown.tournament.measures.difference import Difference, RoundRange, difference_of
 from throwdown.tournament.measures.elo import fit_elo
 from throwdown.tournament.measures.nash import NashAverages, nash_averages
 from throwdown.tournament.measures.ratings import Ratings
-from throwdown.tournament.measures.replicator import evolve
+from throwdown.tournament.measures.replicator import evolve, folder_shares
 from throwdown.tournament.pairing import Pairing, both_sides
 from throwdown.tournament.series import Series
 from throwdown.tournament.settings import RANKINGS
@@ -74,7 +75,7 @@ class Results:
     def cross_table(self, each_seed: bool = False) -> "DataFrame":
         """Players by opponents: the row's mean utility a match."""
         table = self.mean_utilities(each_seed)
-        columns = table if self.kind == "tournament" else {name: None for row in table.values() for name in row}
+        columns = table if self.kind == "tournament" else opponents_in(table)
         frame = _frame(list(table.values()), index=list(table), columns=list(columns))
         return frame.rename_axis(index="player", columns="opponent")
 
@@ -84,11 +85,12 @@ class Results:
 
     def ratings(self, each_seed: bool = False) -> "DataFrame":
         """A row a player: its Elo, its Nash average and weight, and its share of an evolving population."""
-        return _frame(list(map(as_json, self.rated().figures(each_seed)))).set_index("player").astype(float)
+        frame = _frame(list(map(as_json, self.rated().figures(each_seed)))).set_index("player")
+        return frame.astype({key: float for key in frame if key != "runs"})
 
     def population(self, each_seed: bool = False) -> "DataFrame":
         """Generations by players: each one's share of the population under replicator dynamics."""
-        return _frame(Ratings(generations=self._generations()).shares(each_seed)).rename_axis(index="generation")
+        return _frame(folder_shares(self._generations(), each_seed)).rename_axis(index="generation")
 
     def by_round(
         self,
@@ -139,7 +141,7 @@ class Results:
             case "by-round":
                 return plots.by_round_plot(self.curves(**options), self.rules)
             case "population":
-                return plots.population_plot(Ratings(generations=self._generations()).shares(**options))
+                return plots.population_plot(folder_shares(self._generations(), **options))
         raise unknown("plot", kind, PLOTS)
 
     def to_latex(self, each_seed: bool = False, **options: Any) -> str:
@@ -186,7 +188,7 @@ class Results:
         for own in (each for each in self._self_pairings if each.player in cells):
             cells[own.player][own.player] = statistics.fmean([*own.utilities, *own.mirrored().utilities])
         if not each_seed:
-            cells = _by_folders(cells)
+            cells = folder_table(cells)
         return {each["player"]: cells[each["player"]] for each in self.figures(each_seed)}
 
     def match_rows(self) -> Iterator[list[Any]]:
@@ -245,16 +247,6 @@ class Results:
     def _headline(self) -> str:
         """The figure that ranks the players."""
         return RANKINGS[self.ranking]
-
-
-def _by_folders(cells: dict[str, dict[str, float]]) -> dict[str, dict[str, float]]:
-    columns = by_folder({name: None for row in cells.values() for name in row})
-    table: dict[str, dict[str, float]] = {}
-    for folder, runs in by_folder(cells).items():
-        for column, opponents in columns.items():
-            if known := [cells[run][name] for run in runs for name in opponents if name in cells[run]]:
-                table.setdefault(folder, {})[column] = statistics.fmean(known)
-    return table
 
 
 def _frame(data: Any, **labels: Any) -> "DataFrame":

@@ -43,12 +43,29 @@ def total_spec(rules: Rules, ranking: str) -> str:
     return f"z.{decimals(rules, 1) if ranking == 'score' else 0}f"
 
 
+def shown(key: str, spec: str) -> Callable[[Figures], str]:
+    """The column of one figure, empty where a record has none."""
+    return lambda record: "" if record.get(key) is None else format(record[key], spec)
+
+
+def score_columns(spec: str) -> Columns:
+    """The three figures of an evaluation."""
+    return {
+        "Population\nreturn": shown("population_return", spec),
+        "Exploitability": shown("exploitability", spec),
+        "Aggregate": shown("aggregate", spec),
+    }
+
+
+def table_of(records: Sequence[Figures], columns: Columns) -> Table:
+    """A row a record, without the columns that have nothing to show."""
+    cells = {title: list(map(column, records)) for title, column in columns.items()}
+    filled = {title: column for title, column in cells.items() if any(cell != "" for cell in column)}
+    return Table(list(filled), list(zip(*filled.values(), strict=True)))
+
+
 def leaderboard(records: Sequence[Figures], rules: Rules, ranking: str) -> Table:
     """The main figures of a tournament, or with no `ranking`, of an evaluation."""
-
-    def shown(key: str, spec: str) -> Callable[[Figures], str]:
-        return lambda record: "" if record[key] is None else format(record[key], spec)
-
     points = f"z.{decimals(rules, 0 if ranking else 1)}f"
     columns: Columns
     if ranking:
@@ -62,16 +79,10 @@ def leaderboard(records: Sequence[Figures], rules: Rules, ranking: str) -> Table
             "Exploit.": shown("exploitability", points),
         }
     else:
-        columns = {
-            "Player": _player,
-            "Population\nreturn": shown("population_return", points),
-            "Exploitability": shown("exploitability", points),
-            "Aggregate": shown("aggregate", points),
-            "Worst\nopponent": shown("worst_opponent", ""),
-        }
+        columns = {"Player": _player, **score_columns(points), "Worst\nopponent": shown("worst_opponent", "")}
     if not rules.is_zero_sum and rules.moves <= MOST_COLUMNS:
         columns |= {f"Chose\n{move}": shown(f"chose_{move}", ".0%") for move in rules.game.names}
-    return _table(records, columns)
+    return table_of(records, columns)
 
 
 def ratings_table(records: Sequence[Figures]) -> Table:
@@ -80,12 +91,12 @@ def ratings_table(records: Sequence[Figures]) -> Table:
     spec = f"+z.{max(1, decimals_for(averages))}f" if max(map(abs, averages), default=0) < 1e15 else "+z.4g"
     columns: Columns = {
         "Player": _player,
-        "Elo": lambda record: "" if record["elo"] is None else f"{record['elo']:.0f}",
-        "Nash\naverage": lambda record: "" if record["nash_average"] is None else format(record["nash_average"], spec),
-        "Share of\nthe mix": lambda record: _share(record["nash_weight"]) if record["nash_weight"] else "",
-        "Share of the\npopulation": lambda record: _share(record["population_share"]),
+        "Elo": shown("elo", ".0f"),
+        "Nash\naverage": shown("nash_average", spec),
+        "Share of\nthe mix": lambda record: f"{record['nash_weight']:.1%}" if record["nash_weight"] else "",
+        "Share of the\npopulation": shown("population_share", ".1%"),
     }
-    return _table(records, columns)
+    return table_of(records, columns)
 
 
 def lettered_cross_table(table: CrossTable, rules: Rules) -> Table:
@@ -115,14 +126,3 @@ def curves_table(curves: Curves, rules: Rules) -> Table:
 
 def _player(record: Figures) -> str:
     return record["player"] + (f" ({record['runs']} seeds)" if record.get("runs", 1) > 1 else "")
-
-
-def _share(share: float | None) -> str:
-    return "" if share is None else f"{share:.1%}"
-
-
-def _table(records: Sequence[Figures], columns: Columns) -> Table:
-    """Without the columns that have nothing to show."""
-    cells = {title: list(map(column, records)) for title, column in columns.items()}
-    filled = {title: column for title, column in cells.items() if any(cell != "" for cell in column)}
-    return Table(list(filled), list(zip(*filled.values(), strict=True)))

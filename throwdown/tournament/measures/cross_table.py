@@ -2,20 +2,36 @@
 
 import math
 import numbers
+import statistics
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from throwdown.support.errors import InputError
+from throwdown.tournament.figures import by_folder
 
 CrossTable = Mapping[str, Mapping[str, float]]
 
 MAX_PLAYERS = 500
 
 
+def opponents_in(table: CrossTable) -> list[str]:
+    return list({name: None for row in table.values() for name in row})
+
+
+def folder_table(table: CrossTable) -> dict[str, dict[str, float]]:
+    """With one row, and one column, for each folder of seeds: the mean of its runs' cells."""
+    columns, means = by_folder(opponents_in(table)), dict[str, dict[str, float]]()
+    for folder, runs in by_folder(table).items():
+        for column, opponents in columns.items():
+            if known := [table[run][name] for run in runs for name in opponents if name in table[run]]:
+                means.setdefault(folder, {})[column] = statistics.fmean(known)
+    return means
+
+
 def round_robin_players(table: CrossTable) -> list[str]:
     """The players, if they are each other's opponents; otherwise none."""
-    opponents = {name for row in table.values() for name in row}
+    opponents = set(opponents_in(table))
     has_no_diagonal = opponents < set(table) and not any(name in row for name, row in table.items())
     return list(table) if opponents and (has_no_diagonal or opponents == set(table)) else []
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from throwdown.tournament.measures.cross_table import CrossTable, as_matrix, round_robin_players
+from throwdown.tournament.measures.cross_table import CrossTable, as_matrix, opponents_in, round_robin_players
 from throwdown.tournament.measures.max_entropy import column_mix, symmetric_mix
 
 
@@ -34,7 +34,7 @@ def nash_averages(table: CrossTable, fingerprints: Mapping[str, str] | None = No
         opponents, nets = players, np.nan_to_num(as_matrix(table, players, players, "Nash averaging"))
         nets = nets / 2 - nets.T / 2
     else:
-        opponents = list({name: None for row in table.values() for name in row})
+        opponents = opponents_in(table)
         nets = as_matrix(table, players, opponents, "Nash averaging", needs_diagonal=True)
     # Entropy would favour whoever is listed twice, so equal columns count once.
     _, kept, column_of, repeats = np.unique(nets, True, True, True, axis=1)

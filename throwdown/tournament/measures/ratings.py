@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from throwdown.support.errors import InputError
-from throwdown.tournament.figures import Figures, by_folder, merged
+from throwdown.tournament.figures import Figures, merged
 from throwdown.tournament.intervals import Estimate
 from throwdown.tournament.measures.cross_table import CrossTable, looks_zero_sum, round_robin_players
 from throwdown.tournament.measures.nash import NashAverages, nash_averages
@@ -57,9 +57,3 @@ class Ratings:
             records = merged(records, added=("nash_weight", "population_share"))
         key = "population_share" if self.generations and not self.zero_sum else "elo" if self.elo else "nash_average"
         return sorted(records, key=lambda record: np.inf if record[key] is None else -float(record[key]))
-
-    def shares(self, each_seed: bool = False) -> dict[str, np.ndarray]:
-        """The generations, with the runs of a folder of seeds added up, and those who last best first."""
-        folders = {name: [name] for name in self.generations} if each_seed else by_folder(self.generations)
-        shares = {folder: np.sum([self.generations[run] for run in runs], axis=0) for folder, runs in folders.items()}
-        return dict(sorted(shares.items(), key=lambda item: (-lasting_share(item[1]), -item[1].sum())))

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from throwdown.tournament.figures import by_folder
 from throwdown.tournament.measures.cross_table import CrossTable, as_matrix
 
 GENERATIONS = 1000
@@ -39,3 +40,10 @@ def evolve(table: CrossTable, zero_sum: bool) -> dict[str, np.ndarray]:
 def lasting_share(shares: np.ndarray) -> float:
     """The mean over the later half of the generations, since shares may cycle for ever."""
     return round(float(shares[len(shares) // 2 :].mean()), 6)
+
+
+def folder_shares(generations: dict[str, np.ndarray], each_seed: bool = False) -> dict[str, np.ndarray]:
+    """The generations, with the runs of a folder of seeds added up, and those who last best first."""
+    folders = {name: [name] for name in generations} if each_seed else by_folder(generations)
+    shares = {folder: np.sum([generations[run] for run in runs], axis=0) for folder, runs in folders.items()}
+    return dict(sorted(shares.items(), key=lambda item: (-lasting_share(item[1]), -item[1].sum())))

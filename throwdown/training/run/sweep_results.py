@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 from throwdown.roster import Players
 from throwdown.support.errors import InputError
-from throwdown.support.tables import write_records
+from throwdown.support.tables import Table, write_records
 from throwdown.tournament import Estimate, Evaluation, evaluate, mean_interval
 from throwdown.tournament.analysis import paired_difference
-from throwdown.tournament.figures import over_seeds
+from throwdown.tournament.figures import Figures, as_json, over_seeds
+from throwdown.tournament.text import decimals, score_columns, shown, table_of
 from throwdown.training.run.sweep_plan import SweepPlan
 
 if TYPE_CHECKING:
@@ -33,12 +34,11 @@ class SweepRow:
         """A figure's mean over the seeds, if the game has that figure. A lone run keeps its interval over matches."""
         return over_seeds([getattr(evaluation, name) for evaluation in self.evaluations])
 
+    def estimates(self) -> Figures:
+        return {name: self.figure(name) for name in FIGURES} | {"behind_best": self.behind_best}
+
     def figures(self) -> dict[str, Any]:
-        estimates = {name: self.figure(name) for name in FIGURES} | {"behind_best": self.behind_best}
-        figures: dict[str, Any] = {}
-        for name, estimate in estimates.items():
-            figures |= {name: None, f"{name}_ci95": None} if estimate is None else estimate.to_json(name)
-        return figures
+        return as_json(self.estimates())
 
     def returns(self) -> list[float]:
         return [evaluation.population_return.value for evaluation in self.evaluations]
@@ -60,11 +60,10 @@ class SweepResults:
         return str(self.folder)
 
     def __repr__(self) -> str:
-        return f"<SweepResults of {len(self.runs)} runs in {self.folder}: see .table() and .plot()>"
+        return self.leaderboard().text() if self.rows else f"<{len(self.runs)} runs in {self.folder}, not scored>"
 
-    def figure_names(self) -> list[str]:
-        """A game that is not zero-sum has no exploitability, and so no aggregate."""
-        return [name for name in FIGURES if any(row.figure(name) is not None for row in self.rows)]
+    def _repr_html_(self) -> str | None:
+        return self.leaderboard().html() if self.rows else None
 
     def table(self) -> "DataFrame":
         """A row for each combination, indexed by its values. The columns are the figures and their intervals."""
@@ -82,6 +81,20 @@ class SweepResults:
         rows = {", ".join(map("=".join, row.values.items())) or str(self.folder): row for row in self.rows}
         means = {name: mean for name, row in rows.items() if (mean := row.figure("population_return")) is not None}
         return estimates_chart(means, "Population return", {name: row.returns() for name, row in rows.items()})
+
+    def to_latex(self, **options: Any) -> str:
+        """The table as it is shown, for a paper. `options` go to pandas' `to_latex`, such as `caption` and `label`."""
+        return self.leaderboard().latex(**options)
+
+    def leaderboard(self) -> Table:
+        """A row for each combination; or with no swept keys, for each run and their mean."""
+        self._require_rows()
+        spec = f".{max(decimals(row.evaluations[0].rules, 1) for row in self.rows)}f"
+        labels = {key: shown(key, "") for key in self.keys} or {"Run": shown("player", "")}
+        records = [row.values | row.estimates() for row in self.rows]
+        if not self.keys:
+            records = [*(each.figures() for each in self.rows[0].evaluations), records[0] | {"player": "Mean"}]
+        return table_of(records, labels | score_columns(spec) | {"Return behind\nthe best": shown("behind_best", spec)})
 
     def to_json(self) -> dict[str, Any]:
         if not self.keys:
@@ -103,11 +116,9 @@ class SweepResults:
             save_chart(self.plot(), self.folder / PLOT_FILE)
 
     def _records(self) -> list[dict[str, Any]]:
-        kept = (*self.figure_names(), "behind_best")
-        return [
-            row.values | {name: value for name, value in row.figures().items() if name.startswith(kept)}
-            for row in self.rows
-        ]
+        """A game that is not zero-sum has no exploitability, and so no aggregate."""
+        kept = [name for name in FIGURES if any(row.figure(name) for row in self.rows)] + ["behind_best"]
+        return [row.values | as_json({name: row.estimates()[name] for name in kept}) for row in self.rows]
 
     def _require_rows(self) -> None:
         if not self.rows:
