@@ -80,14 +80,14 @@ def _null_space(matrix: np.ndarray) -> np.ndarray:
 def _most_even(shares: np.ndarray, directions: np.ndarray, others: np.ndarray) -> np.ndarray:
     """Newton's method on the entropy, with a fading barrier that keeps the other rows from gaining."""
     room, slopes = np.concatenate([shares, -others @ shares]), np.vstack([directions, -others @ directions])
-    is_share, at_first = np.arange(len(room)) < len(shares), room
+    is_share, rooms = np.arange(len(room)) < len(shares), []
     for barrier in np.geomspace(1, 1e-11, 100):
         pull = np.where(is_share, np.log(room), -barrier / room)
         curvature = np.where(is_share, 1 / room, barrier / room**2)
         change = -slopes @ np.linalg.lstsq((slopes.T * curvature) @ slopes, pull @ slopes, rcond=1e-15)[0]
-        room = room + change * 0.9 / max(0.9, (-change / room).max())
-    # The barrier leaves a row that should be level with the best a hair behind, so close those gaps.
-    level = ~is_share & (room < 1e-4 * at_first)
-    gaps, scales = room[level] / at_first[level], at_first[level, None]
-    closed = room - slopes @ np.linalg.lstsq(slopes[level] / scales, gaps, rcond=1e-9)[0]
-    return (closed if np.all(closed > -_TIE * at_first) else room)[is_share].clip(0)
+        rooms.append(room := room + change * 0.9 / max(0.9, (-change / room).max()))
+    # A row whose room still shrinks with the barrier is level with the best, and only the barrier keeps it behind.
+    level, scales = ~is_share & (room < rooms[-20] / 5), rooms[0]
+    step = np.linalg.lstsq((slopes / scales[:, None])[level], (room / scales)[level], rcond=1e-9)[0]
+    closed = room - slopes @ step
+    return (closed if np.all(closed > -_TIE * scales) else room)[is_share].clip(0)
