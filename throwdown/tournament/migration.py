@@ -43,8 +43,8 @@ def stored_settings(folder: Path) -> Settings | None:
         if not is_tournament:
             return _with_evaluations(settings, json.loads(decode(file.read())), players, opponents)
         # There may be millions of matches, and they come last.
-        head = b"".join(itertools.takewhile(_precedes_matches, file))
-        return _with_standings(settings, json.loads(decode(head) + '"matches": []}'), players)
+        head = list(itertools.takewhile(_precedes_matches, file))
+        return _with_standings(settings, json.loads(decode(b"".join(head)) + '"matches": []}'), players)
     return settings
 
 
