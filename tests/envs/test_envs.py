@@ -198,6 +198,18 @@ def test_infos_give_the_opponents_move_and_what_each_move_would_have_paid(rules,
         assert (info["opponent_move"], info["payoffs"].tolist(), reward) == (theirs[-1], payoffs, payoffs[mine[-1]])
 
 
+def test_each_match_of_a_vec_env_has_its_own_mask_and_payoffs_and_none_can_change_anothers():
+    settings = {"opponents": "random", "rules": "dynamite:sticks=1"}
+    batched, vector = make_vec_env(40, **settings), gymnasium.make_vec("throwdown/Match-v0", 40, **settings)
+    batched.batch.reset(1)
+    vector.batch.reset(1)
+    steps = [(batched.step(row)[3], vector.step(row)[4]) for row in np.random.default_rng(0).integers(5, size=(4, 40))]
+    for listed, arrays in steps:
+        assert all(np.array_equal([info[key] for info in listed], arrays[key]) for key in listed[0])
+    with pytest.raises(ValueError, match="read-only"):
+        listed[0]["payoffs"][0] = 9
+
+
 def test_a_forfeited_round_has_no_move_and_no_payoffs():
     for _, info in last_infos("dynamite-strict:sticks=1", [0, 0], [3, 3]):
         assert (info["opponent_move"], info["payoffs"].any()) == (-1, False)

@@ -1,16 +1,18 @@
 """Hundreds of matches, stepped and observed in compiled calls. Every environment with opponents is a front on this."""
 
 from collections.abc import Iterable
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
 from gymnasium.vector import AutoresetMode
 
+from throwdown.agents.observation import Layout, Recent, observe_moves
 from throwdown.agents.observer import Observer, legal_moves
 from throwdown.agents.shapes import Observation
 from throwdown.compiled.jit import kernel
 from throwdown.compiled.prefetch import AHEAD, prefetch
-from throwdown.compiled.records import Floats, Longs
+from throwdown.compiled.records import Doubles, Floats, Longs
 from throwdown.envs.batched_matches import MAX_MATCHES, BatchedMatches, MatchEnd, MatchSlot, play_slot, thrown_move
 from throwdown.envs.reward import move_payoff
 from throwdown.game.referee import MAX_MOVES, NO_MOVE, MatchState
@@ -46,14 +48,19 @@ class MatchBatch:
         self.observer = Observer(observation, matches.rules, matches.states)
         self.calls = 0
         """Resets and steps so far. A trainer that plays the matches itself can tell when someone else has."""
-        self._rewards = matches.slots["reward"]
+        self._rewards = np.zeros(len(matches))
         self._their_moves = np.zeros(len(matches), np.int64)
         self._payoffs = np.zeros((len(matches), self.rules.moves), np.float32)
+        self._all_moves = np.ones_like(self._payoffs, bool)
         self._waiting: set[int] = set()
         """Where a match has ended, and the next step starts another."""
         self._ready = False
         """Whether the last reset or step ran to its end. If not, a match may be over and still hold its slot."""
         self._threads = ThreadPool(workers)
+        self._parts = self._split(self.observer.rows)
+        # The moves are observed as each round is played, while its state is still in the processor's cache.
+        layout: Any = self.observer.layout
+        self._observed = layout.base, np.zeros(0, Recent.dtype) if observation.bank else self.observer.memories
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy has no matches in play, and counts as a call, so that a trainer copied with it starts afresh."""
@@ -80,14 +87,13 @@ class MatchBatch:
             raise InputError("the last step was cut short; call reset()")
         actions = self._checked(actions)
         self.calls, self._ready = self.calls + 1, False
-        rows = np.delete(self.observer.rows, waiting) if waiting else self.observer.rows
+        parts = self._split(np.delete(self.observer.rows, waiting)) if waiting else self._parts
         matches.ask_all()
-        parts = [rows[start:stop] for start, stop in split(len(rows), self._threads.workers)]
         ended = self._threads.map(lambda part: self._step_part(actions, part), parts)
         matches.tell_all()
         self.restart(waiting)
         played = Round(self.view(), self._rewards.copy(), {})
-        for index in (index for indices in ended for index in indices):
+        for index in chain.from_iterable(ended):
             played.endings[index] = matches.end_match(index)
             if autoreset is AutoresetMode.SAME_STEP:
                 self.restart([index])
@@ -106,7 +112,7 @@ class MatchBatch:
         return View(self.observer.features.copy(), infos)
 
     def action_masks(self) -> np.ndarray:
-        return legal_moves(self.rules, self.matches.states)
+        return legal_moves(self.rules, self.matches.states) if self.rules.has_dynamite else self._all_moves.copy()
 
     def close(self) -> None:
         self.calls += 1
@@ -133,11 +139,15 @@ class MatchBatch:
             raise InputError(f"an action must be a whole number from 0 to {self.rules.moves - 1}, not {actions[index]}")
         return actions
 
+    def _split(self, rows: Longs) -> list[Longs]:
+        return [rows[start:stop] for start, stop in split(len(rows), self._threads.workers)]
+
     def _step_part(self, actions: Longs, rows: Longs) -> list[int]:
-        matches, ended = self.matches, np.empty_like(rows)
-        results = self._their_moves, self._payoffs, ended
-        count = _play(matches.slots, matches.states, actions, matches.match_bonus, rows, *results)
-        self.observer.look_at(rows)
+        matches, ended = self.matches, np.empty(len(rows), np.int64)
+        results = self.observer.features, self._rewards, self._their_moves, self._payoffs, ended
+        count = _play(matches.slots, matches.states, actions, matches.match_bonus, rows, *self._observed, *results)
+        if self.observer.uses_bank:
+            self.observer.look_at(rows)
         return ended[:count].tolist()
 
 
@@ -156,6 +166,10 @@ def _play(
     actions: Longs,
     match_bonus: float,
     rows: Longs,
+    layouts: list[Layout],
+    recents: list[Recent],
+    features: Floats,
+    rewards: Doubles,
     their_moves: Longs,
     payoffs: Floats,
     ended: Longs,
@@ -173,6 +187,9 @@ def _play(
         if play_slot(slot, state, actions[index], match_bonus):
             ended[count] = index
             count += 1
+        if len(recents):
+            observe_moves(layouts[0], recents[index], state, 0, features[index])
+        rewards[index] = slot.reward
         their_moves[index] = theirs = thrown_move(slot, state)
         for move in range(state.moves):
             payoffs[index, move] = move_payoff(any_state, move, theirs, pot, sticks)

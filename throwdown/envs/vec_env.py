@@ -7,6 +7,8 @@ from gymnasium import spaces
 from stable_baselines3.common.vec_env import VecEnv
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvStepReturn
 
+from throwdown.compiled.jit import kernel
+from throwdown.compiled.records import Longs
 from throwdown.envs.batch import MatchBatch
 from throwdown.envs.common import observation_space
 from throwdown.envs.front import FIXED_SETTINGS, BatchFront
@@ -96,10 +98,32 @@ class MatchVecEnv(BatchFront, VecEnv):
 
 
 def _listed(infos: dict[str, np.ndarray]) -> list[dict[str, Any]]:
-    rows = zip(
-        infos["action_mask"], infos["opponent"].tolist(), infos["opponent_move"].tolist(), infos["payoffs"], strict=True
-    )
+    masks, all_payoffs = _shared_rows(infos["action_mask"]), _shared_rows(infos["payoffs"])
+    rows = zip(masks, infos["opponent"].tolist(), infos["opponent_move"].tolist(), all_payoffs, strict=True)
     return [
         {"action_mask": mask, "opponent": opponent, "opponent_move": move, "payoffs": payoffs}
         for mask, opponent, move, payoffs in rows
     ]
+
+
+def _shared_rows(array: np.ndarray) -> list[np.ndarray]:
+    """Its rows, with equal ones as one read-only array. Making an array for each match would double a step's time."""
+    kinds, firsts = np.empty(len(array), np.int64), np.empty(len(array), np.int64)
+    count = _sort_into_kinds(array, kinds, firsts)
+    distinct = array[firsts[:count]]
+    distinct.flags.writeable = False
+    return np.fromiter(distinct, object, count)[kinds].tolist()
+
+
+@kernel
+def _sort_into_kinds(array: np.ndarray, kinds: Longs, firsts: Longs) -> int:
+    """Give equal rows one number in `kinds`, and list the first row of each. Says how many kinds there are."""
+    count = 0
+    for row in range(len(array)):
+        kind = column = 0
+        while kind < count and column < array.shape[1]:
+            kind, column = (kind, column + 1) if array[row, column] == array[firsts[kind], column] else (kind + 1, 0)
+        if kind == count:
+            firsts[count], count = row, count + 1
+        kinds[row] = kind
+    return count

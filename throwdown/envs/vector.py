@@ -39,6 +39,7 @@ class MatchVectorEnv(BatchFront, VectorEnv):
         self.metadata = {**self.metadata, "autoreset_mode": self._autoreset}
         self.batch = open_batch(num_envs, opponents, rules, observation, match_bonus, stagger, workers)
         self.num_envs, self._as_dict = int(num_envs), dict_observation
+        self._everywhere = np.ones(self.num_envs, bool)
         self.single_observation_space = observation_space(self.batch.observer, self.rules, dict_observation)
         self.single_action_space = spaces.Discrete(self.rules.moves)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
@@ -60,7 +61,7 @@ class MatchVectorEnv(BatchFront, VectorEnv):
 
     def step(self, actions: Any) -> tuple[Any, np.ndarray, np.ndarray, np.ndarray, dict[str, Any]]:
         played = self.batch.step(actions, self._autoreset)
-        terminated, truncated = np.zeros((2, self.num_envs), bool)
+        terminated, truncated = np.zeros(self.num_envs, bool), np.zeros(self.num_envs, bool)
         for index, ending in played.endings.items():
             (terminated if ending.whole else truncated)[index] = True
         view, finals = played.view, {}
@@ -84,8 +85,8 @@ class MatchVectorEnv(BatchFront, VectorEnv):
 
     def _marked(self, infos: dict[str, Any], present: np.ndarray | None = None) -> dict[str, Any]:
         """Gymnasium pairs each key with `_key`, which says which rows have it."""
-        marks = np.ones((len(infos), self.num_envs), bool) if present is None else np.tile(present, (len(infos), 1))
-        return infos | {f"_{key}": mark for key, mark in zip(infos, marks, strict=True)}
+        mark = self._everywhere if present is None else np.asarray(present)
+        return infos | {f"_{key}": mark.copy() for key in infos}
 
     def _finals(self, played: Round, ended: np.ndarray) -> dict[str, Any]:
         last, observations = played.view, np.full(self.num_envs, None, object)

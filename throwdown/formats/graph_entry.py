@@ -66,7 +66,7 @@ class _IsolatedPlayer(AgentPlayer, Proxy):
 
     def __init__(self, entrant: IsolatedAgent, process: SupervisedProcess) -> None:
         AgentPlayer.__init__(self, entrant)
-        Proxy.__init__(self, process, _GraphFormat(), entrant.options, (), False)
+        Proxy.__init__(self, process, _GraphFormat(), entrant.options, (), None)
 
     def start(self) -> None:
         rules, observation = self.match.rules, self.entrant.agent.observation

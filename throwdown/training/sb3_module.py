@@ -25,8 +25,9 @@ CHECKED_OBSERVATIONS = 64
 
 def fronts_of(model: Any) -> list[BatchFront]:
     """Our environments that a model trains in, if they are in this process."""
-    env = model.get_env() if hasattr(model, "get_env") else None
-    inner = env and env.unwrapped
+    if not hasattr(model, "get_env") or model.get_env() is None:
+        return []
+    inner = model.get_env().unwrapped
     found = [each.unwrapped for each in inner.envs] if hasattr(inner, "envs") else [inner]
     return found if all(isinstance(each, BatchFront) for each in found) else []
 
