@@ -23,9 +23,10 @@ from throwdown.training.networks import Output
 parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
 parser.add_argument("--out", default="self-play.safetensors", help="the agent file to write")
 parser.add_argument("--rules", default="classic:rounds=100", help="a rule set, a bundled game or a game file")
+parser.add_argument("--opponents", default="generated", help="who it trains against, besides its snapshots")
 parser.add_argument("--held-out", default="fcc", help="the bots that it is scored against at the end")
 parser.add_argument("--seed", type=int, default=1, help="the seed of the weights, the moves and the matches")
-parser.add_argument("--total-timesteps", type=int, default=2_000_000, help="rounds to train for")
+parser.add_argument("--total-timesteps", type=int, default=1_000_000, help="rounds to train for")
 parser.add_argument("--num-envs", type=int, default=128, help="matches at once")
 parser.add_argument("--num-steps", type=int, default=32, help="rounds of each match in a rollout")
 parser.add_argument("--hidden", type=int, default=64, help="the GRU's width")
@@ -88,7 +89,7 @@ def train(network, envs, args):
         if iteration % args.snapshot_every == 0:
             snapshots.append(PolicyPlayer(copy.deepcopy(network), name=f"snapshot {iteration}"))
             selves = dict.fromkeys(snapshots, args.snapshot_share / len(snapshots))
-            envs.unwrapped.set_opponents({"generated": 1 - args.snapshot_share} | selves)
+            envs.unwrapped.set_opponents({args.opponents: 1 - args.snapshot_share} | selves)
             print(f"step {iteration * rewards.numel():>9,}: {rewards.mean():+.3f} a round")
 
         # The rollout.
@@ -135,7 +136,7 @@ def main(argv=None):
     envs = gymnasium.make_vec(
         "throwdown.envs:throwdown/Match-v0",
         args.num_envs,
-        opponents="generated",
+        opponents=args.opponents,
         rules=args.rules,
         autoreset_mode=gymnasium.vector.AutoresetMode.SAME_STEP,
     )

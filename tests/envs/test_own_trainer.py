@@ -1,8 +1,10 @@
 """Self-play and agent files for trainers other than ours."""
 
 import json
+import runpy
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -185,3 +187,12 @@ def test_self_play_takes_our_env_by_its_id_and_no_other():
     assert self_play.league.snapshots_taken == 1
     with pytest.raises(InputError, match="needs make_vec_env"):
         A2C("MlpPolicy", "CartPole-v1").learn(1, SelfPlay())
+
+
+def test_the_single_file_example_learns_and_saves_an_agent_that_beats_its_untrained_self(tmp_path):
+    main = runpy.run_path(str(Path(__file__).parents[2] / "examples" / "self_play.py"))["main"]
+    small = "--total-timesteps 12000 --num-envs 64 --num-steps 4 --hidden 16 --learning-rate 0.03 --snapshot-every 20"
+    easy = "--opponents kris --held-out kris --rules classic:rounds=20"
+    results = main([*small.split(), *easy.split(), "--out", str(tmp_path / "a.safetensors")])
+    scores = {each.player: each.population_return.value for each in results}
+    assert scores["trained"] > scores["untrained"] + 8
