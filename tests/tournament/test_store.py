@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from tests.tournament.players import scripted
 from throwdown import InputError
-from throwdown.tournament import evaluate, play_tournament
+from throwdown.tournament import evaluate, load_results, play_tournament
 from throwdown.tournament.settings import read_settings
 from throwdown.tournament.store import Store
 
@@ -52,6 +52,15 @@ def test_version_2_is_read_with_its_game_and_its_rulings(tmp_path):
     players = [scripted(name, [AssertionError("played again")]) for name in ("ann", "bob")]
     (match,) = json.loads(play(out, players, rules, resume=True))["matches"]
     assert (match["score"], match["invalid_moves"]) == ([2, 2], [1, 0])
+
+
+def test_version_3_is_read_with_its_participants_and_nothing_is_played_again(tmp_path):
+    out = shutil.copytree(FIXTURE.with_name("version-3"), tmp_path / "out")
+    # Against a cooperator 3 + 5, against a defector 0 + 1, and the first counts three times.
+    assert load_results(out)[0].population_return.value == pytest.approx((3 * 8 + 1) / 4)
+    player = scripted("ann", [AssertionError("played again")])
+    (scores,) = evaluate(player, out=out, resume=True)
+    assert {name: each.score.value for name, each in scores.opponents.items()} == {"cooperator": 8, "defector": 1}
 
 
 def test_each_match_is_on_disk_before_the_next_pairing_starts(tmp_path):

@@ -50,7 +50,10 @@ def line_chart(
     """
     labels = _labels(lines)
     key_columns = max(1, min(4, 96 // (8 + max(map(len, labels), default=0))))
-    axes = _axes(HEIGHT + ROW * -(-len(lines) // key_columns))
+    height = HEIGHT + ROW * -(-len(lines) // key_columns)
+    # Fitted margins would have the chart drawn twice, and every report has one of these.
+    axes = _axes(height, fitted=False)
+    axes.figure.subplots_adjust(1.2 / WIDTH, 1 - (HEIGHT - 0.65) / height, 1 - 0.3 / WIDTH, 1 - 0.3 / height)
     drawn, values, reaches = [], [], []
     dashes = itertools.cycle(_DASHES if len(lines) > len(_COLOURS) else _DASHES[:1])
     for (name, line), colour, dash in zip(lines.items(), colours(len(lines)), dashes, strict=False):
@@ -72,7 +75,7 @@ def line_chart(
     axes.set_ylabel(safe(y_label), parse_math=False)
     if values:
         axes.set_ylim(_limits(np.array(values), np.array(reaches)))
-        key = axes.figure.legend(drawn, labels, loc="outside lower center", ncols=key_columns, frameon=False)
+        key = axes.figure.legend(drawn, labels, loc="lower center", ncols=key_columns, frameon=False)
         for text in key.get_texts():
             text.set_parse_math(False)
     return _chart_of(axes)
@@ -141,8 +144,8 @@ def save_chart(chart: Figure, path: Path) -> None:
     write_whole(path, chart_bytes(chart, path.suffix[1:].lower()))
 
 
-def _axes(height: float, width: float = WIDTH) -> Axes:
-    axes = Chart((width, height), layout="constrained").add_subplot(axisbelow=True)
+def _axes(height: float, width: float = WIDTH, fitted: bool = True) -> Axes:
+    axes = Chart((width, height), layout="constrained" if fitted else None).add_subplot(axisbelow=True)
     axes.grid(color="#e4e4e4")
     axes.spines[["top", "right"]].set_visible(False)
     return axes
