@@ -60,7 +60,7 @@ class MatchBatch:
         self._parts = self._split(self.observer.rows)
         # The moves are observed as each round is played, while its state is still in the processor's cache.
         layout: Any = self.observer.layout
-        self._observed = layout.base, np.zeros(0, Recent.dtype) if observation.bank else self.observer.memories
+        self._observed: Any = layout.base, np.zeros(0, Recent.dtype) if observation.bank else self.observer.memories
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy has no matches in play, and counts as a call, so that a trainer copied with it starts afresh."""
@@ -144,7 +144,7 @@ class MatchBatch:
 
     def _step_part(self, actions: Longs, rows: Longs) -> list[int]:
         matches, ended = self.matches, np.empty(len(rows), np.int64)
-        results = self.observer.features, self._rewards, self._their_moves, self._payoffs, ended
+        results: Any = self.observer.features, self._rewards, self._their_moves, self._payoffs, ended
         count = _play(matches.slots, matches.states, actions, matches.match_bonus, rows, *self._observed, *results)
         if self.observer.uses_bank:
             self.observer.look_at(rows)
