@@ -33,6 +33,7 @@ def test_the_shipped_games_are_those_of_the_paper_and_a_fifth_is_held_back():
         ("game,round,person_moves,bot_moves\n1,1,R,P\n1,2,S,R\n2,1,P,P\nTotal,3,,\n", "utf-8"),
         ("Game;Round;Person move;Bot move\na;1.000;Scissor;ROCK\nb;1,0;p;p\na;9;rock;paper\na;10;none;r\n", "utf-8"),
         ("game_id,person_moves,bot_moves\n7,R,P\n7,,P\n8,P,P\n7,S,R\n", "utf-8"),
+        ("match_id,round_index,person_moves,bot_moves\n7,1,S,R\n8,0,P,P\n7,0,R,P\n", "utf-8"),
     ],
 )
 def test_a_file_reads_the_same_however_it_was_saved(tmp_path, text, encoding):
@@ -55,8 +56,9 @@ def test_another_game_has_its_own_letters(tmp_path):
         ("person_moves,bot_moves\nR,P,S,R\n", "line 2: there are more cells"),
         ("person_moves,bot_moves,bot_moves\nR,P,S\n", 'two columns named "bot_moves"'),
         ('person_moves,bot_moves,note\nR,P,"5 inch\nS,R,ok\n', "line 3: .* quotation mark left open"),
-        ("person_moves,bot_moves\nR,P\nS,R\n", "one round in every row.*rows=rounds for one game"),
-        ("game,person_moves,bot_moves\n1,R,P\n2,S,R\n", "one round in every row.*rows=rounds,game= for one game"),
+        ("person_moves,bot_moves\nR,P\nS,R\n", "one round in most rows.*rows=rounds for one game"),
+        ("person_moves,bot_moves\nR,P\nS,R\nRR,PP\nR,P\nS,R\n", "one round in most rows"),
+        ("game,person_moves,bot_moves\n1,R,P\n2,S,R\n", "one round in most rows.*rows=rounds,game= for one game"),
         ("round,person_moves,bot_moves\n1,R,P\n2,S,R\n1,P,P\n", "line 4: round 1 comes twice.*game=COLUMN"),
         ("round,person_moves,bot_moves\n1,R,P\n2,SS,RR\n3,P,P\n", "line 3: this row has 2 rounds"),
         ("round,person_moves,bot_moves\nfirst,R,P\n", 'line 2: "round" must be a whole number'),
@@ -79,11 +81,19 @@ def test_the_user_names_the_columns_and_the_layout(tmp_path):
     text = "Who,Trial,Player 1,Player 2\nann,2,S,R\nann,1,R,P\nbob,1,P,P\n"
     moves = ":person=Player 1,bot=player_2"
     assert loaded(tmp_path, text, columns=f"{moves},game=who,round=trial") == GAMES
-    assert [len(each.bot) for each in loaded(tmp_path, text, columns=f"{moves},rows=rounds")] == [3]
+    assert [len(each.bot) for each in loaded(tmp_path, text, columns=f"{moves},rows=rounds,round=")] == [3]
     assert [len(each.bot) for each in loaded(tmp_path, text, columns=f"{moves},rows=games")] == [1, 1, 1]
     for more, cause in {",round=trail": 'did you mean "trial"', ",rund=trial": 'did you mean "round"'}.items():
         with pytest.raises(InputError, match=cause):
             loaded(tmp_path, text, columns=moves + more)
+
+
+def test_several_columns_may_tell_the_games_apart(tmp_path):
+    text = "subject,block,round,person_moves,bot_moves\nann,1,2,S,R\nann,2,1,P,P\nbob,1,1,P,P\nann,1,1,R,P\n"
+    assert loaded(tmp_path, text, columns=":game=Subject + Block") == [*GAMES, GAMES[1]]
+    assert loaded(tmp_path, "trial,person_moves,bot_moves\n1,R,P\n1,S,R\n2,P,P\n", columns=":game=trial") == GAMES
+    with pytest.raises(InputError, match='did you mean "block"'):
+        loaded(tmp_path, text, columns=":game=subject+blok")
 
 
 def test_a_game_may_be_longer_than_the_csv_modules_own_limit(tmp_path):

@@ -15,8 +15,8 @@ from throwdown.support.specs import typed_value
 _USUAL_NAMES = {
     "person": ("person_moves", "person_move"),
     "bot": ("bot_moves", "bot_move"),
-    "game": ("game", "game_id"),
-    "round": ("round",),
+    "game": ("game", "game_id", "game_number", "match_id"),
+    "round": ("round", "round_index", "round_number", "trial"),
 }
 _LAYOUTS = ("games", "rounds")
 _WORDS_FOR_MISSED = ("", "-", "none", "na", "n/a", "nan", "null")
@@ -38,6 +38,8 @@ class Columns:
         keys = [field.name for field in fields(cls)]
         for key in given.keys() - keys:
             raise unknown("parameter", key, keys, "of a recording")
+        if "" in (given.get("person"), given.get("bot")):
+            raise InputError('"person" and "bot" must each name a column')
         if given.get("rows", _LAYOUTS[0]).lower() not in _LAYOUTS:
             raise unknown("value", given["rows"], _LAYOUTS, 'for "rows"')
         return cls(**{key: value.lower() for key, value in given.items()})
@@ -47,17 +49,30 @@ class Columns:
         return [self._names("person"), self._names("bot")]
 
     def heading(self, table: CsvTable, key: str) -> str | None:
-        if (found := table.column(self._names(key))) is None and getattr(self, key):
-            raise unknown("column", getattr(self, key), table.headings, f"in {table.path}")
-        return found
+        return _required(table, name) if (name := getattr(self, key)) else table.column(self._names(key))
+
+    def game_headings(self, table: CsvTable) -> list[str]:
+        """It may take several to tell the games apart, as in `game=subject+block`."""
+        if self.game and not table.column([self.game]):
+            return [_required(table, name) for name in self.game.split("+")]
+        return [found] if (found := self.heading(table, "game")) else []
 
     def _names(self, key: str) -> tuple[str, ...]:
         return _USUAL_NAMES[key] if (name := getattr(self, key)) is None else (name,)
 
 
+def _required(table: CsvTable, name: str) -> str:
+    if (found := table.column([name])) is None:
+        raise unknown("column", name, table.headings, f"in {table.path}")
+    return found
+
+
 def csv_games(table: CsvTable, columns: Columns, game: Game) -> Iterable[Rounds]:
     """Each game's rounds, whichever layout the table has."""
-    person, bot, game_column, round_column = (columns.heading(table, key) for key in _USUAL_NAMES)
+    person, bot, round_column = (columns.heading(table, key) for key in ("person", "bot", "round"))
+    game_columns = columns.game_headings(table)
+    if round_column in game_columns:
+        round_column = None
     if not person or not bot or person == bot:
         raise InputError(f"{table.path}: the person's moves and the bot's need a column each")
     spelling = _Spelling(game)
@@ -66,37 +81,43 @@ def csv_games(table: CsvTable, columns: Columns, game: Game) -> Iterable[Rounds]
         for row in table.rows
         if row.cells[person] or row.cells[bot]
     ]
-    if (columns.rows or _layout(table, rows, game_column, round_column)) == "games":
+    if (columns.rows or _layout(table, rows, game_columns, round_column)) == "games":
         return [rounds for _, rounds in rows]
-    games: dict[str | None, dict[int, tuple[int, int]]] = defaultdict(dict)
+    games: dict[tuple[str, ...], dict[int, tuple[int, int]]] = defaultdict(dict)
     for row, rounds in rows:
         if len(rounds) != 1:
             raise table.error(row, f"this row has {len(rounds):,} rounds, in a table with a round a row")
-        label = unicodedata.normalize("NFKC", row.cells[game_column]).lower() if game_column else None
-        if label in _WORDS_FOR_MISSED:
-            raise table.error(row, f'"{game_column}" is empty; give every round its game')
+        label = _game_of(row, game_columns)
+        for column, part in zip(game_columns, label, strict=True):
+            if part in _WORDS_FOR_MISSED:
+                raise table.error(row, f'"{column}" is empty; give every round its game')
         played = games[label]
         number = _round_number(table, row, round_column) if round_column else row.line
         if number in played:
             raise table.error(
                 row,
-                f"round {number} comes twice in one game; a round needs one row with both moves, and the column that "
-                f"tells games apart can be named as in {table.path.name}:game=COLUMN",
+                f"round {number} comes twice in one game; a round needs one row with both moves, and what tells "
+                f"games apart can be named as in {table.path.name}:game=COLUMN, or game=COLUMN+COLUMN",
             )
         played[number] = rounds[0]
     return [[played[number] for number in sorted(played)] for played in games.values()]
 
 
-def _layout(table: CsvTable, rows: list[tuple[Row, Rounds]], game_column: str | None, round_column: str | None) -> str:
+def _game_of(row: Row, columns: list[str]) -> tuple[str, ...]:
+    return tuple(unicodedata.normalize("NFKC", row.cells[column]).lower() for column in columns)
+
+
+def _layout(table: CsvTable, rows: list[tuple[Row, Rounds]], game_columns: list[str], round_column: str | None) -> str:
     single = sum(len(rounds) == 1 for _, rounds in rows)
-    games_recur = game_column and len({row.cells[game_column] for row, _ in rows}) < len(rows)
+    games_recur = game_columns and len({_game_of(row, game_columns) for row, _ in rows}) < len(rows)
     if (round_column or games_recur) and 2 * single > len(rows):
         return "rounds"
-    if single == len(rows) > 1:
+    # A slip in a few cells does not make the others games.
+    if single > max(1, 0.75 * len(rows)):
         name = table.path.name
         raise InputError(
-            f"{table.path} has one round in every row, and no column that numbers the rounds; name it as in "
-            f"{name}:round=COLUMN, or write {name}:rows=rounds{',game=' * bool(game_column)} for one game in the "
+            f"{table.path} has one round in most rows, and no column that numbers the rounds; name it as in "
+            f"{name}:round=COLUMN, or write {name}:rows=rounds{',game=' * bool(game_columns)} for one game in the "
             f"file's order, or {name}:rows=games for games of one round"
         )
     return "games"

@@ -48,7 +48,7 @@ def load_recordings(source: str | os.PathLike[str], game: Game = CLASSIC) -> lis
         place, columns = found[1], Columns.named(split_spec(found[2])[1])
     read = _folder_games if Path(place).is_dir() else _file_games
     if not (recordings := _recordings(read(Path(place), columns, game))):
-        raise InputError(f"{place} holds no games")
+        raise InputError(f"{place} holds no games{'; its subfolders are not searched' * Path(place).is_dir()}")
     return recordings
 
 
