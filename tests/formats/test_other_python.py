@@ -61,6 +61,8 @@ def test_a_missing_file_of_the_entrants_own_is_named(tmp_path, bare):
     plain, relative = (fault_of(load(tmp_path / name, python=bare)) for name in ("plain.py", "relative.py"))
     assert "Note: the entry's own file my_helper.py is missing" in plain
     assert relative.endswith("Note: the entry's own file my_helper.py is missing; put it beside the entry")
+    data = write(tmp_path, {"data.py": "open('weights.npy')\n" + PAPER})
+    assert "Note: if that file is the entry's own, put it beside the entry" in fault_of(load(data, python=bare))
 
 
 @pytest.mark.parametrize("flags", [[], ["--in-process"]])

@@ -32,6 +32,8 @@ def advice_for(reason: str, python: OtherPython | None = None) -> str:
     """
     if missing := _MISSING_MODULE.match(reason):
         return f"\nNote: {_missing_module_advice(missing[1], python)}"
+    if reason.startswith("FileNotFoundError"):
+        return "\nNote: if that file is the entry's own, put it beside the entry, and have a string in its code name it"
     if _OLD_NUMPY.match(reason) and not (python and python.has_numpy_1):
         return f"\nNote: if it was written for NumPy 1, {_install('that', 'numpy<2', python)}"
     return ""
