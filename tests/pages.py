@@ -16,9 +16,9 @@ LANDSCAPE = {"width": 720, "height": 340}
 PROJECTOR = {"viewport": {"width": 1920, "height": 1080}}
 
 
-def circle_game(name, count):
+def circle_game(name, count, word="move"):
     """Each move beats the one before it, for 2.5 points."""
-    moves = [f"move {number}" for number in range(1, count + 1)]
+    moves = [f"{word} {number}" for number in range(1, count + 1)]
     beats = {move: {moves[place - 1]: 2.5} for place, move in enumerate(moves)}
     return {"name": name, "moves": moves, "beats": beats, "rounds": 50}
 

@@ -95,6 +95,7 @@ def test_forfeits_lead_to_their_matches_and_names_stay_text(browser, tmp_path):
         assert (page.input_value("#opponent"), page.input_value("#number")) == ("a&b #%", "2")
         assert page.inner_text("#reason") == "When both forfeit, both lose."
         assert f"a&b #% forfeits in round 1: ValueError: {HOSTILE_NAMES[1]}" in page.inner_text("#faults")
+        assert "A red corner marks a forfeit" in page.inner_text("#cross-table")
         assert page.locator("img").count() == 0
         assert not scrolls_sideways(page)
 

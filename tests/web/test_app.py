@@ -209,6 +209,13 @@ def test_a_match_is_replaced_only_by_one_that_starts(page):
     assert "restarted" in play(page, {"key": "from-an-earlier-run"}, move="P")["error"]
 
 
+def test_start_in_a_second_tab_spares_a_tab_that_the_browser_has_frozen(page, monkeypatch):
+    monkeypatch.setattr("throwdown.web.open_match.SILENT_SECONDS", 0)
+    running = start(page, None, "rock")
+    page.post("/api/matches", json=running["setup"] | {"replaces": running["key"]}, headers={"Throwdown-Viewer": "2"})
+    assert play(page, running, move="P")["played"] == 1
+
+
 def test_a_repeated_request_plays_no_round_twice(page):
     match = start(page, None, "rock")
     play(page, match, move="R")

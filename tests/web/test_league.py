@@ -9,6 +9,7 @@ import socket
 import subprocess
 import sys
 import threading
+from unittest import mock
 from urllib.parse import urlsplit
 
 import httpx
@@ -50,11 +51,12 @@ def live(*arguments):
 
 
 def league_app(folder, *arguments, **settings):
-    """The app of a tournament that has played all its matches, and that tournament."""
+    """The app of a tournament that has played all its matches, and that tournament. Its report is left blank."""
     started = []
-    tournament = play_tournament(
-        *arguments, **settings, seed=0, out=folder, on_start=lambda *state: started.append(LiveStandings(*state))
-    )
+    with mock.patch("throwdown.tournament.outputs.tournament_report", return_value=[]):
+        tournament = play_tournament(
+            *arguments, **settings, seed=0, out=folder, on_start=lambda *state: started.append(LiveStandings(*state))
+        )
     return create_league_app(started[0], threading.Event()), tournament
 
 

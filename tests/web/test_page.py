@@ -230,7 +230,7 @@ def test_an_invalid_move_and_a_margin_are_explained(page):
 
 
 def test_a_game_from_a_file_on_a_phone_and_then_a_restart(browser):
-    menu = Menu([], parse_rules(circle_game("circle", 25)))
+    menu = Menu([], parse_rules(circle_game("circle", 25, "throw")))
     with serving(create_app(menu)) as address:
         port = urlsplit(address).port
     with browser.new_context(**PHONE) as context:
@@ -238,12 +238,15 @@ def test_a_game_from_a_file_on_a_phone_and_then_a_restart(browser):
         with serving(create_app(menu), port):
             page.goto(address)
             start(page, "You", "always", "circle:rounds=50")
-            tap(page, "#keys [aria-label='Move 2']")
+            tap(page, "#keys [aria-label='Throw 2']")
             expect(page.locator(".score")).to_have_text(["2.5", "0"])
-            assert tape(page, "second") == ["Move 1"]
+            assert tape(page, "second") == ["Throw 1"]
             assert page.locator("#keys button").count() == 25
             assert in_view(page, "#keys button, .score, #legend li:first-child")
             assert min(page.locator("#keys button").first.bounding_box()[side] for side in ("width", "height")) >= 44
+            page.set_viewport_size(LANDSCAPE)
+            assert in_view(page, "#keys button, .score")
+            assert seen_texts(page, "#keys .fit") == [f"Throw {number}" for number in range(1, 26)]
         with serving(create_app(menu), port):
             tap(page, "#keys button")
             expect(page.locator("#notice")).to_contain_text("has been restarted")
@@ -278,11 +281,19 @@ def test_two_tabs_share_a_match_and_neither_harms_it(browser, address, page):
         expect(other.locator("#board")).to_be_hidden()
 
 
-def test_the_menu_follows_a_renamed_class_and_picks_no_stranger(browser, tmp_path):
+def test_tiny_payoffs_are_not_rounded_away_and_the_menu_follows_a_renamed_class(browser, tmp_path):
+    tiny = {"name": "tiny", "moves": ["up", "down"], "payoffs": [[0.001, -0.002], [0.003, 0]], "rounds": 3}
     source = "from throwdown import Player\nclass {}(Player):\n    def choose(self): return 0\n"
     (bot := tmp_path / "mine.py").write_text(source.format("Old"))
-    app = create_app(Menu(["rock", "paper", bot], parse_rules("classic"), LoadOptions(in_process=True)))
+    app = create_app(Menu(["rock", "paper", bot], parse_rules(tiny), LoadOptions(in_process=True)))
     with serving(app) as address, open_page(browser, address) as page:
+        start(page, "You", "always", "tiny:rounds=3")
+        page.keyboard.type("uud")
+        expect(page.locator(".score")).to_have_text(["0.005", "0"])
+        assert page.inner_text("#verdict") == "You gained 0.005 (0.001667 a round), and always gained 0 (0 a round)."
+        assert page.locator(".first .bar").evaluate("bar => bar.position") == pytest.approx(11 / 15)
+
+        page.select_option("#rules", "classic")
         page.select_option("#second", label="Old")
         bot.write_text(source.format("New"))
         page.click("#start")
@@ -300,6 +311,10 @@ def test_on_a_phone_long_names_keep_what_differs_and_the_dilemma_says_who_gained
         ]
         for seen in (seen_texts(page, ".seat .name"), labels):
             assert ["=16" in seen[0], "=64" in seen[1], "…" in seen[0]] == [True] * 3, seen
+        names = [f"runs/{run}/checkpoints/champion@{steps}" for run in "ab" for steps in (16000, 160000, 32000)]
+        cut = "names => names.map(name => shownOf(shortened(name, names, shown => shown.length <= 13)))"
+        for name, shown in zip(names, page.evaluate(cut, names), strict=True):
+            assert (name[4:6] in shown, shown.endswith(name.partition("@")[2])) == (True, True), shown
 
         start(page, "You", "tit-for-tat", "dilemma", rounds=3)
         page.keyboard.type("cdc")
@@ -312,13 +327,3 @@ def test_on_a_phone_long_names_keep_what_differs_and_the_dilemma_says_who_gained
         assert in_view(page, "#keys button, #legend td, #tape .tile")
         assert not re.search("won|wins|beats|Ahead|Level", page.inner_text("#board"))
         assert page.locator(".won, .lost, .drew").count() == 0
-
-
-def test_tiny_payoffs_are_not_rounded_away(browser):
-    tiny = {"name": "tiny", "moves": ["up", "down"], "payoffs": [[0.001, -0.002], [0.003, 0]], "rounds": 3}
-    with serving(create_app(Menu([], parse_rules(tiny)))) as address, open_page(browser, address) as page:
-        start(page, "You", "always", "tiny:rounds=3")
-        page.keyboard.type("uud")
-        expect(page.locator(".score")).to_have_text(["0.005", "0"])
-        assert page.inner_text("#verdict") == "You gained 0.005 (0.001667 a round), and always gained 0 (0 a round)."
-        assert page.locator(".first .bar").evaluate("bar => bar.position") == pytest.approx(11 / 15)

@@ -75,7 +75,6 @@ def live_league(wanted: LiveOptions, out: Path | None, resume: bool) -> Iterator
 
 class _Page:
     def __init__(self, wanted: LiveOptions, stack: contextlib.ExitStack) -> None:
-
         listener = stack.enter_context(listen(wanted.port, wanted.host))
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="throwdown-")))
         self._server = stack.enter_context(contextlib.closing(LeagueServer(listener, scratch, wanted.host)))

@@ -34,7 +34,7 @@ class OpenMatches:
         """Start a match between two of the menu's players, or the viewer and one, and give its key.
 
         The match that it `replaces` is closed only once nothing stands in the way of the new one, and only if no
-        other page than `viewer` shows it.
+        other page than `viewer` has it open. One that has fallen silent counts, since a browser may freeze a tab.
         """
         keys = [key for key in (setup["first"], setup["second"]) if key is not None]
         turns = self._in_process_turns if any(map(self._menu.runs_in_process, keys)) else Turns()
@@ -51,7 +51,7 @@ class OpenMatches:
         with self._lock:
             self._end_rivals(entrants, viewer)
             self.leave(replaces or "", viewer)
-            if replaces and replaces in self._matches and not self._matches[replaces].viewers:
+            if replaces and replaces in self._matches and not self._matches[replaces].heard_from:
                 self.end(replaces, "was replaced by a newer one")
             if len(self._matches) >= MOST_MATCHES:
                 least_missed = min(self._matches, key=lambda key: _worth(self._matches[key]))

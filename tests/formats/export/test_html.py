@@ -13,10 +13,18 @@ from throwdown.formats.export.html import html_source
 from throwdown.game.rules import parse_rules
 
 
+@pytest.fixture(scope="module")
+def classic(champion):
+    return html_source(champion, parse_rules("classic"), "Rival")
+
+
+def saved(folder, source):
+    (file := folder / "play.html").write_text(source, "utf-8")
+    return file.as_uri()
+
+
 def open_export(browser, folder, entrant, spec, screen=PROJECTOR):
-    file = folder / "play.html"
-    file.write_text(html_source(entrant, parse_rules(spec), "Rival"), "utf-8")
-    return open_page(browser, file.as_uri(), screen)
+    return open_page(browser, saved(folder, html_source(entrant, parse_rules(spec), "Rival")), screen)
 
 
 def counted_moves(page, game):
@@ -30,6 +38,7 @@ def test_it_shows_the_agents_own_forecast_and_outlasts_its_tab_and_a_slip(browse
         before = page.inner_text("#board")
         page.evaluate("sessionStorage.clear()")
         page.reload()
+        assert page.evaluate("dispatchEvent(new Event('beforeunload', {cancelable: true}))"), "it warns of no loss"
         for button in ("#again", "#again", "#back"):
             press(page, button)
         assert page.inner_text("#board") == before
@@ -48,14 +57,14 @@ def test_it_shows_the_agents_own_forecast_and_outlasts_its_tab_and_a_slip(browse
         assert (page.inner_text("#played"), page.inner_text("#verdict")) == ("0", "")
 
 
-def test_it_names_the_habits_that_cost_points_and_no_others(browser, tmp_path, champion):
+def test_it_names_the_habits_that_cost_points_and_no_others(browser, tmp_path, classic):
     rng = random.Random(0)
     habits = {
         "RPS" * 14: ["You throw what beats your own last move."],
         "S" * 30: ["You favour scissors."],
         "".join(rng.choices("RPS", k=150)): [],
     }
-    with open_export(browser, tmp_path, champion, "classic") as page:
+    with open_page(browser, saved(tmp_path, classic)) as page:
         for thrown, expected in habits.items():
             page.evaluate("thrown => begin(1, thrown)", thrown)
             assert page.locator("#habits b").all_inner_texts() == expected
@@ -69,16 +78,12 @@ def test_it_names_the_habits_that_cost_points_and_no_others(browser, tmp_path, c
         assert found == ["After a loss, you throw what would have won."]
 
 
-@pytest.mark.parametrize(
-    ("handicap", "message"),
-    [("WebAssembly.Module = null", "too old"), ("delete window.WebAssembly", "needs WebAssembly")],
-)
-def test_a_browser_that_cannot_run_it_is_told_why(browser, tmp_path, champion, handicap, message):
-    source = html_source(champion, parse_rules("classic"), "Rival")
-    (file := tmp_path / "play.html").write_text(source.replace("<body>", f"<body><script>{handicap}</script>"), "utf-8")
+def test_a_browser_that_cannot_run_it_is_told_why(browser, tmp_path, classic):
+    handicaps = {"WebAssembly.Module = null": "too old", "delete window.WebAssembly": "needs WebAssembly"}
     with browser.new_page() as page:
-        page.goto(file.as_uri())
-        assert message in page.inner_text("#notice")
+        for handicap, message in handicaps.items():
+            page.goto(saved(tmp_path, classic.replace("<body>", f"<body><script>{handicap}</script>")))
+            assert message in page.inner_text("#notice")
 
 
 @pytest.mark.parametrize("spec", ["dynamite:sticks=2,target=30", "well:noise=0.5", "chicken"])

@@ -15,7 +15,10 @@ function widthIn(box) {
 function tellingOrder(name, others) {
   const characters = [...name];
   const forks = new Set(others.map((other) => [...other]).map((other) => characters.findIndex((each, at) => each !== other[at])));
-  const fromFork = (at) => [...forks].filter((fork) => fork > KEPT_ANYWAY).map((fork) => (at < fork ? fork - at : (at - fork) / 2) - 2);
+  // Part of a number would pass for another number.
+  const inOneNumber = (...ends) => /^[\d.]+$/.test(characters.slice(Math.min(...ends), Math.max(...ends) + 1).join(""));
+  const distance = (at, fork) => Math.abs(at - fork) / (inOneNumber(at, fork) ? 16 : at < fork ? 1 : 2);
+  const fromFork = (at) => [...forks].filter((fork) => fork > KEPT_ANYWAY).map((fork) => distance(at, fork) - 2);
   const dullness = characters.map((_, at) => Math.min(at, characters.length - 1 - at, ...fromFork(at)));
   return [...characters.keys()].sort((one, other) => dullness[one] - dullness[other]);
 }
@@ -24,7 +27,7 @@ function tellingOrder(name, others) {
 function shortened(name, others, fits) {
   const [characters, order] = [[...name], tellingOrder(name, others)];
   const keeping = (count) => {
-    const [kept, runs] = [new Set(order.slice(0, count)), []];
+    const [kept, runs] = [new Set([-1, ...order.slice(0, count), characters.length]), []];
     characters.forEach((character, at) => {
       // An ellipsis is no shorter than one character.
       const isCut = !kept.has(at) && !(kept.has(at - 1) && kept.has(at + 1));

@@ -100,7 +100,7 @@ function withStorage(use) {
 
 function resume() {
   const [seed, thrown, other] = withStorage((storage) => JSON.parse(storage.getItem(storageKey))) ?? [];
-  setAside = other ?? null;
+  [setAside, isStored] = [other ?? null, thrown !== undefined];
   begin(seed, thrown);
 }
 
