@@ -3,6 +3,7 @@
 import contextlib
 import ipaddress
 import socket
+from collections.abc import Iterator
 
 from throwdown.formats.http import listening
 
@@ -16,7 +17,9 @@ def listen(port: int, host: str | None = None) -> socket.socket:
 def address_of(listener: socket.socket) -> str:
     """What to open in a browser. For a listener on every interface, it is one that other machines can reach."""
     host = listener.getsockname()[0]
-    return f"{listening.url_of(_network_name() if ipaddress.ip_address(host).is_unspecified else host, listener)}/"
+    if ipaddress.ip_address(host).is_unspecified:
+        host = next(_network_addresses(listener.family), "localhost")
+    return f"{listening.url_of(host, listener)}/"
 
 
 def is_own_name(name: str, host: str | None) -> bool:
@@ -27,17 +30,16 @@ def is_own_name(name: str, host: str | None) -> bool:
         return False
     with contextlib.suppress(ValueError):
         return bool(ipaddress.ip_address(name))
-    return name in (host.lower(), socket.gethostname().lower(), _local_name().lower())
+    machine = socket.gethostname().lower()
+    return name in (host.lower(), machine, f"{machine.partition('.')[0]}.local")
 
 
-def _network_name() -> str:
-    with contextlib.suppress(OSError):
-        for address in socket.gethostbyname_ex(socket.gethostname())[2]:
-            if not ipaddress.ip_address(address).is_loopback:
-                return address
-    return _local_name()
+def _network_addresses(family: socket.AddressFamily) -> Iterator[str]:
+    """They are read from the interfaces, since looking up the machine's name may ask a name server."""
+    import psutil
 
-
-def _local_name() -> str:
-    """The name by which phones find this machine on its own network."""
-    return f"{socket.gethostname().partition('.')[0]}.local"
+    running = {name for name, state in psutil.net_if_stats().items() if state.isup}
+    for name, entries in psutil.net_if_addrs().items():
+        for address in (ipaddress.ip_address(entry.address) for entry in entries if entry.family == family):
+            if name in running and not (address.is_loopback or address.is_link_local):
+                yield str(address)
