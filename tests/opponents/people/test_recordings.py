@@ -48,7 +48,7 @@ def test_another_game_has_its_own_letters(tmp_path):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("", "columns person_moves and bot_moves"),
+        ("", "is empty"),
         ("person_moves,moves\nR,R\n", "columns person_moves and bot_moves"),
         ("person_moves,bot_moves\n", "holds no games"),
         ("person_moves,bot_moves\nR,R\nRX,RR\n", 'line 3: "X" is not a move'),
@@ -94,6 +94,13 @@ def test_several_columns_may_tell_the_games_apart(tmp_path):
     assert loaded(tmp_path, "trial,person_moves,bot_moves\n1,R,P\n1,S,R\n2,P,P\n", columns=":game=trial") == GAMES
     with pytest.raises(InputError, match='did you mean "block"'):
         loaded(tmp_path, text, columns=":game=subject+blok")
+
+
+def test_a_slip_that_splits_a_game_gets_a_warning(tmp_path, caplog):
+    text = "game,round,person_moves,bot_moves\n{},1,R,P\nann,2,S,R\nbob,1,P,P\n".format
+    assert (loaded(tmp_path, text("ann")), caplog.text) == (GAMES, "")
+    loaded(tmp_path, text("anne"))
+    assert 'missing from 1 of its 3 games. The first is "ann".' in caplog.text
 
 
 def test_a_game_may_be_longer_than_the_csv_modules_own_limit(tmp_path):

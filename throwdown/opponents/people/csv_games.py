@@ -1,9 +1,10 @@
 """The games in a table that has a game a row, or a round a row."""
 
+import logging
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, fields
 
 from throwdown.game.payoffs import Game
@@ -100,7 +101,19 @@ def csv_games(table: CsvTable, columns: Columns, game: Game) -> Iterable[Rounds]
                 f"games apart can be named as in {table.path.name}:game=COLUMN, or game=COLUMN+COLUMN",
             )
         played[number] = rounds[0]
+    if round_column:
+        _warn_of_gaps(table, games)
     return [[played[number] for number in sorted(played)] for played in games.values()]
+
+
+def _warn_of_gaps(table: CsvTable, games: Mapping[tuple[str, ...], Collection[int]]) -> None:
+    """Rows may have been left out on purpose, but a slip in a game's name looks the same."""
+    first = min(map(min, games.values()), default=0)
+    if broken := [label for label, numbers in games.items() if max(numbers) - first >= len(numbers)]:
+        which = f' The first is "{" ".join(broken[0])[:40]}".' if broken[0] else ""
+        logging.getLogger("throwdown").warning(
+            f"{table.path}: round numbers are missing from {len(broken):,} of its {len(games):,} games.{which}"
+        )
 
 
 def _game_of(row: Row, columns: list[str]) -> tuple[str, ...]:

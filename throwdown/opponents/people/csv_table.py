@@ -48,6 +48,8 @@ def read_table(path: Path, text: str, needed: Sequence[Sequence[str]]) -> CsvTab
         except csv.Error as error:
             if headings:
                 raise InputError(f"{path}, line {reader.line_num}: {error}; is a quotation mark left open?") from error
+    if not text.strip():
+        raise NotARecording(f"{path} is empty")
     first_line = text.lstrip().partition("\n")[0][:120]
     raise NotARecording(
         f"{path} should be a CSV file with the columns {' and '.join(names[0] for names in needed)}, and it begins "
