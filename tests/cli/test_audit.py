@@ -50,7 +50,8 @@ def test_under_a_game_from_a_file_the_exploiter_starts_from_scratch_and_can_be_k
 def test_it_says_where_the_bound_is_not_proved(tmp_path):
     random_agent("dynamite", "moves").save(path := tmp_path / "agent.safetensors")
     common = "audit", path, "--steps=0", "--matches=1", "--workers=1"
-    assert "not proved" in throwdown(*common, "--rules=dynamite:target=50,sticks=5,noise=0.1").out
+    for chance in ("noise", "end_chance"):
+        assert "not proved" in throwdown(*common, f"--rules=dynamite:target=50,sticks=5,{chance}=0.1").out
     assert "guard bounds" in throwdown(*common, "--rules=dynamite:target=50,sticks=5").out
 
 

@@ -63,5 +63,6 @@ def command(
     if result.bound_proved:
         say(f"\nIts guard bounds the expected loss at {result.max_loss:g} a match.")
     elif result.max_loss is not None:
-        say(f"\nIts guard aims to lose at most {result.max_loss:g}, but under Dynamite with noise that is not proved.")
+        say(f"\nIts guard aims to lose at most {result.max_loss:g}.")
+        say("Under Dynamite with noise or an end_chance, that is not proved.")
     say(f"\nRules {safe(result.rules)}; {result.matches} matches each; ± is a 95% interval; seed {result.seed}")

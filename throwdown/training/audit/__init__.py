@@ -42,7 +42,7 @@ class Audit:
     forfeit_reason: str | None
     """Why a match was forfeited, if any was. The figures then measure the fault, not the play."""
     bound_proved: bool = True
-    """Whether there is a `max_loss` that is proved to hold under these rules. Under Dynamite with noise it is not."""
+    """Whether there is a `max_loss` that is proved to hold. Under Dynamite with noise or an `end_chance` it is not."""
     rules: str = "classic"
     exploiter_start: str | None = None
     """What the exploiter's training began from: `champion`, or `scratch` in a game that has none."""
@@ -100,7 +100,7 @@ def audit(
     )
     takes = {name: score.utility.times(-1) for name, score in evaluation.opponents.items()}
     reason = next((score.forfeit_reason for score in evaluation.opponents.values() if score.forfeit_reason), None)
-    proved = evaluation.max_loss is not None and not (rules.has_dynamite and rules.noise)
+    proved = evaluation.max_loss is not None and not (rules.has_dynamite and rules.has_chance)
     return Audit(victim.name, takes, evaluation.max_loss, steps, matches, seed, reason, proved, rules.spec, start)
 
 
