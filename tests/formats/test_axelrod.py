@@ -58,6 +58,31 @@ def test_classes_and_instances_play_and_follow_the_seed(axl):
     assert 5 < moves[0].count(1) < 40
 
 
+def test_a_strategy_goes_by_the_name_in_the_librarys_results(axl):
+    for kind in (axl.Random, axl.BackStabber, axl.FirstBySteinAndRapoport):
+        assert resolve_one(f"axelrod:{kind()!r}", "dilemma").name == f"axelrod:{kind.__name__}"
+
+
+def test_strategies_with_other_arguments_are_told_apart(axl):
+    class Sulker(axl.TitForTat):
+        def __init__(self, rounds):
+            super().__init__()
+
+    assert resolve_one(Sulker(3), "dilemma").name == "Sulker: 3"
+    with pytest.raises(InputError, match=r"Sulker\(\) raises TypeError.*pass an instance"):
+        resolve_one(Sulker, "dilemma")
+    teams = [resolve_one(axl.MetaMajority([axl.Grudger, other]), "dilemma") for other in (axl.Defector, axl.Cooperator)]
+    assert teams[0].fingerprint() != teams[1].fingerprint()
+
+
+def test_a_strategy_that_cannot_start_forfeits(axl):
+    class Reader(axl.Cooperator):
+        def receive_match_attributes(self):
+            self.limit = self.match_attributes["length"] > 0 and self.match_attributes["turns"]
+
+    assert play_match(Reader, "defector", "dilemma").faults[0].startswith("KeyError")
+
+
 def test_a_strategy_is_told_the_match_in_its_own_terms(axl):
     told = {}
 
@@ -75,6 +100,7 @@ def test_a_strategy_is_told_the_match_in_its_own_terms(axl):
     ("player", "rules", "reason"),
     [
         ("axelrod:TitForTta", "dilemma", 'did you mean "TitForTat"'),
+        ("axelrod:Random: 0.9", "dilemma", "takes no parameters"),
         ("axelrod", "classic", "only games of two moves"),
         ("axelrod:Grudger", "well", "only games of two moves"),
         ("axelrod:ZDExtort4", "stag-hunt", "cannot play the payoffs of stag-hunt"),

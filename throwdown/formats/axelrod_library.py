@@ -23,13 +23,20 @@ class AxelrodEntrant(Entrant):
     format = "axelrod"
 
     def __init__(self, strategy: Any) -> None:
-        self.strategy = strategy() if isinstance(strategy, type) else strategy
-        kind = type(self.strategy)
-        if repr(self.strategy.init_kwargs) != repr(kind.init_params()):
+        try:
+            self.strategy = strategy() if isinstance(strategy, type) else strategy
+        except Exception as error:
+            raise InputError(f"{strategy.__name__}() raises {error!r}; pass an instance of it") from error
+        kind, arguments = type(self.strategy), repr(self.strategy.init_kwargs)
+        if arguments == repr(kind.init_params()):
+            self.name = f"axelrod:{kind.__name__}" if kind in _axelrod().all_strategies else kind.__name__
+        elif "name" in vars(kind):
             self.name = repr(self.strategy)
         else:
-            self.name = f"axelrod:{kind.__name__}" if kind in _axelrod().all_strategies else kind.__name__
-        self._fingerprint = f"axelrod:{self.name}:{metadata.version('axelrod')}"
+            # It would go by its base class's name, such as "Player".
+            self.name = repr(self.strategy).replace(kind.name, kind.__name__, 1)
+        # A name need not show the arguments: every team of two is "2 players".
+        self._fingerprint = f"axelrod:{self.name}:{arguments}:{metadata.version('axelrod')}"
 
     def check_rules(self, rules: Rules) -> None:
         require_two_moves(f'"{self.name}"', rules)
@@ -38,6 +45,8 @@ class AxelrodEntrant(Entrant):
             StrategyInMatch(self.strategy.clone(), rules.opening(), 0)
         except (ValueError, ArithmeticError) as error:
             raise InputError(f'"{self.name}" cannot play the payoffs of {rules.name}') from error
+        except Exception:
+            return  # Like any player that cannot start, it forfeits its matches, with the reason.
 
     def fingerprint(self) -> str:
         return self._fingerprint
@@ -66,9 +75,14 @@ class _AxelrodPlayer(Player):
 
 def axelrod_entrant(name: str) -> AxelrodEntrant:
     """A strategy by its class's name or the one that it shows, in any case and with any punctuation."""
-    if _spelling(name) not in _by_spelling():
+    if kind := _by_spelling().get(_spelling(name)):
+        return AxelrodEntrant(kind)
+    if not (kind := _by_spelling().get(_spelling(name.partition(":")[0]))):
         raise unknown("Axelrod strategy", name, sorted(kind.__name__ for kind in _axelrod().all_strategies))
-    return AxelrodEntrant(_by_spelling()[_spelling(name)])
+    # The library's results show a strategy's usual arguments after its name.
+    if name.lower().split() != repr(strategy := kind()).lower().split():
+        raise InputError(f'"axelrod:{kind.__name__}" takes no parameters; from Python, pass an instance of it')
+    return AxelrodEntrant(strategy)
 
 
 def axelrod_group(rules: Rules) -> list[Entrant]:
