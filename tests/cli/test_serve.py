@@ -42,6 +42,7 @@ def test_the_http_starter_throws_dynamite_after_a_draw():
 def test_what_cannot_be_served_is_bad_input(tmp_path):
     broken = throwdown("serve", write(tmp_path, {"bot.py": "def player(prev): 1 / 0"}))
     assert (broken.code, "ZeroDivisionError" in broken.err) == (2, True)
+    assert throwdown("serve", "grudger").err.endswith("protocol knows only rock-paper-scissors and Dynamite\n")
     with socket.create_server(("127.0.0.1", 0)) as taken:
         busy = throwdown("serve", EXAMPLES / "fcc_starter.py", "--port", taken.getsockname()[1])
     assert (busy.code, "choose another --host or --port" in busy.err) == (2, True)

@@ -44,10 +44,13 @@ class ServedPlayer:
                 self.hear(Move.ROCK)
             except RefereeError:
                 raise
-            except InputError:
+            except InputError as refusal:
                 # Some play only with dynamite; whoever plays only without it is let into those matches too.
                 if rules.has_dynamite:
-                    raise
+                    # The referee gives the rules here, so advice to try others would not help.
+                    reason, advice, _ = str(refusal).partition("; try --rules ")
+                    limit = "; the HTTP protocol knows only rock-paper-scissors and Dynamite" if advice else ""
+                    raise InputError(reason + limit) from refusal
             except PlayerFailed as failure:
                 if rules.has_dynamite:
                     raise InputError(f"it cannot play: {failure}") from None
