@@ -45,3 +45,5 @@ def test_where_both_can_gain_it_says_what_each_did():
         "Moves of defector: swerve 0, straight 10\n"
         "Rounds played: 10; seed 1\n"
     )
+    counts = throwdown("match", "tit-for-tat", "defector", "--rules", "chicken", "-m", 10, "--json").json["move_counts"]
+    assert counts == [{"swerve": 1, "straight": 9}, {"swerve": 0, "straight": 10}]

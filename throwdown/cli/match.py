@@ -31,7 +31,7 @@ def command(
     if verbose:
         (note if as_json else say)(_rounds(result, in_force))
     if as_json:
-        print_json(result.to_json())
+        print_json(result.to_json() | ({} if in_force.is_zero_sum else {"move_counts": _move_counts(result, in_force)}))
     else:
         say(_summary(result, in_force))
 
@@ -68,11 +68,14 @@ def _summary(result: MatchResult, rules: Rules) -> str:
         tally = f"Rounds won: {result.wins[0]} to {result.wins[1]}, with {result.draws} drawn"
     else:
         lines.append(gains(names, result.score, 0 if forfeits else result.rounds))
-        for name, moves in zip(names, result.moves, strict=True) if result.rounds else ():
-            counts = (f"{move} {moves.count(number):,}" for number, move in enumerate(rules.game.names))
-            lines.append(f"Moves of {name}: {', '.join(counts)}")
+        for name, counts in zip(names, _move_counts(result, rules), strict=True) if result.rounds else ():
+            lines.append(f"Moves of {name}: " + ", ".join(f"{move} {count:,}" for move, count in counts.items()))
         tally = f"Rounds played: {result.rounds:,}"
     return "\n".join([*lines, f"{tally}; seed {result.seed}"])
+
+
+def _move_counts(result: MatchResult, rules: Rules) -> list[dict[str, int]]:
+    return [{move: moves.count(number) for number, move in enumerate(rules.game.names)} for moves in result.moves]
 
 
 def _who_won(result: MatchResult, names: list[str], why: str) -> str:
