@@ -1,5 +1,6 @@
 import copy
 import pickle
+import weakref
 
 import gymnasium
 import numpy as np
@@ -198,16 +199,42 @@ def test_infos_give_the_opponents_move_and_what_each_move_would_have_paid(rules,
         assert (info["opponent_move"], info["payoffs"].tolist(), reward) == (theirs[-1], payoffs, payoffs[mine[-1]])
 
 
-def test_each_match_of_a_vec_env_has_its_own_mask_and_payoffs_and_none_can_change_anothers():
+@pytest.mark.parametrize(
+    "kept",
+    [
+        lambda infos: [],
+        lambda infos: [infos[7]["payoffs"], infos[8]["action_mask"]],
+        lambda infos: [infos[7]["payoffs"][1:]],
+        lambda infos: [memoryview(infos[7]["payoffs"])],
+    ],
+    ids=["nothing", "arrays", "a slice", "a buffer"],
+)
+def test_a_vec_envs_infos_are_the_callers_to_keep_and_to_change(kept):
     settings = {"opponents": "random", "rules": "dynamite:sticks=1"}
-    batched, vector = make_vec_env(40, **settings), gymnasium.make_vec("throwdown/Match-v0", 40, **settings)
-    batched.batch.reset(1)
-    vector.batch.reset(1)
-    steps = [(batched.step(row)[3], vector.step(row)[4]) for row in np.random.default_rng(0).integers(5, size=(4, 40))]
-    for listed, arrays in steps:
-        assert all(np.array_equal([info[key] for info in listed], arrays[key]) for key in listed[0])
-    with pytest.raises(ValueError, match="read-only"):
-        listed[0]["payoffs"][0] = 9
+    batched, vector = make_vec_env(10, **settings), gymnasium.make_vec("throwdown/Match-v0", 10, **settings)
+    history = []
+    for step, row in enumerate(np.random.default_rng(0).integers(5, size=(12, 10))):
+        if step % 6 == 0:
+            batched = copy.deepcopy(batched)
+            batched.batch.reset(step)
+            vector.batch.reset(step)
+        infos, arrays = batched.step(row)[3], vector.step(row)[4]
+        for index, info in enumerate(infos):
+            assert list(info) == ["action_mask", "opponent", "opponent_move", "payoffs"]
+            assert all(np.array_equal(value, arrays[key][index]) for key, value in info.items())
+            info["payoffs"] += 10 * step
+            info["action_mask"][0], info["mine"] = step, info.pop("opponent")
+        history += [(each, each.tolist()) for each in kept(infos)]
+    assert all(each.tolist() == then for each, then in history)
+
+
+def test_a_loop_that_drops_its_infos_gets_the_same_two_sets_of_arrays_in_turn():
+    env, seen = make_vec_env(2, "rock"), []
+    env.reset()
+    for _ in range(6):
+        infos = env.step(np.zeros(2, int))[3]
+        seen.append(weakref.ref(infos[0]["payoffs"]))
+    assert [each() is seen[-1]() for each in seen] == [False, True] * 3
 
 
 def test_a_forfeited_round_has_no_move_and_no_payoffs():

@@ -7,11 +7,10 @@ from gymnasium import spaces
 from stable_baselines3.common.vec_env import VecEnv
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvStepReturn
 
-from throwdown.compiled.jit import kernel
-from throwdown.compiled.records import Longs
 from throwdown.envs.batch import MatchBatch
 from throwdown.envs.common import observation_space
 from throwdown.envs.front import FIXED_SETTINGS, BatchFront
+from throwdown.envs.info_lists import InfoLists
 from throwdown.envs.rendering import FRAMES_A_SECOND, MOST_RENDERED, checked_render_mode, match_picture, match_text
 from throwdown.support.errors import InputError
 
@@ -20,6 +19,7 @@ class MatchVecEnv(BatchFront, VecEnv):
     def __init__(self, batch: MatchBatch, dict_observation: bool = False, render_mode: str | None = None) -> None:
         self.batch, self.render_mode, self._as_dict = batch, checked_render_mode(render_mode), dict_observation
         self._actions: np.ndarray | None = None
+        self._listed = InfoLists()
         self._own_attributes: list[dict[str, Any]] = [{} for _ in range(len(batch.matches))]
         """What `set_attr` has set for some matches and not for others."""
         observations = observation_space(batch.observer, batch.rules, dict_observation)
@@ -31,7 +31,7 @@ class MatchVecEnv(BatchFront, VecEnv):
         self._reset_seeds()
         self._reset_options()
         view = self.batch.view()
-        self.reset_infos = _listed(view.infos)
+        self.reset_infos = self._listed(view.infos)
         return self._observations(view)
 
     def step_async(self, actions: np.ndarray) -> None:
@@ -40,7 +40,8 @@ class MatchVecEnv(BatchFront, VecEnv):
     def step_wait(self) -> VecEnvStepReturn:
         last, rewards, endings = self.batch.step(self._actions)
         view = self.batch.view() if endings else last
-        infos, dones = _listed(last.infos | {"action_mask": view.infos["action_mask"]}), np.zeros(self.num_envs, bool)
+        infos = self._listed(last.infos | {"action_mask": view.infos["action_mask"]})
+        dones = np.zeros(self.num_envs, bool)
         for index, ending in endings.items():
             dones[index] = True
             infos[index] |= ending.info() | {"terminal_observation": self._observations(last, index)}
@@ -95,35 +96,3 @@ class MatchVecEnv(BatchFront, VecEnv):
     def _require_all(self, indices: VecEnvIndices) -> None:
         if len({index % self.num_envs for index in self._get_indices(indices)}) < self.num_envs:
             raise InputError("all matches draw from the same opponents; leave indices out, and give weights")
-
-
-def _listed(infos: dict[str, np.ndarray]) -> list[dict[str, Any]]:
-    masks, all_payoffs = _shared_rows(infos["action_mask"]), _shared_rows(infos["payoffs"])
-    rows = zip(masks, infos["opponent"].tolist(), infos["opponent_move"].tolist(), all_payoffs, strict=True)
-    return [
-        {"action_mask": mask, "opponent": opponent, "opponent_move": move, "payoffs": payoffs}
-        for mask, opponent, move, payoffs in rows
-    ]
-
-
-def _shared_rows(array: np.ndarray) -> list[np.ndarray]:
-    """Its rows, with equal ones as one read-only array. Making an array for each match would double a step's time."""
-    kinds, firsts = np.empty(len(array), np.int64), np.empty(len(array), np.int64)
-    count = _sort_into_kinds(array, kinds, firsts)
-    distinct = array[firsts[:count]]
-    distinct.flags.writeable = False
-    return np.fromiter(distinct, object, count)[kinds].tolist()
-
-
-@kernel
-def _sort_into_kinds(array: np.ndarray, kinds: Longs, firsts: Longs) -> int:
-    """Give equal rows one number in `kinds`, and list the first row of each. Says how many kinds there are."""
-    count = 0
-    for row in range(len(array)):
-        kind = column = 0
-        while kind < count and column < array.shape[1]:
-            kind, column = (kind, column + 1) if array[row, column] == array[firsts[kind], column] else (kind + 1, 0)
-        if kind == count:
-            firsts[count], count = row, count + 1
-        kinds[row] = kind
-    return count
