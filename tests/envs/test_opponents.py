@@ -11,6 +11,7 @@ from tests.agents import graphs
 from throwdown import InputError, Player
 from throwdown.agents import AgentEntrant, AgentPlayer, PolicyPlayer
 from throwdown.envs import make_vec_env, parallel_env
+from throwdown.training.ppo import SequencePPO
 
 TWO_ROUNDS = "classic:rounds=2"
 
@@ -95,12 +96,37 @@ def sharp_recurrent_model():
     return model
 
 
-@pytest.mark.parametrize("make", [Counter, sharp_recurrent_model])
+def sharp_sequence_ppo():
+    model = SequencePPO(make_vec_env(1, "rock"), seed=1)
+    with torch.no_grad():
+        for parameter in model.policy.parameters():
+            parameter.normal_(0, 0.5)
+        model.policy.network.head.weight *= 1e4
+    return model
+
+
+@pytest.mark.parametrize("make", [Counter, sharp_recurrent_model, sharp_sequence_ppo])
 def test_a_recurrent_policy_keeps_a_state_for_each_match(make):
     policy = make()
     together = their_moves({policy: 2, "rock": 1})
     assert (together == their_moves({lambda: PolicyPlayer(policy): 2, "rock": 1})).all()
     assert len(np.unique(together)) > 2
+
+
+class Regularised(Counter):
+    def __init__(self):
+        super().__init__()
+        self.layers = torch.nn.Sequential(torch.nn.BatchNorm1d(3), torch.nn.Dropout(0.9))
+
+    def forward(self, features, state):
+        (logits, _), state = super().forward(features, state)
+        return (self.layers(logits[0])[None], None), state
+
+
+def test_a_module_plays_without_dropout_and_is_left_as_it_was():
+    module = Regularised()
+    assert (their_moves(module) == their_moves(Counter())).all()
+    assert all(layer.training for layer in module.modules()) and not module.layers[0].running_mean.any()
 
 
 def test_batched_weights_are_sampled_within_the_masks_and_guarded():

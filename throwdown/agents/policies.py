@@ -1,7 +1,8 @@
 """Calling each kind of policy that `PolicyPlayer` takes, for a round of many matches at once."""
 
+import contextlib
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from random import Random
 from typing import Any
@@ -83,6 +84,7 @@ class ModelStepper:
         self._model, self._normaliser, self._count, self._rng = model, normaliser, count, rng
         self._takes_masks = "action_masks" in inspect.signature(model.predict).parameters
         self._state: Any = None
+        """SB3's tuple of arrays, or `SequencePPO`'s one array. The matches are along the second axis."""
 
     def __call__(self, features: np.ndarray, legal: np.ndarray, rows: np.ndarray, starts: np.ndarray) -> Any:
         # A model has loaded torch already, and samples from its global generator.
@@ -96,17 +98,22 @@ class ModelStepper:
         seen = {key: values[index] for key, values in seen.items()}
         observation = seen if takes_dict(self._model) else seen["observation"]
         masks = {"action_masks": legal[index]} if self._takes_masks else {}
-        state = self._state if alone or self._state is None else tuple(part[:, rows] for part in self._state)
+        state = self._state if alone or self._state is None else _each_part(lambda part: part[:, rows], self._state)
         with torch.random.fork_rng(devices=[]):
             torch.default_generator.manual_seed(self._rng.getrandbits(63))
             actions, state = self._model.predict(observation, state, starts, deterministic=False, **masks)
         if alone or state is None:
             self._state = state
-        else:
-            self._state = self._state or [np.zeros_like(part[:, :1]).repeat(self._count, 1) for part in state]
-            for kept, part in zip(self._state, state, strict=True):
-                kept[:, rows] = part
+            return actions
+        if self._state is None:
+            self._state = _each_part(lambda part: np.zeros_like(part[:, :1]).repeat(self._count, 1), state)
+        for kept, part in zip(self._state, state, strict=True) if isinstance(state, tuple) else [(self._state, state)]:
+            kept[:, rows] = part
         return actions
+
+
+def _each_part(change: Callable[[np.ndarray], np.ndarray], state: Any) -> Any:
+    return tuple(map(change, state)) if isinstance(state, tuple) else change(state)
 
 
 class ModuleStepper:
@@ -120,10 +127,29 @@ class ModuleStepper:
     def __call__(self, features: np.ndarray, legal: np.ndarray, rows: np.ndarray, starts: np.ndarray) -> Any:
         import torch
 
-        with torch.no_grad():
+        with torch.no_grad(), _evaluating(self._module):
             if starts.any():
                 self._state[rows[starts]] = self._module.initial_state(int(starts.sum())).to(self._device)
             chosen = torch.as_tensor(rows, device=self._device)
             output, state = self._module(torch.as_tensor(features[None], device=self._device), self._state[chosen])
             self._state[chosen] = state
         return output[0][0].cpu().numpy()
+
+
+@contextlib.contextmanager
+def _evaluating(module: Any) -> Iterator[None]:
+    """No dropout, and no change to batch statistics, as in its agent file. Its owner may still be training it."""
+    import torch
+
+    # In this mode torch's attention layers would take a shortcut that misreads a mask of biases.
+    had_shortcut = torch.backends.mha.get_fastpath_enabled()
+    torch.backends.mha.set_fastpath_enabled(False)
+    training = [layer for layer in module.modules() if layer.training]
+    try:
+        for layer in training:
+            layer.training = False
+        yield
+    finally:
+        torch.backends.mha.set_fastpath_enabled(had_shortcut)
+        for layer in training:
+            layer.training = True

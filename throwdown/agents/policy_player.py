@@ -167,10 +167,10 @@ class PolicySeats:
 
 
 def _checked_moves(answer: np.ndarray, moves: int) -> Longs:
-    if answer.dtype.kind in "iu" and answer.min() >= 0 and answer.max() < moves:
-        return answer.astype(np.int64)
-    wrong = next(move for move in answer.tolist() if type(move) is not int or not 0 <= move < moves)
-    raise InvalidMove(f"{reprlib.repr(wrong)} is not a whole number from 0 to {moves - 1}")
+    for move in answer.tolist():
+        if type(move) is not int or not 0 <= move < moves:
+            raise InvalidMove(f"{reprlib.repr(move)} is not a whole number from 0 to {moves - 1}")
+    return answer.astype(np.int64)
 
 
 def _legal_weights(answer: np.ndarray, legal: np.ndarray, logits: bool) -> np.ndarray:
