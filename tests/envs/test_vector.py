@@ -40,6 +40,8 @@ def test_it_gives_what_gymnasiums_own_vector_env_gives(mode, as_dict):
         if mode is AutoresetMode.DISABLED and ended.any():
             both(lambda env, ended=ended: env.reset(options={"reset_mask": ended}))
     assert endings > 10
+    assert data_equivalence(ours.call("action_masks"), theirs.call("action_masks"), exact=True)
+    assert ours.get_attr("rules") == theirs.get_attr("rules")
 
 
 def test_gymnasiums_wrappers_run_on_it():

@@ -1,5 +1,6 @@
 """The batched environment as a Gymnasium `VectorEnv`."""
 
+import inspect
 from typing import Any
 
 import numpy as np
@@ -73,6 +74,15 @@ class MatchVectorEnv(BatchFront, VectorEnv):
 
     def action_masks(self) -> np.ndarray:
         return self.batch.action_masks()
+
+    def call(self, name: str, *arguments: Any, **keywords: Any) -> tuple[Any, ...]:
+        """An attribute, or a method's result, for each match, as `SyncVectorEnv` gives it."""
+        found = getattr(self, name)
+        found = found(*arguments, **keywords) if inspect.ismethod(found) else found
+        is_by_match = name in ("action_masks", "render") and found is not None
+        return tuple(found) if is_by_match else (found,) * self.num_envs
+
+    get_attr = call
 
     def render(self) -> Any:
         """A frame for each of the first few matches."""
