@@ -1,3 +1,4 @@
+import functools
 import os
 import shutil
 
@@ -21,6 +22,16 @@ CHROMIUM_FEATURES_OFF = [
     "HttpsFirstBalancedModeAutoEnable,AimEnabled,LensOverlay,MediaRouter,NetworkTimeServiceQuerying",
     "OptimizationHints,PreconnectToSearch",
 ]
+
+
+@pytest.fixture(scope="session")
+def quick_exports():
+    """Torch parses onnxscript's source anew for each ONNX export, which is most of a small one's time."""
+    from torch.onnx._internal.exporter._registration import ONNXRegistry
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(ONNXRegistry, "from_torchlib", staticmethod(functools.cache(ONNXRegistry.from_torchlib)))
+        yield
 
 
 @pytest.fixture(scope="module")

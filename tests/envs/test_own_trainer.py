@@ -20,6 +20,8 @@ from throwdown.envs import make_vec_env
 from throwdown.tournament import play_match
 from throwdown.training import SelfPlay, save_agent
 
+pytestmark = pytest.mark.usefixtures("quick_exports")
+
 MINE, THEIRS = [1, 0, 3, 2, 1, 1], [0, 0, 2, 1, 1, 0]
 STICK = "dynamite:sticks=1,rounds=20"
 WITHOUT_TORCH = """

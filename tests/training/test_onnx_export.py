@@ -12,6 +12,8 @@ from throwdown.training.networks.onnx_export import GraphExporter, export_module
 from throwdown.training.networks.user_network import UserNetwork
 from throwdown.training.run.trainer import Trainer
 
+pytestmark = pytest.mark.usefixtures("quick_exports")
+
 
 class Gru(Stateless):
     """As in many networks, its head starts at zero, so that its first policy hides what the GRU does."""

@@ -20,6 +20,8 @@ from throwdown.training.run import train
 from throwdown.training.run.interruption import Interrupted
 from throwdown.training.run.trainer import Trainer
 
+pytestmark = pytest.mark.usefixtures("quick_exports")
+
 LOSSES = EXAMPLES.parent / "losses"
 NETWORKS = pytest.mark.parametrize("network", ["network.core=gru", f"network.factory={LSTM}"], ids=["built-in", "own"])
 

@@ -27,6 +27,8 @@ from throwdown.training.run import train
 from throwdown.training.run.interruption import Interrupted
 from throwdown.training.run.trainer import Trainer
 
+pytestmark = pytest.mark.usefixtures("quick_exports")
+
 RULES = "dynamite-strict:target=15,sticks=3,noise=0.1"
 LEAGUE = f"rules={RULES}", "steps=2048", "league.handicap=0.5", "league.snapshot_noise=0.1"
 
