@@ -78,3 +78,11 @@ def test_a_notebooks_class_is_warned_of_and_resumes_there_or_from_a_file(monkeyp
     assert moved.config.network.factory.load("network")() == 13
     monkeypatch.setattr(sys.modules["__main__"], "f", notebook_class, raising=False)
     assert plan_run("run", None, [], None, resume=True).config.network.factory.target is notebook_class
+
+
+def test_a_loss_and_a_network_from_two_files_both_import_their_siblings_late():
+    Path("other.py").write_text("def g():\n    import far\n    return far.N")
+    Path("far.py").write_text("N = 7")
+    config = plan_run("quick", "run", ["network.factory=study/mine.py:f", "ppo.loss=other.py:g"], 1, False).config
+    loss, network = config.ppo.loss.load("loss"), config.network.factory.load("network")
+    assert (loss(), network()) == (7, 13)

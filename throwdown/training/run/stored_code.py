@@ -1,5 +1,6 @@
 """A run's copy of the user's files, with which it resumes from any folder, and after they have gone."""
 
+import copy
 import logging
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -17,17 +18,20 @@ SOURCES = "source"
 
 def with_code_read(config: Config, copies: Path | None) -> Config:
     """Its equal, which carries the files that it names. It imports no torch, so a wrong path is refused at once."""
-    for key, code in _named_code(config).items():
+    read = {key: code.read(copies) for key, code in _named_code(config).items()}
+    sources = _sources(read.values())
+    for key, code in read.items():
+        # Imports inside functions are served from the files of whichever was loaded last, so each carries them all.
+        code = copy.copy(code)
+        code.sources = code.sources and sources
         section, name = key.split(".")
-        read = getattr(config, section).model_copy(update={name: code.read(copies)})
-        config = config.model_copy(update={section: read})
-    _sources(config)
+        config = config.model_copy(update={section: getattr(config, section).model_copy(update={name: code})})
     return config
 
 
 def store_code(config: Config, run: Path) -> None:
     """Copy the files into the run. Those that they replace are kept, under the last checkpoint that they trained."""
-    folder, sources = run / SOURCES, _sources(config)
+    folder, sources = run / SOURCES, _sources(_named_code(config).values())
     stored = {name: read_text(folder / name, MAX_SOURCE_BYTES) for name in sources if (folder / name).is_file()}
     changed = [name for name in stored if stored[name] != sources[name]]
     if changed and (checkpoints := checkpoint_agents(run)):
@@ -70,9 +74,9 @@ def _named_code(config: Config) -> dict[str, UserCode]:
     return {key: UserCode.of(values[key]) for key in CODE_KEYS if values.get(key)}
 
 
-def _sources(config: Config) -> Sources:
+def _sources(codes: Iterable[UserCode]) -> Sources:
     sources: Sources = {}
-    for code in _named_code(config).values():
+    for code in codes:
         for name, text in (code.sources or {}).items():
             if sources.setdefault(name, text) != text:
                 raise InputError(f"the network and the loss use different files called {name}; rename one")
