@@ -5,8 +5,10 @@ from random import Random
 from throwdown.engine.program import CompiledEntrant, Program
 from throwdown.game.payoffs import CLASSIC
 from throwdown.game.rules import Rules
+from throwdown.opponents.bot import Plays
 from throwdown.opponents.generated.builder import FAMILY_SHARES
 from throwdown.opponents.generated.classic_builder import ClassicBuilder
+from throwdown.opponents.generated.dilemma.families import DILEMMA_SHARES, DilemmaBuilder
 from throwdown.opponents.generated.dynamite import HABIT_FAMILIES
 from throwdown.opponents.generated.general_builder import GeneralBuilder
 from throwdown.opponents.generated.strong.families import STRONG_FAMILIES
@@ -16,10 +18,10 @@ from throwdown.support.specs import split_spec, typed_parameters
 
 
 def family_shares(rules: Rules) -> dict[str, float]:
-    """Each family's share of the generated bots. Under Dynamite the families are habits with dynamite and water."""
+    """Each family's share of the generated bots. Dynamite has families of its own, and so have the dilemmas."""
     if rules.has_dynamite:
         return dict.fromkeys(HABIT_FAMILIES, 1 / len(HABIT_FAMILIES))
-    return dict(FAMILY_SHARES)
+    return dict(DILEMMA_SHARES if Plays.TWO_MOVES.covers(rules.game) else FAMILY_SHARES)
 
 
 class GeneratedEntrant(CompiledEntrant):
@@ -30,7 +32,7 @@ class GeneratedEntrant(CompiledEntrant):
         if "=" in family.partition(":")[0]:
             raise InputError(f'"generated:{family}" names no family; write, say, generated:drift:seed=3')
         self.family, given = split_spec(family)
-        families = [*FAMILY_SHARES, *HABIT_FAMILIES, *STRONG_FAMILIES]
+        families = [*FAMILY_SHARES, *HABIT_FAMILIES, *STRONG_FAMILIES, *DILEMMA_SHARES]
         if self.family not in families:
             raise unknown("family of generated bots", self.family, families)
         self.name, self.seed = f"generated:{self.family}", None
@@ -44,13 +46,16 @@ class GeneratedEntrant(CompiledEntrant):
             raise InputError(f'"{self.name}" plays only dynamite rules; try --rules dynamite')
         if self.family in STRONG_FAMILIES and rules.game != CLASSIC:
             raise InputError(f'"{self.name}" plays only rock-paper-scissors; try --rules classic')
+        if self.family in DILEMMA_SHARES and not Plays.TWO_MOVES.covers(rules.game):
+            raise InputError(f'"{self.name}" plays only {Plays.TWO_MOVES.value} rules; try --rules dilemma')
 
     def program(self, rules: Rules, seed: int) -> Program:
         self.check_rules(rules)
         seed = derive_seed(seed if self.seed is None else self.seed, "recipe")
         if self.family in STRONG_FAMILIES:
             return STRONG_FAMILIES[self.family](Random(seed))
-        builder = (ClassicBuilder if rules.game.has_classic_moves else GeneralBuilder)(rules, seed)
+        in_any_game = ClassicBuilder if rules.game.has_classic_moves else GeneralBuilder
+        builder = DilemmaBuilder(rules, seed) if self.family in DILEMMA_SHARES else in_any_game(rules, seed)
         builder.add_family(self.family)
         builder.add_quirks()
         return builder.program()
