@@ -5,7 +5,7 @@ import pytest
 from tests.release.seeded import champion
 from throwdown.agents import load_agent
 from throwdown.agents.entrant import SHIPPED
-from throwdown.tournament import evaluate, evaluate_recorded
+from throwdown.tournament import evaluate, evaluate_recorded, play_match
 
 
 def scores(against, rules, matches):
@@ -43,3 +43,26 @@ def test_the_dynamite_champion_leaves_dynamite_out_of_its_history_matching():
     matchers = [name for family in families for name in family.predictors if " latest " in name or " longest " in name]
     assert matchers
     assert all(name.endswith(" classic") for name in matchers)
+
+
+@pytest.mark.parametrize("noise", [0, 0.1])
+def test_the_dilemma_champion_outscores_tit_for_tat(noise):
+    champion, baseline = evaluate(
+        ["champion", "tit-for-tat"], "generated", f"dilemma:noise={noise}", matches=30, seed=1
+    )
+    assert load_agent("champion", f"dilemma:noise={noise}").rules.noise == noise
+    assert champion.population_return.value > baseline.population_return.value + 30
+
+
+@pytest.mark.parametrize("noise", [0, 0.1])
+@pytest.mark.parametrize("opponent", ["tit-for-tat", "generated:machine", "cycle:moves=CCD"])
+def test_the_dilemma_champion_plays_alike_in_a_match_of_any_length(noise, opponent):
+    short, usual, long = (
+        play_match("champion", opponent, f"dilemma:noise={noise},rounds={rounds}", seed=1).moves[0]
+        for rounds in (30, 200, 1000)
+    )
+    assert (short, usual) == (long[:30], long[:200])
+
+
+def test_the_dilemma_champion_does_not_count_to_the_end_of_its_training_matches():
+    assert set(play_match("champion", "grudger", "dilemma:rounds=1000", seed=1).moves[0]) == {0}

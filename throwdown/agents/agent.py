@@ -25,7 +25,7 @@ from throwdown.search.equilibrium import require_solvable
 from throwdown.support.errors import InputError
 from throwdown.support.files import read_bytes, write_whole
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 METADATA_KEY = "throwdown"
 MAX_FILE_BYTES = 256_000_000
 _MODEL, _INITIAL_STATE = "onnx/model", "onnx/initial_state"
@@ -88,9 +88,10 @@ class Agent:
         """
         trained = self.rules
         if (rules.game.names, rules.has_dynamite) != (trained.game.names, trained.has_dynamite):
+            others = "them in another order" if set(rules.game.names) == set(trained.game.names) else "others"
             raise InputError(
                 f'"{name}" was trained with {trained.moves} moves ({", ".join(trained.game.names)}), and the '
-                f"rules {rules.spec} have {'others' if rules.moves == trained.moves else rules.moves}; "
+                f"rules {rules.spec} have {others if rules.moves == trained.moves else rules.moves}; "
                 f"try --rules {trained.spec}"
             )
         if self.observation.bank:
@@ -106,8 +107,8 @@ class Agent:
             arrays |= {_MODEL: np.frombuffer(self.network.model, np.uint8), _INITIAL_STATE: self.network.initial_state}
         else:
             network = asdict(self.network)
-        description = {
-            "version": 1 if self._fits_version_1() else FORMAT_VERSION,
+        description: dict[str, Any] = {
+            "version": 3 if self.observation.replies else 1 if self._fits_version_1() else 2,
             "rules": self.rules.to_json(),
             "observation": asdict(self.observation),
             "network": network,
@@ -116,10 +117,12 @@ class Agent:
             "trained_against": self.trained_against,
             "config": self.config,
         }
+        if not self.observation.replies:
+            del description["observation"]["replies"]
         return safetensors.numpy.save(arrays, {METADATA_KEY: json.dumps(description)})
 
     def _fits_version_1(self) -> bool:
-        """Stored results know an agent by its digest, so what version 1 can hold is still written as version 1."""
+        """Stored results know an agent by its digest, so each is written in the first version that can hold it."""
         if isinstance(self.network, GraphNetwork) or self.rules.noise or not self.rules.game.has_classic_moves:
             return False
         return all(
@@ -178,8 +181,9 @@ def read_agent(path: Path) -> Agent:
 def _checked_agent(description: dict[str, Any], weights: Weights) -> Agent:
     """Kernels check no bounds, so nothing in a file reaches them unchecked."""
     rules = stored_rules(description["rules"])
-    bank = description["observation"]["bank"]
-    observation = Observation(int(description["observation"]["last_moves"]), bank and BankSpec.from_json(bank))
+    stored = description["observation"]
+    bank = stored["bank"] and BankSpec.from_json(stored["bank"])
+    observation = Observation(int(stored["last_moves"]), bank, bool(stored.get("replies")))
     if observation.bank:
         plan_bank(observation.bank, BankPlan.new())
     layout = observation.layout(rules)

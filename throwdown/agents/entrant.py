@@ -159,6 +159,6 @@ def parse_max_loss(name: str, parameters: dict[str, str]) -> float | None:
 
 
 def champion_entrant(rules: Rules, parameters: dict[str, str]) -> AgentEntrant:
-    """The shipped agent that has these rules' moves."""
+    """The shipped agent that suits these rules."""
     file = champion_file(rules, parameters)
     return load_entrant(file.path, file.name, parameters)

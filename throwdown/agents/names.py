@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from throwdown.agents.run_folder import CHECKPOINTS, agent_path, checkpoint_agents, is_run, runs_in
-from throwdown.game.rules import Rules
+from throwdown.game.rules import Rules, parse_rules
 from throwdown.support.errors import InputError
 from throwdown.support.specs import split_spec
 
@@ -52,11 +52,17 @@ def agent_files(spec: str | os.PathLike[str], rules: Rules) -> list[AgentFile]:
 
 
 def champion_file(rules: Rules, parameters: dict[str, str]) -> AgentFile:
-    """The shipped agent that has these rules' moves."""
-    rules.require_classic_moves("the champion")
+    """The shipped agent that suits these rules. The dilemma has one for play with noise, and one without."""
+    if rules.game.has_classic_moves:
+        stem = "dynamite" if rules.has_dynamite else "classic"
+    elif rules.game == parse_rules("dilemma").game:
+        stem = "dilemma-noise" if rules.noise else "dilemma"
+    else:
+        raise InputError(
+            f"the champion knows only rock-paper-scissors, Dynamite and the bundled dilemma, not the game {rules.name}"
+        )
     listed = ",".join(f"{key}={text}" for key, text in parameters.items())
-    path = SHIPPED / f"{'dynamite' if rules.has_dynamite else 'classic'}{AGENT_SUFFIX}"
-    return AgentFile("champion", path, listed and f":{listed}")
+    return AgentFile("champion", SHIPPED / f"{stem}{AGENT_SUFFIX}", listed and f":{listed}")
 
 
 def checkpoint_files(spec: str) -> list[AgentFile]:

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import numpy as np
 
+from throwdown.agents.replies import Replies, observe_replies
 from throwdown.agents.stage_game import StageGame
 from throwdown.compiled.jit import kernel, vector_kernel
 from throwdown.compiled.records import Bytes, Floats, Record
@@ -23,10 +24,11 @@ PRIOR_FLOOR = 0.005
 
 
 class Layout(Record):
-    """Where each part of the observation starts. The "moves" observation has only the first two."""
+    """Where each part of the observation starts. "moves" has only the first two, and "replies" its own second."""
 
     moves: int
     has_dynamite: bool
+    has_replies: bool
     last_moves: int
     n_votes: int
     recent: int
@@ -47,6 +49,7 @@ class Layout(Record):
 class Recent(Record):
     moves: Annotated[Bytes, MAX_LAST_MOVES, 2]
     """Mine and theirs, newest first."""
+    replies: Replies
 
 
 @kernel
@@ -55,14 +58,19 @@ def observe_moves(layout: Layout, recent: Recent, match: MatchState, frame: int,
     for lag in range(layout.last_moves - 1, 0, -1):
         recent.moves[lag, 0], recent.moves[lag, 1] = recent.moves[lag - 1, 0], recent.moves[lag - 1, 1]
     recent.moves[0, 0], recent.moves[0, 1] = match.my_last, match.their_last
-    for index in range(layout.recent, layout.standing):
-        features[index] = 0
+    # A loop that counts from 0 needs no check for negative indices, and is several times quicker.
+    one_hots = features[layout.recent : layout.standing]
+    for index in range(len(one_hots)):
+        one_hots[index] = 0
     for lag in range(layout.last_moves):
         for side in range(2):
             move = int(recent.moves[lag, side]) if lag < match.played else match.moves
             if move < DYNAMITE and lag < match.played:
                 move += 3 - frame if move < frame else -frame
             features[layout.recent + (2 * lag + side) * (match.moves + 1) + move] = 1
+    if layout.has_replies:
+        observe_replies(recent.replies, match, features[layout.standing :])
+        return
 
     # Where both can gain, utility grows with every round, so it is measured against their number.
     gained, scale = utility(match), 30 if match.is_zero_sum else match.played + 1

@@ -5,6 +5,7 @@ from typing import Any
 
 from throwdown.agents.forward import FEED_FORWARD, GATES, GRU, LSTM, MAX_WEIGHTS, MAX_WIDTH, logit_count
 from throwdown.agents.observation import MAX_LAST_MOVES, Layout
+from throwdown.agents.replies import REPLY_FEATURES
 from throwdown.game.rules import Rules
 from throwdown.predictors.spec import BankSpec
 from throwdown.predictors.standard import BANKS, standard_bank
@@ -13,7 +14,11 @@ from throwdown.support.specs import split_spec, typed_parameters
 
 CORES = {"none": FEED_FORWARD, "gru": GRU, "lstm": LSTM}
 _GATE_BLOCKS = {"none": 1, "gru": 3, "lstm": 4}
-_OBSERVATIONS: dict[str, dict[str, Any]] = {"moves": {"n": 2}, "predictors": {"n": 2, "bank": "small"}}
+_OBSERVATIONS: dict[str, dict[str, Any]] = {
+    "moves": {"n": 2},
+    "predictors": {"n": 2, "bank": "small"},
+    "replies": {"n": 4},
+}
 BANK_ONLY = "use the moves observation: the bank of predictors"
 
 
@@ -21,13 +26,23 @@ BANK_ONLY = "use the moves observation: the bank of predictors"
 class Observation:
     last_moves: int
     bank: BankSpec | None = None
+    replies: bool = False
+    """Whether the opponent's replies take the place of the standing, which tells how much of the match is left."""
 
     def __post_init__(self) -> None:
         require_range("the number of last moves", self.last_moves, 1, MAX_LAST_MOVES)
 
+    @property
+    def name(self) -> str:
+        return "predictors" if self.bank else "replies" if self.replies else "moves"
+
     def layout(self, rules: Rules) -> Layout:
         moves, dynamite, votes = rules.moves, rules.has_dynamite, self.bank.n_votes if self.bank else 0
         sizes = {"recent": 2 * self.last_moves * (moves + 1), "standing": 8 if dynamite else 3}
+        if self.replies:
+            if moves != 2:
+                raise InputError(f"the replies observation needs a game of two moves, and {rules.name} has {moves}")
+            sizes["standing"] = REPLY_FEATURES
         if self.bank:
             rules.require_classic_moves(BANK_ONLY)
             sizes |= {"vote_x": votes, "vote_y": votes, "evidence": votes, "paid": 2 * votes, "frame": 3, "summary": 2}
@@ -37,20 +52,28 @@ class Observation:
         for part, size in sizes.items():
             starts[part], length = length, length + size
         return Layout.new(
-            moves=moves, has_dynamite=dynamite, last_moves=self.last_moves, n_votes=votes, length=length, **starts
+            moves=moves,
+            has_dynamite=dynamite,
+            has_replies=self.replies,
+            last_moves=self.last_moves,
+            n_votes=votes,
+            length=length,
+            **starts,
         )
 
 
 def parse_observation(spec: str | Observation, rules: Rules) -> Observation:
-    """`moves` or `predictors`, with any parameters: `moves:n=5`, `predictors:bank=large`."""
+    """`moves`, `predictors` or `replies`, with any parameters: `moves:n=5`, `predictors:bank=large`."""
     if isinstance(spec, Observation):
         return spec
     name, given = split_spec(spec)
     if name not in _OBSERVATIONS:
         raise unknown("observation", name, _OBSERVATIONS)
     values = typed_parameters(name, given, _OBSERVATIONS[name])
-    if name == "moves":
-        return Observation(values["n"])
+    if name != "predictors":
+        observation = Observation(values["n"], replies=name == "replies")
+        observation.layout(rules)  # Refuses a game that it does not fit.
+        return observation
     rules.require_classic_moves(BANK_ONLY)
     if values["bank"].lower() not in BANKS:
         raise unknown("bank", values["bank"], BANKS)
@@ -61,7 +84,12 @@ def fitting_observation(space: Any, given: str | Observation | None, rules: Rule
     """The given observation, or else the first usual one that fits a model's observation space, if it has one."""
     space = getattr(space, "spaces", {}).get("observation", space)
     with_bank = ["predictors", "predictors:bank=large"] if rules.game.has_classic_moves else []
-    usual = ["moves", *with_bank, *(f"moves:n={n}" for n in range(1, MAX_LAST_MOVES + 1))]
+    usual = [
+        "moves",
+        *with_bank,
+        *["replies"] * (rules.moves == 2),
+        *(f"moves:n={n}" for n in range(1, MAX_LAST_MOVES + 1)),
+    ]
     for spec in usual if given is None else [given]:
         observation = parse_observation(spec, rules)
         if space is None or space.shape == (observation.layout(rules).length,):

@@ -37,7 +37,7 @@ def onnx_model(entrant: AgentEntrant, rules: Rules, name: str) -> GraphNetwork:
     metadata = {
         "moves": rules.game.names,
         "rules": rules.to_json(),
-        "observation": "predictors" if agent.observation.bank else "moves",
+        "observation": agent.observation.name,
         "last_moves": agent.observation.last_moves,
         "first_state": first_state.tolist(),
     }
