@@ -21,6 +21,8 @@ from throwdown.training.user_code import object_or_text, text_or_code
 FORMAT_VERSION = 3
 MAX_ROLLOUT = 2**19
 MAX_WEIGHT = 1e12
+LONG_HORIZON = {"gamma": 0.98, "gae_lambda": 0.92, "value_weight": 20, "future_weight": 1}
+"""The defaults of `ppo` where both players can gain. There a move matters mostly through how it is answered."""
 
 
 def _number(value: Any) -> Any:
@@ -134,10 +136,14 @@ class PpoConfig(Section):
     """The discount a round."""
     gae_lambda: Real = Field(default=0.8, ge=0, le=1)
     """How far advantages look before they trust the value."""
+    final_gae_lambda: Annotated[Real, Field(ge=0, le=1)] | None = None
+    """Its value at the last step, which it reaches in a straight line. Without one, it stays as it is."""
     clip: Real = Field(default=0.2, gt=0, le=MAX_WEIGHT)
     """PPO's limit on the probability ratio."""
     entropy: Weight = 0.02
     """The weight of the pull toward the equilibrium mix, in points a round."""
+    final_entropy: Weight | None = None
+    """That weight at the last step, which it reaches in a straight line. Without one, it stays as it is."""
     value_weight: Weight = 1.0
     """The weight of the value loss."""
     prediction_weight: Weight = 1.0
@@ -157,6 +163,12 @@ class PpoConfig(Section):
         # SB3 asks after a rollout, so the last update would otherwise get a rate of zero, or below.
         return self.final_learning_rate + (self.learning_rate - self.final_learning_rate) * max(remaining, 0.01)
 
+    def at(self, remaining: float) -> Self:
+        """These settings with this share of the run left: `entropy` and `gae_lambda` move toward their final values."""
+        ends = {"entropy": (self.entropy, self.final_entropy), "gae_lambda": (self.gae_lambda, self.final_gae_lambda)}
+        now = {key: last + (first - last) * remaining for key, (first, last) in ends.items() if last is not None}
+        return self.model_copy(update=now)
+
 
 class Shares(Section):
     generated: Weight = 0.7
@@ -171,8 +183,16 @@ class Shares(Section):
     """Against frozen earlier policies."""
 
 
+class Breeding(Section):
+    generations: Whole = Field(default=0, ge=0, le=100)
+    """How often the generated bots play each other and are drawn again by score. It trains against all generations."""
+    population: Whole = Field(default=4000, ge=2, le=10_000)
+    """The bots in each generation."""
+
+
 class LeagueConfig(Section):
     shares: Shares = Shares()
+    breeding: Breeding = Breeding()
     players: Annotated[Any, BeforeValidator(_players)] = Field(default_factory=list)
     """Your own opponents, as a list or with a weight each: any that a command takes, or from Python, classes."""
     python: str | None = None
@@ -219,7 +239,7 @@ class Config(Section):
     rules: str | dict[str, Any] = "classic"
     """A rule set, a bundled game or a game file, with any parameters. A run stores a game file's contents here."""
     observation: str = "predictors"
-    """`moves` or `predictors`, with any parameters: `moves:n=5`, `predictors:bank=large`."""
+    """`moves`, `predictors` or `replies`, with any parameters: `moves:n=5`, `predictors:bank=large`."""
     steps: Whole = Field(default=3_000_000, ge=1, le=10**10)
     """The budget, in rounds over all matches; rounded up to whole rollouts."""
     seed: Whole | None = Field(default=None, ge=0, lt=2**63)
@@ -236,6 +256,20 @@ class Config(Section):
     ppo: PpoConfig = PpoConfig()
     league: LeagueConfig = LeagueConfig()
     evaluation: EvaluationConfig = EvaluationConfig()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _suit_the_game(cls, values: Any) -> Any:
+        try:
+            rules = parse_rules(values["rules"])
+        except (KeyError, TypeError, AttributeError, InputError):
+            return values  # Any fault is reported with its key.
+        if rules.is_zero_sum:
+            return values
+        ppo = values.get("ppo", {})
+        ppo = ppo.model_dump(exclude_unset=True) if isinstance(ppo, PpoConfig) else ppo
+        observation = "replies" if rules.moves == 2 else "moves"
+        return {"observation": observation, **values, "ppo": LONG_HORIZON | ppo if isinstance(ppo, dict) else ppo}
 
     @field_validator("rules", mode="before")
     @classmethod
@@ -257,6 +291,8 @@ class Config(Section):
         for key, value, needed, present in (
             ("network.factory", network.factory, "algorithm: ppo", self.algorithm == "ppo"),
             ("ppo.loss", ppo.loss, "algorithm: ppo", self.algorithm == "ppo"),
+            ("ppo.final_entropy", ppo.final_entropy is not None, "algorithm: ppo", self.algorithm == "ppo"),
+            ("ppo.final_gae_lambda", ppo.final_gae_lambda is not None, "algorithm: ppo", self.algorithm == "ppo"),
             ("network.options", network.options, "network.factory", network.factory),
             ("league.handicap", self.league.handicap, "network.factory", network.factory),
             ("ppo.loss_options", ppo.loss_options, "ppo.loss", ppo.loss),

@@ -10,6 +10,7 @@ from throwdown.agents.agent import Weights
 from throwdown.game.entrant import Entrant
 from throwdown.game.rules import Rules
 from throwdown.opponents.generated import GeneratedEntrant, family_shares
+from throwdown.opponents.generated.breeding import bred_families, breed
 from throwdown.roster import resolve, told_apart
 from throwdown.support.errors import InputError
 from throwdown.training.config import LeagueConfig
@@ -40,7 +41,7 @@ class League:
         config: The shares, and how snapshots are taken. Its `players` and `hold_out` are not read.
         rules: The rules of the matches.
         new_copy: Makes a `PolicyCopy` from its name and the share of its matches that have a handicap.
-        seed: The seed of the snapshots' noise.
+        seed: The seed of the breeding and of the snapshots' noise.
         players: The group `players`, with a weight each.
         held_out: The names of the opponents to leave out.
     """
@@ -56,9 +57,9 @@ class League:
     ) -> None:
         self.config, self.seed = config, seed
         shares, players = config.shares.model_dump(), dict(players or {})
-        generated = {GeneratedEntrant(family): share for family, share in family_shares(rules).items()}
+        generated = _generated(config, rules, seed, held_out) if shares["generated"] else {}
         groups: dict[str, list[Any]] = {
-            "generated": list(generated) if shares["generated"] else [],
+            "generated": list(generated),
             "zoo": resolve("zoo", rules) if shares["zoo"] else [],
             CURRENT: [new_copy(CURRENT, 0)],
             SNAPSHOTS: [new_copy(f"snapshot {index}", config.handicap) for index in range(config.snapshots_kept)],
@@ -140,3 +141,14 @@ class League:
             for name, array in weights.items()
             if not name.startswith(FIXED)
         }
+
+
+def _generated(
+    config: LeagueConfig, rules: Rules, seed: int, held_out: Collection[str]
+) -> dict[GeneratedEntrant, float]:
+    """The families, with a weight each. A resumed run breeds again, and its seed gives it the same bots."""
+    drawn = {GeneratedEntrant(family): share for family, share in family_shares(rules).items()}
+    kept = {entrant.family: share for entrant, share in drawn.items() if entrant.name not in held_out}
+    if not (config.breeding.generations and kept):
+        return drawn
+    return bred_families(breed(kept, rules, config.breeding.population, config.breeding.generations, seed))

@@ -175,9 +175,13 @@ class SequencePPO(OnPolicyAlgorithm):
             callback.update_locals({"env": env, "rewards": rewards, "dones": dones, "infos": infos})
             if not callback.on_step():
                 return False
-        self.rollout.estimate_advantages(self.gamma, self.gae_lambda)
+        self.rollout.estimate_advantages(self.gamma, self.current_settings().gae_lambda)
         callback.on_rollout_end()
         return True
+
+    def current_settings(self) -> PpoConfig:
+        """The settings at this point of the run."""
+        return self.settings.at(max(1 - self.num_timesteps / max(self._total_timesteps, 1), 0))
 
     def train(self) -> None:
         self._update_learning_rate(self.policy.optimizer)
@@ -201,7 +205,7 @@ class SequencePPO(OnPolicyAlgorithm):
         state = torch.as_tensor(group.initial_states, device=self.device)
         masks = None if group.masks.all() else batch.masks
         outputs, _ = self.policy.network(batch.features, state, group.starts[:, :-1].T, masks)
-        terms, figures = ppo_terms(batch, outputs, self.settings, self.all_action)
+        terms, figures = ppo_terms(batch, outputs, self.current_settings(), self.all_action)
         if self.user_loss:
             gradients, terms = self.user_loss.differentiate(batch, outputs.output, terms, parameters)
         else:

@@ -19,7 +19,7 @@ from throwdown.game.referee import MAX_MOVES, MatchState
 from throwdown.training.networks.user_network import UserNetwork
 from throwdown.training.ppo.collector import Arrays, Collector, Endings, OpponentIndex
 from throwdown.training.ppo.copy_stepper import CopyStepper
-from throwdown.training.ppo.recording import play_and_record, seed_learner
+from throwdown.training.ppo.recording import ends_unforeseen, play_and_record, seed_learner
 from throwdown.training.ppo.rollout import Rollout
 
 
@@ -84,7 +84,9 @@ class BatchedCollector(Collector):
         return np.ascontiguousarray(output.policy[0].cpu().numpy(), np.float32), state.contiguous()
 
     def _end_matches(self, rollout: Rollout, step: int, ended: Longs) -> dict[int, dict[str, Any]]:
-        if len(cut := ended[~self.matches.states["over"][ended]]):
+        states, has_replies = self.matches.states, self.observer.layout.has_replies
+        unforeseen = ends_unforeseen(has_replies, states["played"][ended], self.matches.rules.rounds)
+        if len(cut := ended[~states["over"][ended] | unforeseen]):
             features = torch.as_tensor(self.observer.features[None, cut], device=self.state.device)
             rollout.cut_values[cut, step] = self.network.run(features, self.state[cut])[0].value[0].cpu().numpy()
         infos = {}

@@ -19,7 +19,7 @@ from throwdown.game.referee import MatchState
 from throwdown.support.threads import ThreadPool, split
 from throwdown.training.networks.built_in import BuiltInNetwork
 from throwdown.training.ppo.collector import Arrays, Collector, Endings, OpponentIndex
-from throwdown.training.ppo.recording import play_and_record, seed_learner
+from throwdown.training.ppo.recording import ends_unforeseen, play_and_record, seed_learner
 from throwdown.training.ppo.rollout import Rollout
 
 PARTS_A_WORKER = 16
@@ -134,7 +134,8 @@ def _advance(
                 learner.action, mix, game, slot, state, rollout, (index, step), match_bonus, all_action
             )
             learner.step, learner.decided, asked = step + 1, False, False
-            if learner.ended and not state.over:
+            goes_on = not state.over or ends_unforeseen(settings[0].layout.has_replies, state.played, state.rounds)
+            if learner.ended and goes_on:
                 _decide(address, settings[0], learner, state)
                 rollout.cut_values[index, step] = _value(learner, state)
 

@@ -1,7 +1,9 @@
 """Playing one of the learner's rounds, and writing it in the rollout."""
 
+from typing import Any
+
 from throwdown.agents.stage_game import StageGame
-from throwdown.compiled.jit import kernel
+from throwdown.compiled.jit import kernel, plain_or_compiled
 from throwdown.compiled.records import Doubles
 from throwdown.envs.batched_matches import BatchedMatches, MatchSlot, play_slot, thrown_move
 from throwdown.game.referee import DYNAMITE, MatchState, utility
@@ -11,6 +13,15 @@ from throwdown.training.ppo.rollout import UNKNOWN, Rollout
 
 def seed_learner(matches: BatchedMatches, index: int) -> None:
     matches.states["random_state"][index] = derive_seed(matches.opponents[index].seed, "learner")
+
+
+@plain_or_compiled
+def ends_unforeseen(has_replies: bool, played: Any, rounds: Any) -> Any:
+    """Whether a match has run out of rounds, for a learner that is not shown how many there are.
+
+    It is then valued as if it went on (Pardo et al., 2018). Otherwise the learner would gain by counting to the end.
+    """
+    return has_replies & (played == rounds)
 
 
 @kernel

@@ -8,6 +8,7 @@ from typing import Any
 from throwdown.roster import Players, resolve_weighted
 from throwdown.support.errors import InputError
 from throwdown.training.config_file import ConfigLike
+from throwdown.training.horizon import warn_if_short_sighted
 from throwdown.training.overrides import Overrides
 from throwdown.training.run.folder_lock import FolderTaken
 from throwdown.training.run.interruption import Interrupted
@@ -85,6 +86,8 @@ def _check(sweep: SweepPlan, against: Players | None) -> None:
     if against:
         for combination in sweep.combinations:
             resolve_weighted(against, combination.config.parsed_rules(), combination.config.league.load_options())
+    for combination in sweep.combinations:
+        warn_if_short_sighted(combination.config)
     warn_unless_resumable(plan.config for plan in sweep.plans if plan.is_new)
 
 

@@ -1,0 +1,61 @@
+"""Agents against the Axelrod library's short-run-time strategies, under that library's own referee.
+
+    python benchmarks/dilemma.py champion runs/three/seed-1 --noise 0.05
+
+Each agent is exported, and only its exported file plays. Tit for tat and an untrained network go first, as baselines.
+The strategies are a test set: choose no design, setting or seed by this score.
+"""
+
+import argparse
+import runpy
+import tempfile
+from pathlib import Path
+
+import axelrod
+import numpy as np
+
+from throwdown.agents import Agent, AgentEntrant, load_agent
+from throwdown.formats.export import export_agent
+from throwdown.training.config_file import load_config
+from throwdown.training.run.trainer import Trainer
+
+ROUNDS = 200
+
+
+def exported(agent: Agent) -> axelrod.Player:
+    with tempfile.TemporaryDirectory() as folder:
+        export_agent(AgentEntrant(agent), "axelrod", Path(folder, "agent.py"), name="Agent", trial=False)
+        return runpy.run_path(str(Path(folder, "agent.py")))["Agent"]()
+
+
+def untrained() -> Agent:
+    return Trainer(load_config("dilemma", ["seed=1", "league.breeding.generations=0"])).agent()
+
+
+def scores(player: axelrod.Player, noise: float, repetitions: int) -> np.ndarray:
+    """Its score a round, by repetition and opponent. Every player gets the same seeds."""
+    table = np.zeros((repetitions, len(axelrod.short_run_time_strategies)))
+    for seed, (repetition, index) in enumerate(np.ndindex(table.shape)):
+        players = player.clone(), axelrod.short_run_time_strategies[index]()
+        match = axelrod.Match(players, turns=ROUNDS, noise=noise, seed=seed)
+        match.play()
+        table[repetition, index] = match.final_score_per_turn()[0]
+    return table
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("agents", nargs="*", default=["champion"])
+    parser.add_argument("--noise", type=float, default=0, help="The chance of a flip, which is half of our `noise`.")
+    parser.add_argument("--repetitions", type=int, default=5)
+    given = parser.parse_args()
+    agents = {"untrained": untrained()} | {
+        name: load_agent(name, f"dilemma:noise={2 * given.noise}") for name in given.agents
+    }
+    for name, player in {
+        "tit for tat": axelrod.TitForTat(),
+        **{name: exported(each) for name, each in agents.items()},
+    }.items():
+        table = scores(player, given.noise, given.repetitions)
+        error = np.sqrt(table.var(0, ddof=1).mean() / table.size)
+        print(f"{name:32}{table.mean():.3f} ± {1.96 * error:.3f}", flush=True)
