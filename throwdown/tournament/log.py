@@ -60,17 +60,22 @@ class Log:
                 series.add(line["number"], result, offset)
                 yield series, line
 
-    def lines(self, records: np.ndarray) -> Iterator[Line]:
-        """The lines behind these records of a series."""
+    def texts(self, records: np.ndarray) -> Iterator[str]:
+        """The lines behind these records of a series, as they were written."""
+        changed = InputError(f"{self.path} has moved or changed since it was read; load the results again")
         try:
             with self.path.open("rb") as file:
                 for offset, seed in zip(records["offset"].tolist(), records["seed"].tolist(), strict=True):
                     file.seek(offset)
-                    if (line := json.loads(decode(file.readline())))["seed"] != seed:
-                        raise ValueError(seed)
-                    yield line
-        except (OSError, *DAMAGE) as error:
-            raise InputError(f"{self.path} has moved or changed since it was read; load the results again") from error
+                    text = decode(file.readline()).strip()
+                    if not (text.startswith("{") and text.endswith("}") and str(seed) in text):
+                        raise changed
+                    yield text
+        except OSError as error:
+            raise changed from error
+
+    def lines(self, records: np.ndarray) -> Iterator[Line]:
+        return map(json.loads, self.texts(records))
 
     def moves(self, records: np.ndarray) -> Iterator[Moves]:
         return map(self._moves_in, self.lines(records))

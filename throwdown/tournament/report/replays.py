@@ -1,6 +1,7 @@
 """The matches that a report carries, and the engine's scores for their rounds."""
 
 import json
+import re
 from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
@@ -10,9 +11,9 @@ from throwdown.game.payoffs import Game
 from throwdown.tournament.log import Log
 from throwdown.tournament.series import Series
 
-_BYTES_BESIDE_MOVES = 200
+_BYTES_BESIDE_MOVES = 260
 _PACKED_CODES = 26
-_ONLY_FOR_RESUMING = ("number", "entries", "interpreters")
+_MOVES = re.compile(r'"moves": \["([^"]*)", "([^"]*)"\]')
 
 
 def round_table(all_series: Sequence[Series], log: Log) -> dict[str, list[float]]:
@@ -45,13 +46,11 @@ def _pairing(series: Series, embedded: int, log: Log) -> Iterator[str]:
     yield f'{json.dumps(known_by)[:-1]}, "matches": ['
     game = series.rules.game
     pack = _packer(game) if _packs(game) else None
-    # The log's lines already hold what the page reads. Making results of them first would take twice as long.
-    for number, match in enumerate(log.lines(series.records[:embedded])):
-        for key in _ONLY_FOR_RESUMING:
-            match.pop(key, None)
-        # Packed moves need no escaping, and looking for it takes longer than all the rest.
-        packed = f', "packed": "{pack(*match.pop("moves"))}"' if pack else ""
-        yield ("," if number else "") + json.dumps(match).replace("<", "\\u003c")[:-1] + packed + "}"
+    # The log's lines already hold what the page reads. Parsing them and writing them again would take twice as long.
+    for number, line in enumerate(log.texts(series.records[:embedded])):
+        if pack and (found := _MOVES.search(line)):
+            line = f'{line[: found.start()]}"packed": "{pack(*found.groups())}"{line[found.end() :]}'
+        yield ("," if number else "") + line.replace("<", "\\u003c")
     yield "]}"
 
 
