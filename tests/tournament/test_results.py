@@ -192,3 +192,9 @@ def test_a_cross_table_of_the_largest_numbers_is_rated(tmp_path):
     assert "-1e+308" in throwdown("ratings", table).out
     table.write_text(",a/seed-1,a/seed-2,b\na/seed-1,0,1,-1.7e308\na/seed-2,-1,0,-1.5e308\nb,1.7e308,1.5e308,0\n")
     assert "-1.6e+308" in throwdown("ratings", table).out
+
+
+def test_the_luck_of_a_matchs_length_does_not_decide_who_survives():
+    results = play_tournament(["cooperator", "grudger", "tit-for-tat"], "dilemma:end_chance=0.05", matches=1, seed=1)
+    assert results.cross_table().stack().nunique() > 1
+    assert results.ratings()["population_share"].tolist() == pytest.approx([1 / 3] * 3)

@@ -84,12 +84,22 @@ class Pairing:
     def rounds_won(self) -> np.ndarray:
         """With the rounds that the opponent's forfeit handed over, so that it never pays to forfeit."""
         records, rules = self.records, self.series.rules
-        wins, remaining = records["wins"][:, self.seat], rules.rounds - records["rounds"]
-        if rules.end_chance:
-            remaining = np.minimum(remaining, min(rules.rounds, round(1 / rules.end_chance)))
+        wins, remaining = records["wins"][:, self.seat], self._rounds_left()
         if rules.target:
             remaining = np.clip(rules.target - wins, 0, remaining)
         return wins + remaining * ((records["winner"] == self.seat) & records["forfeited"][:, 1 - self.seat])
+
+    @property
+    def utility_a_round(self) -> float:
+        """Over all the rounds that were scored, with those that a forfeit handed over."""
+        scored = self.records["rounds"] + self._rounds_left() * self.records["forfeited"].any(axis=1)
+        return float(self.utilities.sum() / scored.sum())
+
+    def _rounds_left(self) -> np.ndarray:
+        """As the referee counts them after a forfeit."""
+        rules = self.series.rules
+        left = rules.rounds - self.records["rounds"]
+        return np.minimum(left, round(min(rules.rounds, 1 / rules.end_chance))) if rules.end_chance else left
 
     def moves(self) -> Iterator[Moves]:
         """Each match's moves, the player's first."""

@@ -1,6 +1,7 @@
 """The results of a tournament or an evaluation, and all that can be asked of them."""
 
 import functools
+import itertools
 import os
 import statistics
 from collections.abc import Iterator, Sequence
@@ -236,7 +237,13 @@ class Results:
     def _generations(self) -> dict[str, "np.ndarray"]:
         if self.kind != "tournament":
             raise InputError("a population evolves by its members' matches with each other; play a tournament")
-        return evolve(self.mean_utilities(each_seed=True), self.rules.is_zero_sum)
+        table = self.mean_utilities(each_seed=True)
+        if self.rules.end_chance:
+            # A pairing's matches may have been long by luck, and over the generations any edge takes all.
+            for pairing in itertools.chain(*self.rows.values(), self._self_pairings):
+                if pairing.player in table:
+                    table[pairing.player][pairing.opponent] = pairing.utility_a_round
+        return evolve(table, self.rules.is_zero_sum)
 
     def _figures(self) -> list[Figures]:
         return [standing.figures() for standing in rank(self.rows, self.ranking)]
