@@ -18,7 +18,7 @@ def test_json_has_the_standings_and_every_match():
 def test_resuming_says_what_is_left(tmp_path):
     throwdown("tournament", "rock", "paper", "--out", tmp_path, "--matches", 2)
     ran = throwdown("tournament", "rock", "paper", "kris", "--out", tmp_path, "--resume", "--rank-by", "score")
-    assert "2 matches are stored, 4 are to play" in ran.err
+    assert "2 stored, 4 to play" in ran.err
     assert ran.out.split()[:3] == ["#", "Player", "Score"]
 
 

@@ -140,7 +140,7 @@ def test_on_another_host_and_after_ctrl_c_it_says_how_to_go_on(tmp_path, monkeyp
     assert (process.returncode, "2 of 3 matches are kept" in notes) == (130, True)
     (tmp_path / "gate").touch()
     resumed = throwdown("tournament", *arguments, *notes.partition("same command with ")[2].split())
-    assert "2 matches are stored, 1 are to play" in resumed.err
+    assert "2 stored, 1 to play" in resumed.err
     assert resumed.json == throwdown("tournament", *arguments).json
 
 

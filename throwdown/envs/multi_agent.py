@@ -166,6 +166,15 @@ def parallel_env(
     render_mode: str | None = None,
     dict_observation: bool = False,
 ) -> ParallelMatch:
+    """A PettingZoo environment in which both seats move at once.
+
+    Args:
+        rules: A rule set's name, a game file or a `Rules`.
+        observation: What each seat sees, such as `moves:n=5` or `predictors`.
+        match_bonus: Added to the last reward of a won match, and taken from that of a lost one.
+        render_mode: `ansi`, `human` or `rgb_array`.
+        dict_observation: Give each observation together with its action mask.
+    """
     return ParallelMatch(rules, observation, match_bonus, render_mode, dict_observation)
 
 
@@ -176,6 +185,7 @@ def env(
     render_mode: str | None = None,
     dict_observation: bool = False,
 ) -> AECEnv:
+    """`parallel_env` in PettingZoo's AEC form, with the same arguments. The second seat cannot see the first's move."""
     parallel = ParallelMatch(rules, observation, match_bonus, render_mode, dict_observation)
     return OrderEnforcingWrapper(TurnTakingMatch(parallel))
 

@@ -40,6 +40,7 @@ class NotPlayable(InputError):
 
 
 def load_entries(spec: str, options: LoadOptions = LoadOptions()) -> list[Entrant]:  # noqa: B008 (frozen)
+    """The entrants of the bot file, folder or URL that `spec` names. `options` say how they are run."""
     if url := re.fullmatch(r"(?:http:)?(https?://.*)", spec, re.IGNORECASE):
         from throwdown.formats.http.client import HttpEntrant
 

@@ -11,6 +11,8 @@ MAX_SECONDS = 1_000_000
 
 @dataclass(frozen=True)
 class LoadOptions:
+    """How entries are run, and what they may use."""
+
     in_process: bool = False
     """Run trusted Python 3 entries in this process, with no limits."""
     move_seconds: float = 10.0

@@ -7,6 +7,8 @@ LETTERS = "RPSDW"
 
 
 class Move(IntEnum):
+    """A move of rock-paper-scissors or Dynamite. It is also its number, as an action."""
+
     ROCK = 0
     PAPER = 1
     SCISSORS = 2
@@ -24,6 +26,8 @@ class Move(IntEnum):
 
 
 class Outcome(IntEnum):
+    """Who scored more in a round, as one player sees it."""
+
     LOSE = -1
     DRAW = 0
     WIN = 1

@@ -33,6 +33,8 @@ _GAME_FILE_SPEC = re.compile(r"(.+\.ya?ml)(:[^/\\]*)?", re.IGNORECASE)
 
 @dataclass(frozen=True)
 class Rules:
+    """A game, and all else that decides a match. `parse_rules` makes one from a name or a file."""
+
     name: str = "classic"
     rounds: int = 1000
     """The match ends after this many rounds at the latest."""

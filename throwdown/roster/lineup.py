@@ -61,6 +61,7 @@ def resolve_weighted(
 
 
 def resolve_one(player: PlayerLike, rules: RulesLike, options: "LoadOptions | None" = None) -> Entrant:
+    """Like `resolve`, for a name that must stand for exactly one player."""
     entrants = resolve([player], rules, options)
     if not entrants:
         raise InputError("no player is given")

@@ -34,7 +34,15 @@ def play_match(
     seed: int | None = None,
     options: "LoadOptions | None" = None,
 ) -> MatchResult:
-    """One match between any two players. The seed of a tournament's match plays that match again."""
+    """Play one match between any two players.
+
+    Args:
+        first: A name, a path, a `Player` class or an agent.
+        second: Its opponent.
+        rules: A rule set's name, a game file or a `Rules`.
+        seed: The same one gives the same match, so that of a tournament's match plays it again.
+        options: How bot files are run, and their limits.
+    """
     rules = parse_rules(rules)
     one, other = told_apart([resolve_one(player, rules, options) for player in (first, second)])
     require_separate(one, other)

@@ -106,4 +106,4 @@ def _recover(store: Store, all_series: list[Series], replay_forfeits: bool) -> N
             series.forget_forfeits()
     missing = sum(len(series.missing()) for series in all_series)
     kept = sum(map(len, all_series)) - missing
-    logging.getLogger("throwdown").info(f"Resuming: {kept:,} matches are stored, {missing:,} are to play.")
+    logging.getLogger("throwdown").info(f"Resuming: {kept:,} stored, {missing:,} to play.")

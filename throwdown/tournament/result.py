@@ -17,6 +17,8 @@ Rounds = tuple[tuple[int, ...], tuple[int, ...]]
 
 @dataclass(frozen=True, slots=True)
 class MatchResult:
+    """How one match went. Each pair is the first player's, then the second's."""
+
     players: tuple[str, str]
     rounds: int
     score: tuple[float, float]

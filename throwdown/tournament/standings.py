@@ -20,6 +20,8 @@ _FIGURES = (
 
 @dataclass
 class Standing:
+    """One player's row in the table of a round robin."""
+
     player: str
     author: str
     points: Estimate

@@ -187,16 +187,22 @@ class Breeding(Section):
     generations: Whole = Field(default=0, ge=0, le=100)
     """How often the generated bots play each other and are drawn again by score. It trains against all generations."""
     population: Whole = Field(default=4000, ge=2, le=10_000)
-    """The bots in each generation."""
+    """The bots in each generation, up to 10,000."""
 
 
 class LeagueConfig(Section):
     shares: Shares = Shares()
     breeding: Breeding = Breeding()
     players: Annotated[Any, BeforeValidator(_players)] = Field(default_factory=list)
-    """Your own opponents, as a list or with a weight each: any that a command takes, or from Python, classes."""
+    """Your own opponents, as a list or with a weight each: any that a command takes, or from Python, classes.
+
+    In a game from a file, those that know only rock-paper-scissors are left out.
+    """
     python: str | None = None
-    """The Python, or virtual environment, that runs Python 3 bot files, here and in `evaluation.against`."""
+    """The Python, or virtual environment, that runs Python 3 bot files, here and in `evaluation.against`.
+
+    `--python` sets it.
+    """
     hold_out: Names = Field(default_factory=list)
     """Bots, groups and generated families (`generated:drift`) that it never trains against."""
     snapshot_every: Whole = Field(default=500_000, ge=1)
@@ -232,6 +238,8 @@ class EvaluationConfig(Section):
 
 
 class Config(Section):
+    """All that decides a training run. Every key has a default."""
+
     version: Whole = FORMAT_VERSION
     """The version of this format."""
     algorithm: Annotated[Literal["ppo", "sb3-recurrent"], ANY_CASE] = "ppo"

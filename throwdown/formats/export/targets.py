@@ -28,6 +28,8 @@ _RUBY_CONSTANTS = re.compile(
 
 @dataclass(frozen=True)
 class Target:
+    """A format that an agent can be exported in."""
+
     name: str
     language: str
     home_rules: str

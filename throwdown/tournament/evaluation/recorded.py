@@ -57,9 +57,15 @@ def evaluate_recorded(
     options: "LoadOptions | None" = None,
     progress: MatchProgress | None = None,
 ) -> list[RecordedScore]:
-    """Each player is shown each game from the bot's seat, and scores what its own choices would have won.
+    """Score players on recorded games. Each is shown a game from the bot's seat, and scores what it would have won.
 
-    A game stops at the rules' last round. Without rules, they are classic, and as long as the longest game.
+    Args:
+        players: Names, paths, runs or `Player` classes.
+        recorded: `people`, a CSV file, a Kaggle episode, or a folder of them.
+        rules: A game stops at their last round. By default they are classic, and as long as the longest game.
+        seed: For the players' own chance.
+        options: How bot files are run, and their limits.
+        progress: Called with the number of games scored, and the number due.
     """
     played_under, seed = parse_rules(rules or "classic"), seed_or_random(seed)
     if played_under.noise:

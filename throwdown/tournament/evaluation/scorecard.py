@@ -88,6 +88,8 @@ class WorstOpponent:
 
 @dataclass(frozen=True, repr=False)
 class Evaluation:
+    """One player's scores against a population of opponents."""
+
     player: str
     opponents: dict[str, OpponentScore]
     worst: WorstOpponent | None
