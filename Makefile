@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt --editable
 
-.PHONY: demo test lint install
+.PHONY: demo test lint docs install
 
 demo: .venv/roshambo.stamp
 	$(BIN)/throwdown train quick --against roshambo --brief
@@ -16,6 +16,10 @@ lint: .venv/dev.stamp
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+docs: .venv/dev.stamp
+	$(BIN)/python docs/reference.py
+	$(BIN)/sphinx-build --quiet --fail-on-warning docs build/docs
+
 install: .venv/roshambo.stamp
 
 $(BIN)/pip:
@@ -26,5 +30,5 @@ $(BIN)/pip:
 	touch $@
 
 .venv/dev.stamp: pyproject.toml constraints.txt | $(BIN)/pip
-	$(INSTALL) '.[roshambo,axelrod,ray,onnx,native,dev]'
+	$(INSTALL) '.[roshambo,axelrod,ray,onnx,native,docs,dev]'
 	touch $@ .venv/roshambo.stamp

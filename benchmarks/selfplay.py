@@ -3,8 +3,6 @@
 Each is scored against the generated bots, which none of them has met. Name rows to run only those.
 """
 
-import copy
-import itertools
 import sys
 from collections.abc import Callable
 
@@ -12,12 +10,9 @@ import numpy as np
 
 from throwdown.agents.agent import Weights
 from throwdown.envs import make_vec_env
-from throwdown.game.payoffs import Game
-from throwdown.search.matrix_game import equilibrium_mix
 from throwdown.tournament import Estimate, mean_interval
 from throwdown.training.config import NetworkConfig, PpoConfig
 from throwdown.training.config_file import load_config
-from throwdown.training.league.matchmaker import SNAPSHOTS
 from throwdown.training.ppo import SequencePPO
 from throwdown.training.run.trainer import Trainer
 
@@ -50,42 +45,15 @@ def score(weights: Weights) -> Estimate:
     return mean_interval(returns(model))
 
 
-def league(*overrides: str, before_rollout: Callable[[Trainer, float], None] | None = None) -> Weights:
+def league(*overrides: str) -> Weights:
     trainer = new_trainer(*overrides)
     for rollout in range(ROLLOUTS):
         rate = trainer.config.ppo.learning_rate_at(1 - (rollout + 1) / (ROLLOUTS + 1))
         trainer.league.update(trainer.weights(), trainer.steps)
-        if before_rollout:
-            before_rollout(trainer, rate)
         trainer.env.reset()
         trainer.model.start_collecting()
         learn_one_rollout(trainer, rate)
     return trainer.weights()
-
-
-def add_exploiter(trainer: Trainer, rate: float) -> None:
-    """A copy that has trained for a rollout against the frozen learner takes the oldest snapshot's place."""
-    rival = new_trainer(*PLAIN, "league.snapshots_kept=1", "ppo.matches=32", "ppo.minibatches=16")
-    rival.model.import_weights(trainer.weights())
-    rival.league.update(trainer.weights(), 0)
-    learn_one_rollout(rival, rate)
-    snapshots = trainer.league.copies(SNAPSHOTS)[: trainer.league.snapshots_taken]
-    snapshots[trainer.league.snapshots_taken % len(snapshots)].set_weights(rival.weights())
-
-
-def weigh_by_meta_game(trainer: Trainer, _: float) -> None:
-    """PSRO: draw the snapshots by the equilibrium of their results against each other."""
-    snapshots = trainer.league.copies(SNAPSHOTS)[: trainer.league.snapshots_taken]
-    judge = new_trainer(
-        *PLAIN, "league.snapshots_kept=1", "rules=classic:rounds=200", "ppo={matches: 8, sequence: 200}"
-    )
-    table = np.zeros((len(snapshots), len(snapshots)))
-    for first, second in itertools.combinations(range(len(snapshots)), 2):
-        judge.model.import_weights(snapshots[first].weights)
-        judge.league.update(copy.copy(snapshots[second].weights), 0)
-        table[first, second] = returns(judge.model).mean()
-    mix = equilibrium_mix(Game(tuple(each.name for each in snapshots), tuple(map(tuple, table - table.T))))
-    trainer.league.draw = lambda rng: rng.choices(snapshots, mix.tolist())[0]
 
 
 ROWS: dict[str, Callable[[], Weights]] = {
@@ -94,8 +62,6 @@ ROWS: dict[str, Callable[[], Weights]] = {
     "noise": lambda: league("league.handicap=0"),
     "handicaps": lambda: league("league.snapshot_noise=0"),
     "both": league,
-    "exploiters": lambda: league(before_rollout=add_exploiter),
-    "psro": lambda: league("league.snapshots_kept=3", before_rollout=weigh_by_meta_game),
 }
 
 if __name__ == "__main__":

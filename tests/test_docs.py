@@ -2,15 +2,22 @@
 
 import os
 import re
+import runpy
+import shlex
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+import typer
+
+from tests.release.interface import find
+from throwdown.cli import COMMANDS
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+EVERY_PAGE = [*PAGES, ROOT / "CONTRIBUTING.md"]
 BLOCK = re.compile(r"^```(bash|python)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 INTERPRETERS = {"bash": ["bash", "-euo", "pipefail", "-c"], "python": [sys.executable, "-c"]}
 
@@ -26,6 +33,26 @@ def test_the_examples_run(page, tmp_path):
 
 
 def test_links_lead_somewhere_and_the_readme_lists_every_page():
-    targets = {page: re.findall(r"\]\((?!http)([^)#]+)", page.read_text()) for page in PAGES}
+    targets = {page: re.findall(r"\]\((?!http)([^)#]+)", page.read_text()) for page in EVERY_PAGE}
     assert [link for page, links in targets.items() for link in links if not (page.parent / link).exists()] == []
     assert {f"docs/{page.name}" for page in PAGES[1:]} <= set(targets[PAGES[0]])
+
+
+def test_the_commands_that_are_too_slow_to_run_at_least_parse():
+    lines = [line for page in EVERY_PAGE for line in re.findall(r"^\$ throwdown (.*)", page.read_text(), re.MULTILINE)]
+    assert len(lines) > 30
+    app = typer.Typer()
+    for name in COMMANDS:
+        app.command(name)(find(f"throwdown.cli.{name.replace('-', '_')}:command"))
+    commands = typer.main.get_command(app).commands
+    for line in lines:
+        name, *arguments = shlex.split(re.sub(r"\S*\{.*\}", "first second", line), comments=True)
+        commands[name].make_context(name, arguments)
+
+
+def test_the_generated_reference_is_current_and_has_every_public_name():
+    reference = runpy.run_path(str(ROOT / "docs/reference.py"))
+    assert [path.name for path, text in reference["pages"]().items() if path.read_text() != text] == [], "run make docs"
+    offering = [path for path in (ROOT / "throwdown").rglob("*.py") if re.search("^__all__", path.read_text(), re.M)]
+    modules = {".".join(path.relative_to(ROOT / "throwdown").with_suffix("").parts) for path in offering}
+    assert {name.removesuffix(".__init__") for name in modules} == {"__init__", *reference["PACKAGES"]}

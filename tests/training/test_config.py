@@ -79,5 +79,5 @@ def test_bundled_configs_load_and_only_one_touches_the_benchmark(tmp_path, name)
 def test_the_reference_lists_every_key_with_its_default():
     page = (Path(__file__).parents[2] / "docs" / "configs.md").read_text()
     rows = re.findall(r"^\| `([\w.]+)` \| `(.*?)` \|", page, re.MULTILINE)
-    assert [key for key, _ in rows] == list(flattened(Config().model_dump()))
+    assert sorted(key for key, _ in rows) == sorted(flattened(Config().model_dump()))
     assert load_config(Config(), [f"{key}={default}" for key, default in rows]) == Config()
