@@ -1,7 +1,6 @@
 """A module from `network.factory`, with what the trainer owes it: masks, and a fresh state for each match."""
 
 import itertools
-from collections import defaultdict
 from typing import Any
 
 import numpy as np
@@ -65,44 +64,17 @@ class UserNetwork(PolicyNetwork):
     def forward(
         self, features: Tensor, state: Tensor, starts: np.ndarray, masks: Tensor | None
     ) -> tuple[Distributions, Tensor]:
-        if starts[0].any():
-            fresh = torch.as_tensor(starts[0], device=state.device).view(1, -1, *[1] * (state.dim() - 2))
-            state = torch.where(fresh, self.blank_state(starts.shape[1]), state)
-        if starts[1:].any():
-            output = self._run_match_by_match(features, state[0], starts)
-        else:
-            output, state = self.run(features, state[0])
-            state = state[None]
+        outputs, state = [], state[0]
+        for first, stop in itertools.pairwise([0, *np.flatnonzero(starts[1:].any(1)) + 1, len(starts)]):
+            if starts[first].any():
+                fresh = torch.as_tensor(starts[first], device=state.device).view(-1, *[1] * (state.dim() - 1))
+                state = torch.where(fresh, self.blank_state(len(state))[0], state)
+            output, state = self.run(features[first:stop], state)
+            outputs.append(output)
+        output = outputs[0] if len(outputs) == 1 else _joined(outputs)
         logits = output.policy if masks is None else output.policy.masked_fill(~masks, MASKED)
         log_forecast = None if output.forecast is None else _by_move(output.forecast)
-        return Distributions(output, _by_move(logits), log_forecast), state
-
-    def _run_match_by_match(self, features: Tensor, state: Tensor, starts: np.ndarray) -> Output:
-        """Cut the sequences where matches start, and run the pieces of each length in one call."""
-        length, width = starts.shape
-        pieces: dict[int, list[tuple[int, int]]] = defaultdict(list)
-        for column in range(width):
-            cuts = [0, *(np.flatnonzero(starts[1:, column]) + 1), length]
-            for start, stop in itertools.pairwise(cuts):
-                pieces[stop - start].append((start, column))
-        outputs, places = [], []
-        for size, group in pieces.items():
-            first_rounds, columns = np.transpose(group)
-            rounds = first_rounds + np.arange(size)[:, None]
-            fresh = torch.as_tensor(first_rounds > 0, device=state.device).view(-1, *[1] * (state.dim() - 1))
-            before = torch.where(fresh, self.blank_state(len(group))[0], state[columns])
-            outputs.append(self.run(features[rounds, columns], before)[0])
-            places.append((rounds * width + columns).ravel())
-        order = torch.as_tensor(np.concatenate(places).argsort(), device=features.device)
-
-        def joined(parts: list[Tensor]) -> Tensor:
-            return torch.cat([part.flatten(0, 1) for part in parts]).index_select(0, order).unflatten(0, starts.shape)
-
-        forecasts = [each.forecast for each in outputs if each.forecast is not None]
-        policy, value = joined([each.policy for each in outputs]), joined([each.value for each in outputs])
-        forecast = joined(forecasts) if forecasts else None
-        extras = {key: joined([each.extras[key] for each in outputs]) for key in outputs[0].extras}
-        return Output(policy, value, forecast, extras)
+        return Distributions(output, _by_move(logits), log_forecast), state[None]
 
     def import_weights(self, weights: Weights) -> None:
         shapes = {name: tensor.shape for name, tensor in self.named_weights().items()}
@@ -114,6 +86,13 @@ class UserNetwork(PolicyNetwork):
         trained = {name: each for name, each in self.module.named_parameters() if each.requires_grad}
         stored = self.module.state_dict(keep_vars=True)
         return trained | {FIXED + name: each for name, each in stored.items() if not each.requires_grad}
+
+
+def _joined(outputs: list[Output]) -> Output:
+    policy, value = torch.cat([each.policy for each in outputs]), torch.cat([each.value for each in outputs])
+    forecasts = [each.forecast for each in outputs if each.forecast is not None]
+    extras = {key: torch.cat([each.extras[key] for each in outputs]) for key in outputs[0].extras}
+    return Output(policy, value, torch.cat(forecasts) if forecasts else None, extras)
 
 
 def _by_move(logits: Tensor) -> Tensor:
