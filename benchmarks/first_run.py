@@ -1,6 +1,6 @@
 """How long commands take when nothing is compiled yet: python benchmarks/first_run.py [PEER].
 
-The peer is a checkout of another version, such as `git worktree add ../peer 623fda2` makes of 0.1.0.
+The peer is a checkout of another version, such as `git worktree add ../peer COMMIT` makes.
 """
 
 import os

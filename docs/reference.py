@@ -17,7 +17,7 @@ DOCS = Path(__file__).parent
 MARK = "<!-- reference.py writes the rest of this page. -->\n"
 PACKAGES = (
     *("game", "tournament", "tournament.analysis", "roster", "agents", "envs"),
-    *("training", "training.networks", "training.networks.memory", "training.ppo"),
+    *("training", "training.networks", "training.networks.memory", "training.networks.memory_v2", "training.ppo"),
     *("formats", "formats.export", "opponents.generated.dynamite", "search.connect_four"),
 )
 """Those with an `__all__`."""

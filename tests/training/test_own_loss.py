@@ -78,7 +78,7 @@ def test_the_batch_says_who_played_what_across_the_starts_of_matches(network):
     assert (batch.opponents[1:] != batch.opponents[:-1]).any() and batch.step == 512
 
 
-@pytest.mark.parametrize("factory", ["null", LSTM, "memory"], ids=["built-in", "own", "memory"])
+@pytest.mark.parametrize("factory", ["null", LSTM, "memory", "memory-v2"], ids=["built-in", "own", "memory", "v2"])
 def test_in_the_dilemma_each_move_pays_the_learners_own_score(factory):
     batches = []
 

@@ -156,8 +156,8 @@ def test_each_weight_moves_against_its_own_gradient_however_it_is_laid_out():
 
 @pytest.mark.parametrize(
     "factory",
-    [LSTM, TRANSFORMER, "memory", Counter, Encoder],
-    ids=["lstm", "transformer", "memory", "counter", "encoder"],
+    [LSTM, TRANSFORMER, "memory", "memory-v2", Counter, Encoder],
+    ids=["lstm", "transformer", "memory", "memory-v2", "counter", "encoder"],
 )
 def test_the_update_sees_the_probabilities_that_were_played_across_the_starts_of_matches(factory):
     env = make_vec_env(4, "generated", "well:target=12,rounds=50", "moves:n=4", seed=1, stagger=True)

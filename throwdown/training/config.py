@@ -15,7 +15,7 @@ from throwdown.formats import LoadOptions
 from throwdown.game.rules import RULE_NAMES, Rules, parse_rules
 from throwdown.support.errors import InputError
 from throwdown.support.specs import split_spec
-from throwdown.training.networks.factory import NetworkFactory
+from throwdown.training.networks.factory import BUNDLED, NetworkFactory
 from throwdown.training.user_code import object_or_text, text_or_code
 
 FORMAT_VERSION = 3
@@ -98,7 +98,10 @@ class NetworkConfig(Section):
     hidden: Whole = Field(default=32, ge=1, le=MAX_WIDTH)
     """The width of the core."""
     factory: Code = None
-    """A network in place of the built-in one: `memory`, or your own as `file.py:Class` or `package.module:Class`."""
+    """A network in place of the built-in one: `memory-v2`, or your own as `file.py:Class` or `package.module:Class`.
+
+    `memory` is the first version of the memory network.
+    """
     options: Options = Field(default_factory=dict)
     """Keyword arguments for that class."""
 
@@ -115,6 +118,9 @@ class NetworkConfig(Section):
             return stored
         if not self.factory:
             raise InputError(f"the agent to start from has {stored.factory}; name that class in network.factory")
+        if {stored.factory.lower(), self.factory.lower()} <= BUNDLED.keys():
+            # So that the config `memory` goes on from an agent of either version.
+            return NetworkFactory(stored.factory, stored.options | self.options)
         same_class = stored.factory.rpartition(":")[2] == self.factory.rpartition(":")[2]
         return NetworkFactory(self.factory, stored.options | self.options if same_class else self.options)
 

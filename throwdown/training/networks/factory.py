@@ -9,7 +9,10 @@ from throwdown.game.payoffs import PayoffTable
 from throwdown.support.errors import unknown
 from throwdown.training.user_code import UserCode, blaming
 
-BUNDLED = {"memory": "throwdown.training.networks.memory:MemoryNetwork"}
+BUNDLED = {
+    "memory": "throwdown.training.networks.memory:MemoryNetwork",
+    "memory-v2": "throwdown.training.networks.memory_v2:MemoryNetworkV2",
+}
 FIXED = "fixed/"
 """Starts the name of each of a module's arrays that is not trained, and so gets no noise in a snapshot."""
 

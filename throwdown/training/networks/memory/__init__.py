@@ -1,4 +1,4 @@
-"""The memory network: it learns an opponent within a match, from raw moves, in any game. See docs/memory.md."""
+"""The first version of the memory network, which stored runs and configs name as `memory`. See docs/memory.md."""
 
 from throwdown.training.networks.memory.network import MemoryNetwork
 
