@@ -1,11 +1,18 @@
 """Guards against a change that weakens the shipped agents. docs/results.md has the real measurements."""
 
+import shutil
+from pathlib import Path
+
 import pytest
 
 from tests.release.seeded import champion
 from throwdown.agents import load_agent
 from throwdown.agents.entrant import SHIPPED
+from throwdown.roster import resolve_one
+from throwdown.support.errors import InputError
 from throwdown.tournament import evaluate, evaluate_recorded, play_match
+
+OTHER_GAMES = "lizard-spock", "well", "weighted"
 
 
 def scores(against, rules, matches):
@@ -15,6 +22,40 @@ def scores(against, rules, matches):
 @pytest.mark.parametrize("name", ["classic", "dynamite"])
 def test_each_is_under_two_megabytes(name):
     assert (SHIPPED / f"{name}.safetensors").stat().st_size < 2_000_000
+
+
+def test_those_of_the_memory_network_add_under_three_megabytes():
+    assert sum((SHIPPED / f"{name}.safetensors").stat().st_size for name in ("memory", *OTHER_GAMES)) < 3_000_000
+
+
+@pytest.mark.parametrize(("name", "rules"), [("memory", "classic"), *(("champion", game) for game in OTHER_GAMES)])
+def test_each_of_the_memory_network_beats_learners_that_it_never_met(name, rules):
+    (evaluation,) = evaluate(name, ["mrugesh", "markov"], rules, matches=1, seed=1, exploitability=False)
+    assert load_agent(name, rules).rules.spec == rules
+    assert not any(score.trained_against for score in evaluation.opponents.values())
+    assert evaluation.opponents["mrugesh"].net.value > 600 and evaluation.opponents["markov"].net.value > 250
+
+
+def test_a_file_or_folder_named_memory_comes_before_the_shipped_agent(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert resolve_one("Memory:max_loss=3").max_loss == 3
+    shutil.copytree(Path(__file__).parents[1] / "training/fixtures/run-v1", "memory")
+    assert resolve_one("memory").agent.steps == load_agent("./memory").steps < 10_000
+
+
+@pytest.mark.parametrize(
+    ("rules", "command"),
+    [
+        ("chicken", "dilemma --set rules=chicken"),
+        (
+            {"version": 1, "moves": ["a", "b", "c"], "beats": {"a": ["b"], "b": ["c"], "c": ["a"]}},
+            "memory --set rules=FILE",
+        ),
+    ],
+)
+def test_a_game_with_no_champion_says_how_to_train_one(rules, command):
+    with pytest.raises(InputError, match=f"has no champion; to train one, run: throwdown train {command}$"):
+        load_agent("champion", rules)
 
 
 def test_the_champion_beats_the_roshambo_bots_without_having_met_them():

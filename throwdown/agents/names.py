@@ -1,4 +1,4 @@
-"""From an agent's name to its file: `champion`, a file, a run, a folder of runs, or `RUN@STEPS`.
+"""From an agent's name to its file: `champion`, `memory`, a file, a run, a folder of runs, or `RUN@STEPS`.
 
 Any of them may end in parameters, as in `runs/x:max_loss=off`.
 """
@@ -12,12 +12,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from throwdown.agents.run_folder import CHECKPOINTS, agent_path, checkpoint_agents, is_run, runs_in
-from throwdown.game.rules import Rules, parse_rules
+from throwdown.game.rules import RULE_NAMES, Rules, parse_rules
 from throwdown.support.errors import InputError
 from throwdown.support.specs import split_spec
 
 AGENT_SUFFIX = ".safetensors"
 SHIPPED = Path(__file__).parent / "shipped"
+SHIPPED_NAMES = "champion", "memory"
+CHAMPION_GAMES = "lizard-spock", "well", "weighted", "dilemma"
+"""The bundled games that have a champion, besides rock-paper-scissors and Dynamite."""
 _RUN_AT_STEPS = re.compile(r"(?P<run>.+)@(?P<steps>[0-9][0-9,_]{0,20})(?P<suffix>:[^@]*=[^@]*)?")
 
 
@@ -38,11 +41,15 @@ class AgentFile(NamedTuple):
 
 def agent_files(spec: str | os.PathLike[str], rules: Rules) -> list[AgentFile]:
     """The agents that a name stands for; none if it is not an agent's name. `rules` choose the champion."""
-    if isinstance(spec, str) and spec.partition(":")[0].strip().lower() == "champion":
-        return [champion_file(rules, split_spec(spec)[1])]
+    name = spec.partition(":")[0].strip().lower() if isinstance(spec, str) else None
+    if name == "champion":
+        return [champion_file(rules, split_spec(str(spec))[1])]
     path, suffix = _path_and_suffix(os.fspath(spec))
     if path:
         return _files_at(path, suffix)
+    # After the paths, since a run of the config `memory` may well be in a folder of that name.
+    if name == "memory":
+        return [_shipped(name, name, split_spec(str(spec))[1])]
     if (found := _RUN_AT_STEPS.fullmatch(os.fspath(spec))) and (folder := existing_path(found["run"])):
         steps = int(re.sub("[,_]", "", found["steps"]))
         return _one_a_run(
@@ -54,15 +61,20 @@ def agent_files(spec: str | os.PathLike[str], rules: Rules) -> list[AgentFile]:
 def champion_file(rules: Rules, parameters: dict[str, str]) -> AgentFile:
     """The shipped agent that suits these rules. The dilemma has one for play with noise, and one without."""
     if rules.game.has_classic_moves:
-        stem = "dynamite" if rules.has_dynamite else "classic"
-    elif rules.game == parse_rules("dilemma").game:
-        stem = "dilemma-noise" if rules.noise else "dilemma"
-    else:
-        raise InputError(
-            f"the champion knows only rock-paper-scissors, Dynamite and the bundled dilemma, not the game {rules.name}"
-        )
+        return _shipped("champion", "dynamite" if rules.has_dynamite else "classic", parameters)
+    for game in CHAMPION_GAMES:
+        if rules.game == parse_rules(game).game:
+            return _shipped("champion", "dilemma-noise" if game == "dilemma" and rules.noise else game, parameters)
+    config = "dilemma" if rules.moves == 2 and not rules.is_zero_sum else "memory"
+    game = rules.name if rules.name in RULE_NAMES else "FILE"
+    raise InputError(
+        f"the game {rules.name} has no champion; to train one, run: throwdown train {config} --set rules={game}"
+    )
+
+
+def _shipped(name: str, stem: str, parameters: dict[str, str]) -> AgentFile:
     listed = ",".join(f"{key}={text}" for key, text in parameters.items())
-    return AgentFile("champion", SHIPPED / f"{stem}{AGENT_SUFFIX}", listed and f":{listed}")
+    return AgentFile(name, SHIPPED / f"{stem}{AGENT_SUFFIX}", listed and f":{listed}")
 
 
 def checkpoint_files(spec: str) -> list[AgentFile]:

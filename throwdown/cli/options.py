@@ -13,10 +13,10 @@ from typer import Option
 if TYPE_CHECKING:
     from throwdown.formats import LoadOptions
 
-PLAYER_HELP = "A zoo bot or group, champion, roshambo:NAME, an agent, a run, a bot file or folder, or a URL."
+PLAYER_HELP = "A zoo bot or group, champion, memory, roshambo:NAME, an agent, a run, a bot file or folder, or a URL."
 RULES_HELP = (
-    "classic, hundred, kaggle, dynamite, dynamite-strict, lizard-spock, well, weighted, or a game file; "
-    "change fields as in dynamite:sticks=50."
+    "classic, hundred, kaggle, dynamite, dynamite-strict, lizard-spock, well, weighted, dilemma, stag-hunt, chicken, "
+    "or a game file; change fields as in dynamite:sticks=50."
 )
 
 RulesSpec = Annotated[str, Option("--rules", metavar="NAME", help=RULES_HELP)]

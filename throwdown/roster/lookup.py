@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from throwdown.agents.names import agent_files, checkpoint_files, existing_path
+from throwdown.agents.names import SHIPPED_NAMES, agent_files, checkpoint_files, existing_path
 from throwdown.game.entrant import Entrant
 from throwdown.game.rules import RULE_SETS, Rules
 from throwdown.opponents import zoo
@@ -139,7 +139,7 @@ def _not_found(spec: str, formats: tuple[str, ...]) -> InputError:
         return InputError(f'the group "{name}" takes no parameters; name one of its bots instead')
     path = Path(name)
     if not path.suffix and os.sep not in name:
-        return unknown("player", name, ["champion", *GROUPS, *sorted(zoo.bot_names())])
+        return unknown("player", name, [*SHIPPED_NAMES, *GROUPS, *sorted(zoo.bot_names())])
     folder = existing_path(str(path.parent))
     neighbours = {entry.name.lower(): entry for entry in folder.glob("[!.]*")} if folder else {}
     # Only the last parts are compared: a long folder in common would make any two paths look close.

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from throwdown.agents.names import AGENT_SUFFIX, AgentFile
+from throwdown.agents.names import AGENT_SUFFIX, SHIPPED, AgentFile
 from throwdown.game.entrant import Entrant
 from throwdown.support.errors import InputError
 
@@ -57,7 +57,8 @@ def _agent_entrant(file: AgentFile, options: "LoadOptions | None") -> Entrant:
         from throwdown.formats.loading import NotPlayable
 
         raise NotPlayable(BrokenEntrant(file.path, str(error).replace(str(file.path), "it"))) from error
-    if isinstance(network := entrant.agent.network, GraphNetwork):
+    # Anyone else's graph is a program, and so gets an entry's limits.
+    if isinstance(network := entrant.agent.network, GraphNetwork) and file.path.parent != SHIPPED:
         from throwdown.formats import LoadOptions, isolation
         from throwdown.formats.graph_entry import IsolatedAgent
 

@@ -45,7 +45,7 @@ class Audit:
     """Whether there is a `max_loss` that is proved to hold. Under Dynamite with noise or an `end_chance` it is not."""
     rules: str = "classic"
     exploiter_start: str | None = None
-    """What the exploiter's training began from: `champion`, or `scratch` in a game that has none."""
+    """What the exploiter's training began from: `champion`, or `scratch` outside rock-paper-scissors and Dynamite."""
 
     def to_json(self) -> dict[str, Any]:
         adversaries = {name: {"takes": taken.value, "ci95": taken.ci95} for name, taken in self.takes.items()}
