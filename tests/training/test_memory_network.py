@@ -11,8 +11,10 @@ from hypothesis import strategies as st
 
 from throwdown.agents.graph import GraphNetwork
 from throwdown.envs import make_vec_env
+from throwdown.game.rules import RULE_NAMES
 from throwdown.training.config import NetworkConfig, PpoConfig
 from throwdown.training.config_file import load_config
+from throwdown.training.league.opponent_pool import OpponentPool
 from throwdown.training.networks.factory import NetworkFactory
 from throwdown.training.networks.memory_v2 import MemoryNetworkV2
 from throwdown.training.networks.memory_v2.history import LONGEST, ROUNDS, History
@@ -108,3 +110,9 @@ def test_a_few_updates_teach_it_to_read_bots_that_it_meets_once():
 def test_the_config_goes_on_from_an_agent_of_the_first_version():
     stored = GraphNetwork("memory", {"width": 8})
     assert load_config("memory").network.continuing(stored) == NetworkFactory("memory", {"width": 8})
+
+
+@pytest.mark.parametrize("rules", RULE_NAMES)
+def test_the_config_has_a_league_under_every_bundled_rule_set(rules):
+    players = OpponentPool.of(load_config("memory", [f"rules={rules}"])).players
+    assert ("generated:tiered" in [player.name for player in players]) == (rules in ("classic", "hundred", "kaggle"))

@@ -140,7 +140,7 @@ class Agent:
 def load_agent(path: str | os.PathLike[str], rules: RulesLike | None = None) -> Agent:
     """The agent that a name stands for.
 
-    `path` is `"champion"`, an agent file, a run's folder, or one of its checkpoints, such as `"runs/x@32000"`.
+    `path` is `"champion"`, `"memory"`, an agent file, a run's folder, or a checkpoint, such as `"runs/x@32000"`.
     `rules` choose the champion, by default the one for rock-paper-scissors; any agent must be able to play them.
     """
     if not isinstance(path, str | os.PathLike):

@@ -12,7 +12,7 @@ from throwdown.support.errors import InputError
 from throwdown.support.extras import import_extra
 
 INPUTS, OUTPUTS = ("features", "state"), ("policy", "forecast", "next_state")
-_SUBJECT = "an agent with a network of its own"
+_SUBJECT = "an agent's ONNX graph"
 
 # onnxruntime reads this as it starts, and would otherwise upload reports. All of our code that starts it imports this.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
@@ -70,6 +70,8 @@ class GraphStepper:
             state = self._states[rows]
             state[starts] = self._network.initial_state
             policy, forecast, next_state = self._network.run(features, state)
+        except InputError:
+            raise
         except Exception as error:  # onnxruntime's errors share no other base.
             raise InputError(f"its ONNX graph does not run: {str(error).strip()[:200]}") from error
         if (

@@ -117,7 +117,8 @@ class NetworkConfig(Section):
                 raise InputError("the agent to start from has the built-in network; leave network.factory out")
             return stored
         if not self.factory:
-            raise InputError(f"the agent to start from has {stored.factory}; name that class in network.factory")
+            advice = "train the config memory" if stored.factory in BUNDLED else "name that class in network.factory"
+            raise InputError(f"the agent to start from has {stored.factory}; {advice}")
         if {stored.factory.lower(), self.factory.lower()} <= BUNDLED.keys():
             # So that the config `memory` goes on from an agent of either version.
             return NetworkFactory(stored.factory, stored.options | self.options)
@@ -202,7 +203,7 @@ class LeagueConfig(Section):
     players: Annotated[Any, BeforeValidator(_players)] = Field(default_factory=list)
     """Your own opponents, as a list or with a weight each: any that a command takes, or from Python, classes.
 
-    In a game from a file, those that know only rock-paper-scissors are left out.
+    Those that know only rock-paper-scissors are left out of other games.
     """
     python: str | None = None
     """The Python, or virtual environment, that runs Python 3 bot files, here and in `evaluation.against`.
@@ -261,7 +262,7 @@ class Config(Section):
     device: Annotated[str, ANY_CASE] = "cpu"
     """The torch device: `cpu`, `cuda`, `mps`, or `auto` for a GPU if there is one."""
     start_from: str | None = None
-    """An agent file, a run folder or `champion` to go on from. Its observation and network replace the config's."""
+    """An agent file, a run or a shipped agent to go on from. Its observation and network replace the config's."""
     match_bonus: Real = Field(default=0.0, ge=-1e6, le=1e6)
     """Added to the last reward of a won match, and taken from that of a lost one."""
     checkpoint_every: Whole = Field(default=1_000_000, ge=1)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from throwdown.game.entrant import Entrant
+from throwdown.game.payoffs import CLASSIC
 from throwdown.game.rules import RULE_NAMES, Rules, parse_rules
 from throwdown.opponents.zoo import all_bots
 from throwdown.roster import PlayerLike, resolve, told_apart
@@ -93,6 +94,8 @@ class Menu:
 
 def _built_in_choices(rules: Rules) -> Iterator[Choice]:
     yield from _if_playable("champion", "Agents", rules)
+    if rules.game == CLASSIC:
+        yield from _if_playable("memory", "Agents", rules)
     # Some bots take a while to prepare for a rule set, so here they are only asked what they claim.
     yield from (Choice(bot.name, "Zoo", bot.entrant()) for bot in all_bots().values() if bot.can_play(rules))
     yield from _if_playable("roshambo", "RoShamBo", rules)

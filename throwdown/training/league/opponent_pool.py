@@ -6,10 +6,12 @@ from typing import Any
 
 from throwdown.agents import Agent, AgentEntrant
 from throwdown.game.entrant import Entrant
+from throwdown.game.payoffs import CLASSIC
 from throwdown.game.rules import RULE_SETS, Rules
 from throwdown.roster import names_of, resolve, resolve_one, resolve_weighted
 from throwdown.support.errors import InputError
 from throwdown.training.config import Config
+from throwdown.training.networks.factory import NetworkFactory
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,9 @@ class OpponentPool:
                 f'"{min(both)}" plays one match at a time, so it cannot be in both league.players and '
                 "evaluation.against; set evaluation.every to 0"
             )
-        config.network_shape(start)  # Refuses an agent with another network.
+        shape = config.network_shape(start)  # Refuses an agent with another network.
+        if isinstance(shape, NetworkFactory) and shape.spec != config.network.factory:
+            logging.getLogger("throwdown").info(f"Going on with the network {shape.spec}, which start_from has.")
         return cls(start, players, held_out, evaluation_opponents, [weight for _, weight in weighted])
 
     def weighted_players(self) -> dict[Entrant, float]:
@@ -56,7 +60,7 @@ class OpponentPool:
 
 def _able_to_play(players: Any, rules: Rules) -> Any:
     """So that a bundled config trains in any game, its bots that know only rock-paper-scissors are left out."""
-    if rules.game.has_classic_moves:
+    if rules.game == CLASSIC:
         return players
     unable = [player for player in players if not _plays(player, rules) and _plays(player, RULE_SETS["classic"])]
     if unable:

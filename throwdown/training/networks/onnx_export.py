@@ -69,7 +69,7 @@ class GraphExporter:
 
     def __init__(self, network: UserNetwork, options: dict[str, Any], batched: bool = False) -> None:
         for package in ("onnxruntime", "onnxscript"):
-            import_extra(package, "onnx", "a network of your own")
+            import_extra(package, "onnx", f"the network {network.name}")
         self._network, self._options, self._batched, name = network, options, batched, network.name
         self._model: Any = None
         # An agent file holds the weights twice: in the graph, and by name.

@@ -22,6 +22,7 @@ class Guesses(nn.Module):
         self.windows = constant(torch.arange(max(WINDOWS))[:, None] < torch.tensor(WINDOWS))
         # Besides the commonest move: the best reply, the rarest move, and the first of the commonest.
         self.readings = constant(torch.stack([payoffs, -same, same]))
+        # That last reading breaks ties toward the earlier move, as a plain argmax in a bot does.
         self.preferences = constant(torch.tensor([0, 0, -10 * TIE]).view(3, 1, 1) * self.numbers)
         self.simple = 2 * len(WINDOWS) + tables.simple
         self.count = 2 * (2 * len(WINDOWS) + tables.count) + 3 * self.simple + 2 * (ECHOES + SEARCHES)
@@ -33,6 +34,7 @@ class Guesses(nn.Module):
         shares = counts / (counts.sum(1, keepdim=True) + 1)
         read = self.readings @ counts[:, None, :, : self.simple] + self.preferences
         ranked = torch.cat([counts, read.permute(0, 2, 1, 3).flatten(2)], 2)
+        # 1 for each move that ties for the highest, and 0 for the rest.
         highest = (ranked - ranked.amax(1, keepdim=True) + TIE).sign().relu()
         singles = recent[..., :ECHOES].flatten(2), (followed.flatten(1)[:, None] == self.numbers).float()
         return self.centre @ torch.cat([shares, highest / highest.sum(1, keepdim=True), *singles], 2)
