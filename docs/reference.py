@@ -19,6 +19,7 @@ PACKAGES = (
     *("game", "tournament", "tournament.analysis", "roster", "agents", "envs"),
     *("training", "training.networks", "training.networks.memory", "training.networks.memory_v2", "training.ppo"),
     *("formats", "formats.export", "opponents.generated.dynamite", "search.connect_four"),
+    *("roster.trained", "agents.entrant", "training.run"),
 )
 """Those with an `__all__`."""
 

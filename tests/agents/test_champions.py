@@ -38,9 +38,9 @@ def test_each_of_the_memory_network_beats_learners_that_it_never_met(name, rules
 
 def test_a_file_or_folder_named_memory_comes_before_the_shipped_agent(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    assert resolve_one("Memory:max_loss=3").max_loss == 3
+    assert resolve_one("Memory:max_loss=3", "classic").max_loss == 3
     shutil.copytree(Path(__file__).parents[1] / "training/fixtures/run-v1", "memory")
-    assert resolve_one("memory").agent.steps == load_agent("./memory").steps < 10_000
+    assert resolve_one("memory", "classic").agent.steps == load_agent("./memory").steps < 10_000
 
 
 @pytest.mark.parametrize(

@@ -27,7 +27,6 @@ def test_quick_trains_in_any_game_and_its_agent_outlives_the_file(tmp_path, monk
 @pytest.mark.parametrize(
     "arguments",
     [
-        ("match", "champion", "random", "--rules", "well"),
         ("match", "iocaine", "random", "--rules", "weighted"),
         ("match", "roshambo:greenberg", "random", "--rules", "weighted"),
         ("match", "examples/bots/fcc_starter.py", "random", "--rules", "lizard-spock"),

@@ -112,7 +112,7 @@ def test_rules_that_they_cannot_play_are_refused(spec, message):
         RoshamboEntrant("rockbot").check_rules(parse_rules(spec))
 
 
-def test_without_openspiel_the_message_names_the_extra(monkeypatch):
+def test_without_openspiel_the_message_says_how_to_install_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "pyspiel", None)
-    with pytest.raises(InputError, match=r"throwdown\[roshambo\]"):
+    with pytest.raises(InputError, match=r"pip install .*open.spiel"):
         RoshamboEntrant("greenberg")

@@ -8,7 +8,7 @@ from throwdown.support.errors import unknown
 @pytest.mark.parametrize(
     ("spec", "hint"),
     [
-        ("ipd", "the choices are classic, hundred, kaggle, dynamite, dynamite-strict, lizard-spock, weighted, well"),
+        ("ipd", "the choices are classic, hundred, kaggle, dynamite, dynamite-strict, chicken, dilemma, lizard-spock"),
         ("classic:ranking=elo", "the choices are league, score, rounds"),
         ("dynamit", 'did you mean "dynamite"'),
         ("classic:nosie=0.1", 'did you mean "noise"'),

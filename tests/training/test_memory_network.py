@@ -17,7 +17,7 @@ from throwdown.training.config_file import load_config
 from throwdown.training.league.opponent_pool import OpponentPool
 from throwdown.training.networks.factory import NetworkFactory
 from throwdown.training.networks.memory_v2 import MemoryNetworkV2
-from throwdown.training.networks.memory_v2.history import LONGEST, ROUNDS, History
+from throwdown.training.networks.memory_v2.history import LONGEST, ROUNDS, RepeatSearch
 from throwdown.training.networks.memory_v2.tables import TABLES, CountTables
 from throwdown.training.ppo import SequencePPO
 
@@ -28,7 +28,7 @@ def blank(layer):
 
 def searched(rounds):
     """What followed each search's repeat, by side, with moves numbered from 1."""
-    state = blank(history := History())
+    state = blank(history := RepeatSearch())
     for pair in [(0, 0), *rounds]:
         _, followed, state = history(torch.tensor(pair).float().view(1, 2, 1), state)
     return followed[0].T.tolist()
@@ -70,7 +70,7 @@ def digit_of(digit, rounds, moves):
 @pytest.mark.parametrize("moves", [2, 3, 5])
 def test_each_table_counts_what_followed_its_context(moves):
     rounds = [tuple(pair) for pair in np.random.default_rng(moves).integers(moves, size=(150, 2)).tolist()]
-    history, tables = History(), CountTables(moves, slots=math.inf)
+    history, tables = RepeatSearch(), CountTables(moves, slots=math.inf)
     history_state, state = blank(history), blank(tables)
     for pair in [(-1, -1), *rounds]:
         numbers = torch.tensor(pair).float().view(1, 2, 1)

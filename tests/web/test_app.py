@@ -165,8 +165,8 @@ def test_a_bot_that_plays_one_match_at_a_time_gets_only_one():
 def test_the_menu_has_the_bundled_games(page):
     offered = {each["spec"]: {player["key"] for player in each["players"]} for each in page.get("/api/menu").json()}
     for game in ("lizard-spock", "well", "weighted"):
-        assert "random" in offered[game]
-        assert "champion" not in offered[game]
+        assert {"random", "champion"} <= offered[game] and "memory" not in offered[game]
+    assert "memory" in offered["classic"] and "champion" not in offered["chicken"]
     report = play(page, start(page, None, "always", "weighted"), move="S")
     assert (report["rounds"][0]["moves"], report["score"]) == ("SR", [0, 2])
 

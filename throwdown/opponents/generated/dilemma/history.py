@@ -9,7 +9,7 @@ COOPERATE, DEFECT = 0, 1
 MAX_WINDOW = 60
 
 
-class History(Record):
+class JointHistory(Record):
     rounds: int
     mine: int
     """A bit for each of my latest moves, the newest lowest. Rounds before the first count as cooperation."""
@@ -23,7 +23,7 @@ class History(Record):
 
 
 @kernel
-def add_round(history: History, mine: int, theirs: int) -> None:
+def add_round(history: JointHistory, mine: int, theirs: int) -> None:
     history.rounds += 1
     history.mine, history.theirs = (
         latest(2 * history.mine + mine, MAX_WINDOW),

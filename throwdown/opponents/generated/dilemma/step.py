@@ -6,7 +6,7 @@ from throwdown.compiled.jit import kernel
 from throwdown.compiled.records import Bytes, Doubles, Record
 from throwdown.engine.chance import uniform
 from throwdown.game.referee import MatchState
-from throwdown.opponents.generated.dilemma.history import COOPERATE, DEFECT, History, add_round, latest
+from throwdown.opponents.generated.dilemma.history import COOPERATE, DEFECT, JointHistory, add_round, latest
 from throwdown.opponents.generated.dilemma.strategies import Rule, RuleState, defection_chance
 
 MAX_RULES = 5
@@ -15,14 +15,14 @@ MAX_SCRIPT = 32
 ALONE, PROBE, HANDSHAKE, TRIGGER, IN_TURN, WHEN_POOR, WHEN_IGNORED, VOTE, BY_LOT, BEST_SO_FAR = range(10)
 
 
-class Script(Record):
+class FixedMoves(Record):
     """Moves that it makes whatever happens, from the round `start`."""
 
     start: int
     length: int
     moves: Annotated[Bytes, MAX_SCRIPT]
     password: int
-    """The moves that a handshake expects meanwhile, as in `History`."""
+    """The moves that a handshake expects meanwhile, as in `JointHistory`."""
     is_forgotten: bool
     """Whether it afterwards overlooks what happened."""
 
@@ -43,13 +43,13 @@ class DilemmaSettings(Record):
     """What each round adds to that chance."""
     generosity: float
     """The chance that it cooperates where it would have defected."""
-    script: Script
+    script: FixedMoves
     n_rules: int
     rules: Annotated[list[Rule], MAX_RULES]
 
 
 class DilemmaState(Record):
-    history: History
+    history: JointHistory
     active: int
     earned: float
     """Since the last review."""

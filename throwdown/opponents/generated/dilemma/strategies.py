@@ -8,7 +8,7 @@ from typing import Annotated
 
 from throwdown.compiled.jit import kernel
 from throwdown.compiled.records import Bytes, Doubles, Record
-from throwdown.opponents.generated.dilemma.history import COOPERATE, DEFECT, History, defections, latest
+from throwdown.opponents.generated.dilemma.history import COOPERATE, DEFECT, JointHistory, defections, latest
 
 LOOKUP, MACHINE, RETALIATOR, WATCHER, Q_LEARNER, MODELLER, ASPIRER = range(7)
 # What a watcher watches.
@@ -62,7 +62,7 @@ class Watcher(Record):
     only_replies: bool
 
 
-class Learner(Record):
+class LearnerTraits(Record):
     rate: float
     discount: float
     exploration: float
@@ -79,7 +79,7 @@ class Rule(Record):
     """Whether it does the opposite."""
     retaliator: Retaliator
     watcher: Watcher
-    learner: Learner
+    learner: LearnerTraits
     machine: Machine
     lookup: Lookup
 
@@ -97,7 +97,7 @@ class RuleState(Record):
 
 
 @kernel
-def defection_chance(rule: Rule, history: History, state: RuleState) -> float:
+def defection_chance(rule: Rule, history: JointHistory, state: RuleState) -> float:
     if rule.kind == LOOKUP:
         table = rule.lookup
         chance = table.chances[latest(history.mine, table.my_depth), latest(history.theirs, table.their_depth)]
@@ -119,7 +119,7 @@ def defection_chance(rule: Rule, history: History, state: RuleState) -> float:
 
 
 @kernel
-def _retaliate(traits: Retaliator, history: History, state: RuleState) -> float:
+def _retaliate(traits: Retaliator, history: JointHistory, state: RuleState) -> float:
     state.rounds_left, state.truce_left = max(0, state.rounds_left - 1), max(0, state.truce_left - 1)
     seen = defections(history.theirs, traits.window) if traits.window else history.their_defections
     is_excused = state.truce_left > 0 or (traits.is_contrite and latest(history.mine, 2) == 2 * DEFECT)
@@ -135,7 +135,7 @@ def _retaliate(traits: Retaliator, history: History, state: RuleState) -> float:
 
 
 @kernel
-def _watch(traits: Watcher, history: History, state: RuleState) -> float:
+def _watch(traits: Watcher, history: JointHistory, state: RuleState) -> float:
     if not history.rounds or (traits.only_replies and not latest(history.theirs, 1)):
         return COOPERATE
     rounds, mine, theirs = history.rounds, history.my_defections, history.their_defections
@@ -150,7 +150,7 @@ def _watch(traits: Watcher, history: History, state: RuleState) -> float:
 
 
 @kernel
-def _learn_values(traits: Learner, history: History, state: RuleState) -> float:
+def _learn_values(traits: LearnerTraits, history: JointHistory, state: RuleState) -> float:
     """Q-learning (Sandholm and Crites, 1996). Values are kept as their distance from its hope."""
     now, values = 2 * latest(history.theirs, traits.their_depth) + latest(history.mine, traits.my_depth), state.values
     if state.asked:
@@ -162,7 +162,7 @@ def _learn_values(traits: Learner, history: History, state: RuleState) -> float:
 
 
 @kernel
-def _model_replies(traits: Learner, history: History, state: RuleState) -> float:
+def _model_replies(traits: LearnerTraits, history: JointHistory, state: RuleState) -> float:
     """Estimates how they answer each of its moves, and makes the one that would pay more if kept up (Downing, 1975)."""
     counts = state.values
     if history.rounds > 1:
@@ -180,7 +180,7 @@ def _model_replies(traits: Learner, history: History, state: RuleState) -> float
 
 
 @kernel
-def _aspire(traits: Learner, history: History, state: RuleState) -> float:
+def _aspire(traits: LearnerTraits, history: JointHistory, state: RuleState) -> float:
     """Repeats what paid more than it hoped for, and avoids what paid less (Macy and Flache, 2002)."""
     if state.asked:
         stimulus = math.tanh(3 * (history.my_payoff - traits.hope))

@@ -12,7 +12,7 @@ ECHOES = 8
 TIE = 1e-4
 
 
-class Guesses(nn.Module):
+class Guesser(nn.Module):
     """A guess has a number for each move. They add up to zero, and are all zero where it has no idea."""
 
     def __init__(self, payoffs: Tensor, tables: CountTables) -> None:
@@ -28,7 +28,7 @@ class Guesses(nn.Module):
         self.count = 2 * (2 * len(WINDOWS) + tables.count) + 3 * self.simple + 2 * (ECHOES + SEARCHES)
 
     def forward(self, played: Tensor, followed: Tensor, counts: Tensor) -> Tensor:
-        """(match, move, guess), from what `History` and `CountTables` give."""
+        """(match, move, guess), from what `RepeatSearch` and `CountTables` give."""
         recent = (played[:, None, :, : max(WINDOWS)] == self.numbers[:, None]).float()
         counts = torch.cat([(recent @ self.windows).flatten(2), counts], 2)
         shares = counts / (counts.sum(1, keepdim=True) + 1)

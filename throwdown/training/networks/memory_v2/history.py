@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-from throwdown.training.networks.memory_v2.layer import Layer, constant
+from throwdown.training.networks.memory_v2.layer import StatefulLayer, constant
 
 ROUNDS = 1024
 LONGEST = 14
@@ -12,7 +12,7 @@ SEARCHES = 6
 """In my moves, in theirs and in both, for the nearest and for the farthest of the longest repeats."""
 
 
-class History(Layer):
+class RepeatSearch(StatefulLayer):
     def __init__(self) -> None:
         super().__init__()
         # Length and distance are packed in one number, so that a search is a maximum.

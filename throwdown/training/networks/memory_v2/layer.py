@@ -10,7 +10,7 @@ TINY = 1e-12
 """Keeps a fading sum from becoming subnormal, which is slow."""
 
 
-class Layer(nn.Module):
+class StatefulLayer(nn.Module):
     """A layer with a state, which its `forward` takes last and gives back last, a round later."""
 
     blank: list[Tensor]

@@ -7,8 +7,8 @@ from torch import Tensor, nn
 
 from throwdown.game.payoffs import PayoffTable
 from throwdown.training.networks.interface import Output
-from throwdown.training.networks.memory_v2.guesses import Guesses
-from throwdown.training.networks.memory_v2.history import History
+from throwdown.training.networks.memory_v2.guesses import Guesser
+from throwdown.training.networks.memory_v2.history import RepeatSearch
 from throwdown.training.networks.memory_v2.layer import constant, turns_of
 from throwdown.training.networks.memory_v2.tables import CountTables
 from throwdown.training.networks.memory_v2.votes import Attention, Mixers, Scores
@@ -40,8 +40,8 @@ class MemoryNetworkV2(nn.Module):
         self.moves, self.payoffs = moves, constant(table / table.abs().max().clamp(min=1e-6))
         turns = turns_of(self.payoffs)
         self.turns, self.numbers = constant(turns.mT.flatten(0, 1)), constant(torch.arange(1, moves + 1)[:, None])
-        self.history, self.tables = History(), CountTables(moves, slots)
-        self.guesses = Guesses(self.payoffs, self.tables)
+        self.history, self.tables = RepeatSearch(), CountTables(moves, slots)
+        self.guesses = Guesser(self.payoffs, self.tables)
         self.guess_scores = Scores(self.guesses.count, turns, GUESS_DECAYS)
         self.attention = Attention(self.guesses.count, turns, len(GUESS_DECAYS), heads)
         self.mixers = Mixers(self.guesses.count, turns, MIXER_RATES)

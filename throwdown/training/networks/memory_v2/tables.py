@@ -7,13 +7,13 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from throwdown.training.networks.memory_v2.layer import TINY, Layer, constant
+from throwdown.training.networks.memory_v2.layer import TINY, StatefulLayer, constant
 
 LAGS = 4
 OWN, OTHER = 0, 1
 
 
-class Table(NamedTuple):
+class TableSpec(NamedTuple):
     context: tuple[str, ...]
     """Its digits: `t2` is their last move but one, `t1-m1` a difference of two moves, and `r3` the round modulo 3."""
     decay: float = 1.0
@@ -22,13 +22,13 @@ class Table(NamedTuple):
     """It counts each move as a step from that side's `OWN` last move, or from the `OTHER` side's."""
 
 
-def _tables(contexts: list[str], decay: float = 1.0, anchor: int | None = None) -> list[Table]:
+def _tables(contexts: list[str], decay: float = 1.0, anchor: int | None = None) -> list[TableSpec]:
     """Each context as it is written, and with the sides swapped."""
     both = (frozenset(each.split()) for text in contexts for each in (text, text.translate(str.maketrans("tm", "mt"))))
-    return [Table(tuple(sorted(context)), decay, anchor) for context in dict.fromkeys(both)]
+    return [TableSpec(tuple(sorted(context)), decay, anchor) for context in dict.fromkeys(both)]
 
 
-SIMPLE = [*_tables(["", "t1", "t1 m1", "t1 t2"]), *(Table((), decay) for decay in (0.7, 0.9, 0.97))]
+SIMPLE = [*_tables(["", "t1", "t1 m1", "t1 t2"]), *(TableSpec((), decay) for decay in (0.7, 0.9, 0.97))]
 """The tables that simple opponents keep too. They come first, and are read in more ways."""
 TABLES = [
     *SIMPLE,
@@ -36,12 +36,12 @@ TABLES = [
     *_tables(["t1", "t1 m1", "t1 t2", "t1 m1 t2 m2"], 0.85),
     *_tables(["t1", "t1 m1"], 0),
     *_tables(["", "t1-t2", "t1-m1 t1-t2", "t1-t2 t2-t3"], anchor=OWN),
-    *(table for decay in (1, 0.9) for table in (Table(("t1-m1",), decay, OWN), Table((), decay, OTHER))),
-    Table((), 0.9, OWN),
+    *(table for decay in (1, 0.9) for table in (TableSpec(("t1-m1",), decay, OWN), TableSpec((), decay, OTHER))),
+    TableSpec((), 0.9, OWN),
 ]
 
 
-class CountTables(Layer):
+class CountTables(StatefulLayer):
     """All the tables lie in one vector, and two matrix products find the cells that this round reads."""
 
     def __init__(self, moves: int, slots: int) -> None:

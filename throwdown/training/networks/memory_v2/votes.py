@@ -5,7 +5,7 @@ import math
 import torch
 from torch import Tensor, nn
 
-from throwdown.training.networks.memory_v2.layer import TINY, Layer, constant
+from throwdown.training.networks.memory_v2.layer import TINY, StatefulLayer, constant
 
 LEVELS = 3
 """Each guess stands for this many strategies. They start as its three rotations."""
@@ -13,7 +13,7 @@ GAIN = 3.0
 """Attention's weights are stored divided by this, so that Adam moves them faster than it moves dense ones."""
 
 
-class Scores(Layer):
+class Scores(StatefulLayer):
     """Fading sums of how well each of last round's guesses, under each turn, agreed with each of two targets."""
 
     def __init__(self, guesses: int, turns: Tensor, decays: tuple[float, ...]) -> None:
@@ -62,7 +62,7 @@ class Attention(nn.Module):
         return votes.permute(1, 2, 0), logits.detach().amax(2)
 
 
-class Mixers(Layer):
+class Mixers(StatefulLayer):
     """Regressions of their move on all the guesses at once, fitted as the match goes on, by AdaGrad."""
 
     def __init__(self, guesses: int, turns: Tensor, rates: tuple[float, ...]) -> None:
