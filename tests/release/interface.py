@@ -50,8 +50,8 @@ def members(value):
     if not inspect.isclass(value):
         return []
     fields = [field.name for field in dataclasses.fields(value)] if dataclasses.is_dataclass(value) else []
-    ours = [vars(base) for base in value.__mro__ if base.__module__.startswith("throwdown")]
-    own = [name for names in ours for name in (*names, *names.get("__annotations__", ()))]
+    ours = [base for base in value.__mro__ if base.__module__.startswith("throwdown")]
+    own = [name for base in ours for name in (*vars(base), *inspect.get_annotations(base))]
     return sorted({name for name in (*fields, *own) if not name.startswith("_")})
 
 

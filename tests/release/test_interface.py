@@ -43,7 +43,8 @@ def test_each_name_keeps_its_place_its_parameters_and_its_members(path, record):
     if value is agents.AgentEntrant:
         value = type(value(agents.load_agent(seeded.champion("classic"))))
     now_positional, now_keywords = interface.parameters(value)
-    assert now_positional[: len(positional)] == positional
+    # An enum has an `__init__(self)` to inspect only in some Pythons.
+    assert now_positional[: len(positional)] == positional or positional == ["self"]
     assert set(keywords) <= {*now_positional, *now_keywords}
     assert set(members) - NEVER_OFFERED <= set(interface.members(value))
 

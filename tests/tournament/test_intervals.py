@@ -49,3 +49,8 @@ def test_a_value_that_rounds_to_zero_has_no_minus_sign(spec, shown):
 def test_an_estimate_shows_the_first_digit_of_its_interval():
     estimates = Estimate(0.6789, 0.002**2), Estimate(12.34, 1), Estimate(0.002, 1e-40)
     assert list(map(repr, estimates)) == ["0.679 ± 0.004", "12.3 ± 2.0", "0.002 ± 0.000"]
+
+
+def test_estimates_from_one_sample_are_equal_if_their_values_are():
+    first, again, other = (mean_interval([value]).times(2) for value in (1, 1, 2))
+    assert first == again != other and len({first, again, other}) == 2

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from typing import SupportsFloat
 
 import numpy as np
@@ -40,6 +40,13 @@ class Estimate:
 
     def __float__(self) -> float:
         return float(self.value)
+
+    def __eq__(self, other: object) -> bool:
+        # A dataclass's own comparison would tell two unknown variances apart, since NaN equals nothing.
+        return isinstance(other, Estimate) and np.array_equal(astuple(self), astuple(other), equal_nan=True)
+
+    def __hash__(self) -> int:
+        return hash(self.value)
 
     def __lt__(self, other: SupportsFloat) -> bool:
         return self.value < float(other)
