@@ -1,5 +1,6 @@
 """A program written against a release still finds, and can call, all that it was offered."""
 
+import enum
 import json
 
 import numpy as np
@@ -43,8 +44,10 @@ def test_each_name_keeps_its_place_its_parameters_and_its_members(path, record):
     if value is agents.AgentEntrant:
         value = type(value(agents.load_agent(seeded.champion("classic"))))
     now_positional, now_keywords = interface.parameters(value)
-    # An enum has an `__init__(self)` to inspect only in some Pythons.
-    assert now_positional[: len(positional)] == positional or positional == ["self"]
+    if isinstance(value, enum.EnumType):
+        # An enum has an `__init__(self)` to inspect only in some Pythons.
+        now_positional = now_positional or ["self"]
+    assert now_positional[: len(positional)] == positional
     assert set(keywords) <= {*now_positional, *now_keywords}
     assert set(members) - NEVER_OFFERED <= set(interface.members(value))
 

@@ -8,7 +8,11 @@ from throwdown.support.errors import unknown
 @pytest.mark.parametrize(
     ("spec", "hint"),
     [
-        ("ipd", "the choices are classic, hundred, kaggle, dynamite, dynamite-strict, chicken, dilemma, lizard-spock"),
+        (
+            "ipd",
+            "the choices are classic, hundred, kaggle, dynamite, dynamite-strict, "
+            "chicken, dilemma, lizard-spock, stag-hunt, weighted, well",
+        ),
         ("classic:ranking=elo", "the choices are league, score, rounds"),
         ("dynamit", 'did you mean "dynamite"'),
         ("classic:nosie=0.1", 'did you mean "noise"'),
