@@ -13,7 +13,7 @@ TIE = 1e-4
 
 
 class Guesser(nn.Module):
-    """A guess has a number for each move. They add up to zero, and are all zero where it has no idea."""
+    """A guess has a number for each move. They add up to zero."""
 
     def __init__(self, payoffs: Tensor, tables: CountTables) -> None:
         super().__init__()

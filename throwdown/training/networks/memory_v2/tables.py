@@ -71,8 +71,7 @@ class CountTables(StatefulLayer):
         self.strides, self.offsets = constant(strides.flatten(1)), constant(offsets.flatten())
         self.decays = constant([table.decay for table in tables for _ in range(2)])
         self.sides = constant(torch.eye(2).repeat(1, len(tables)))
-        first_cells = offsets + strides[len(named) :].flatten(1).T.mv(self.shifts[len(named) :]).view_as(offsets)
-        self.blank = [torch.zeros(1), torch.zeros(cells), first_cells.flatten()]
+        self.blank = [torch.zeros(1), torch.zeros(cells), self.offsets + self.shifts @ self.strides]
 
     def forward(self, last: Tensor, played: Tensor, state: list[Tensor]) -> tuple[Tensor, list[Tensor]]:
         """Add the `last` moves to the cells that were read a round ago, and read anew: (match, move, count)."""
