@@ -44,3 +44,13 @@ def test_results_open_whole_and_resume_with_nothing_played_again(kind, tmp_path)
     assert_holds(as_json(resumed), then)
     assert as_json(load_results(out)) == as_json(resumed)
     assert (out / "matches.jsonl").read_bytes() == (FIXTURES / kind / "matches.jsonl").read_bytes()
+
+
+@pytest.mark.parametrize(("kind", "matches"), [("tournament", 12), ("evaluation", 8)])
+def test_results_of_a_payoffs_game_open_with_every_match(kind, matches):
+    folder = FIXTURES.with_name("results-3") / kind
+    lines = map(json.loads, (folder / "matches.jsonl").read_text().splitlines())
+    stored_lines = [line for line in lines if len(set(line["players"])) == 2]
+    table = load_results(folder).matches_table()
+    assert len(table) == len(stored_lines) == matches
+    assert sorted(table["first_score"]) == sorted(line["score"][0] for line in stored_lines)
