@@ -16,7 +16,7 @@ import numpy as np
 
 from throwdown.agents import Agent, AgentEntrant, load_agent
 from throwdown.formats.export import export_agent
-from throwdown.training.config_file import load_config
+from throwdown.training.config.loading import load_config
 from throwdown.training.run.trainer import Trainer
 
 ROUNDS = 200

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from throwdown.formats import LoadOptions, load_entries
 from throwdown.game import Rules
-from throwdown.tournament.match import run_match
+from throwdown.tournament.play.match import run_match
 
 TARGET_SECONDS = 0.15
 REPEATS = 15

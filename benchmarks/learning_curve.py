@@ -10,7 +10,7 @@ from stable_baselines3.common.callbacks import BaseCallback
 
 from throwdown.agents import AgentEntrant
 from throwdown.tournament import evaluate
-from throwdown.training.config_file import load_config
+from throwdown.training.config.loading import load_config
 from throwdown.training.run.trainer import Trainer
 
 CONFIGS = {"quick": "#1f6feb", "selfplay": "#2da44e", "sb3-recurrent": "#bf8700"}

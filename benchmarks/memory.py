@@ -10,7 +10,7 @@ import argparse
 
 from throwdown.agents import AgentEntrant
 from throwdown.tournament import evaluate
-from throwdown.training.config_file import load_config
+from throwdown.training.config.loading import load_config
 from throwdown.training.run.trainer import Trainer
 
 LEARNERS = "abbey", "mrugesh", "markov", "history-match", "bandit", "regret-matching"

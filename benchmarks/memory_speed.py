@@ -14,7 +14,7 @@ import time
 from pathlib import Path
 
 from throwdown.agents import load_agent
-from throwdown.training.config_file import load_config
+from throwdown.training.config.loading import load_config
 
 TRAIN = "train memory --seed 1 --workers 1 --set evaluation.final_matches=0"
 EVALUATE = "evaluate run --against roshambo --matches 3 --seed 1 --workers 1 --json"

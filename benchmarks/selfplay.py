@@ -6,7 +6,7 @@ Each is scored against the generated bots, which none of them has met. Name rows
 import sys
 
 from throwdown.tournament import evaluate
-from throwdown.training.config_file import load_config
+from throwdown.training.config.loading import load_config
 from throwdown.training.run.trainer import Trainer
 
 SHORT = "seed=1", "steps=192_000"

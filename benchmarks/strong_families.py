@@ -12,7 +12,7 @@ from throwdown.game.entrant import Entrant
 from throwdown.game.rules import Rules
 from throwdown.opponents.generated import STRONG_FAMILIES
 from throwdown.roster import resolve, resolve_one
-from throwdown.tournament.match import run_match
+from throwdown.tournament.play.match import run_match
 
 RULES = Rules()
 PEERS = "iocaine", "ensemble"

@@ -50,7 +50,7 @@ def recurrent_ppo() -> float:
 
 def own_lstm() -> float:
     """The same LSTM as the peer's, in the whole league. The one export to ONNX, before training, is not timed."""
-    from throwdown.training.config_file import load_config
+    from throwdown.training.config.loading import load_config
     from throwdown.training.run.trainer import Trainer
 
     config = load_config(Path(__file__).parents[1] / "examples" / "networks" / "lstm.yaml", ["seed=1", "steps=8192"])

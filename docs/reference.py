@@ -11,7 +11,7 @@ from pydantic import BaseModel
 
 import throwdown
 from throwdown.cli import COMMANDS
-from throwdown.training.config import Config
+from throwdown.training.config.schema import Config
 
 DOCS = Path(__file__).parent
 MARK = "<!-- reference.py writes the rest of this page. -->\n"
@@ -39,7 +39,7 @@ def python_names() -> Iterator[str]:
 def commands() -> Iterator[str]:
     for name in COMMANDS:
         app = typer.Typer(add_completion=False, rich_markup_mode=None)
-        app.command(name)(importlib.import_module(f"throwdown.cli.{name.replace('-', '_')}").command)
+        app.command(name)(importlib.import_module(f"throwdown.cli.commands.{name.replace('-', '_')}").command)
         command = typer.main.get_command(app)
         context = typer.Context(command, info_name=f"throwdown {name}", terminal_width=100, max_content_width=100)
         yield f"\n## {name}\n\n```text\n{command.get_help(context)}\n```"

@@ -1,5 +1,6 @@
 """Runs every `bash` and `python` block of the README and the docs, a page at a time, and checks their links."""
 
+import importlib
 import os
 import re
 import runpy
@@ -12,7 +13,6 @@ from pathlib import Path
 import pytest
 import typer
 
-from tests.release.interface import find
 from throwdown.cli import COMMANDS
 
 ROOT = Path(__file__).parents[1]
@@ -43,7 +43,7 @@ def test_the_commands_that_are_too_slow_to_run_at_least_parse():
     assert len(lines) > 30
     app = typer.Typer()
     for name in COMMANDS:
-        app.command(name)(find(f"throwdown.cli.{name.replace('-', '_')}:command"))
+        app.command(name)(importlib.import_module(f"throwdown.cli.commands.{name.replace('-', '_')}").command)
     commands = typer.main.get_command(app).commands
     for line in lines:
         name, *arguments = shlex.split(re.sub(r"\S*\{.*\}", "first second", line), comments=True)

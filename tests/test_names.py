@@ -22,5 +22,5 @@ def test_no_two_classes_share_a_name():
 def test_no_modules_import_each_other_in_a_circle():
     graph = grimp.build_graph("throwdown", cache_dir=None)
     imports = {module: graph.find_modules_directly_imported_by(module) for module in graph.modules}
-    assert "throwdown.game.rules" in imports["throwdown.tournament.results"]
+    assert "throwdown.game.rules" in imports["throwdown.tournament.results.results"]
     graphlib.TopologicalSorter(imports).prepare()

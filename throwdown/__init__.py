@@ -7,7 +7,7 @@ from throwdown.game import Move, Outcome, Player, Rules, parse_rules
 from throwdown.support.errors import InputError
 from throwdown.support.lazy import lazy_names
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 _HOMES = {
     "agents": ("Agent", "load_agent"),
@@ -15,11 +15,11 @@ _HOMES = {
     "formats.export": ("export_agent",),
     "tournament": ("Estimate", "Results", "evaluate", "load_results", "play_match", "play_tournament"),
     "training": ("SelfPlay", "save_agent"),
-    "training.config": ("Config",),
+    "training.config.schema": ("Config",),
     "training.networks": ("Output",),
     "training.run": ("train",),
     "training.run.curve_tables": ("curves", "plot_curves"),
-    "training.run.sweep": ("train_sweep",),
+    "training.sweep.train": ("train_sweep",),
 }
 _LAZY = {name for names in _HOMES.values() for name in names}
 __getattr__ = lazy_names(__name__, _HOMES)

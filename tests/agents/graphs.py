@@ -4,7 +4,7 @@ import numpy as np
 from onnx import TensorProto, helper, numpy_helper
 
 from throwdown.agents import Agent
-from throwdown.agents.graph import GraphNetwork
+from throwdown.agents.policies.graph import GraphNetwork
 from throwdown.agents.shapes import parse_observation
 from throwdown.game.rules import parse_rules
 

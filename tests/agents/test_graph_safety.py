@@ -12,10 +12,11 @@ from onnx import helper
 from tests.agents import graphs
 from tests.agents.random_agents import save_untrained_agent
 from throwdown import InputError
-from throwdown.agents import AgentEntrant, graph, load_agent
+from throwdown.agents import AgentEntrant, load_agent
+from throwdown.agents.policies import graph
 from throwdown.formats import LoadOptions
-from throwdown.formats.checking import check_entrant
-from throwdown.formats.loading import NotPlayable
+from throwdown.formats.entries.checking import check_entrant
+from throwdown.formats.entries.loading import NotPlayable
 from throwdown.game.rules import parse_rules
 from throwdown.roster import resolve, resolve_one
 from throwdown.tournament import play_match

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from tests.agents.random_agents import random_agent
 from throwdown import InputError, Rules
 from throwdown.agents import AgentEntrant
-from throwdown.agents.guard import RiskBudget, guard
-from throwdown.agents.solving import solution_of
-from throwdown.agents.stage_game import StageGame, fill_stage_game
+from throwdown.agents.guard.budget import RiskBudget, guard
+from throwdown.agents.guard.solving import solution_of
+from throwdown.agents.guard.stage_game import StageGame, fill_stage_game
 from throwdown.game.referee import MatchState, settle
 from throwdown.game.rules import parse_rules
 from throwdown.roster import resolve_one

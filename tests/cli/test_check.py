@@ -58,7 +58,7 @@ def test_it_says_what_it_plays_and_finds_a_fault_late_in_the_match(tmp_path, fla
 
 
 def test_a_slow_entry_is_let_off_the_rest_of_its_match(tmp_path, monkeypatch):
-    monkeypatch.setattr("throwdown.formats.checking.CHECK_SECONDS", 0)
+    monkeypatch.setattr("throwdown.formats.entries.checking.CHECK_SECONDS", 0)
     assert "20 ok so far" in " ".join(throwdown("check", write(tmp_path, {"bot.py": PAPER})).out.split())
 
 

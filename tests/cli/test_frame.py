@@ -75,7 +75,7 @@ def test_ctrl_c_is_quiet(monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("throwdown.cli.match.play_match", interrupt)
+    monkeypatch.setattr("throwdown.cli.commands.match.play_match", interrupt)
     ran = throwdown("match", "rock", "paper")
     assert (ran.code, ran.out, ran.err) == (130, "", "")
 

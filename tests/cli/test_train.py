@@ -11,8 +11,8 @@ from tests.cli.running import throwdown
 from tests.training.tiny import ONLY_PLAYERS, TINY
 from throwdown.agents import load_agent
 from throwdown.roster import resolve
-from throwdown.training.config_file import load_config
-from throwdown.training.run.sweep_axes import parse_axes
+from throwdown.training.config.loading import load_config
+from throwdown.training.sweep.axes import parse_axes
 
 SMALL = [f"--set={override}" for override in [*TINY, "steps=512", "evaluation.final_matches=2"]]
 

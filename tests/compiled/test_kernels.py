@@ -12,7 +12,7 @@ FIRST_RUN = """
 import time
 
 from throwdown.compiled.jit import is_uncompiled
-from throwdown.training.config_file import load_config
+from throwdown.training.config.loading import load_config
 from throwdown.training.league.opponent_pool import OpponentPool
 from throwdown.training.run.compiling import compiling_in_parallel
 

@@ -17,7 +17,7 @@ from throwdown.agents import AgentPlayer, PolicyPlayer
 from throwdown.envs import make_vec_env, parallel_env
 from throwdown.roster import resolve_one
 from throwdown.tournament import play_match
-from throwdown.training.config import NetworkConfig, PpoConfig
+from throwdown.training.config.schema import NetworkConfig, PpoConfig
 from throwdown.training.ppo import SequencePPO
 
 ROUNDS = 3

@@ -5,9 +5,10 @@ import pytest
 
 from tests.formats.bots import PAPER, fault_of, load, moves_of, write
 from throwdown import InputError
-from throwdown.formats import entry_files, load_entries
+from throwdown.formats import load_entries
+from throwdown.formats.entries import entry_files
 from throwdown.game import Rules
-from throwdown.tournament.match import run_match
+from throwdown.tournament.play.match import run_match
 
 WITH_FILES = {
     "team/bot.py": """

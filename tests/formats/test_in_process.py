@@ -2,7 +2,7 @@ import os
 
 from tests.formats.bots import fault_of, load, moves_of, write
 from throwdown.game import Rules
-from throwdown.tournament.match import run_match
+from throwdown.tournament.play.match import run_match
 
 
 def test_an_entry_runs_in_this_process_only_when_asked(tmp_path):

@@ -8,10 +8,11 @@ from hypothesis import strategies as st
 
 from tests.formats.bots import PAPER, fault_of, load, moves_of, write
 from throwdown import InputError
-from throwdown.formats import FORMAT_NAMES, LoadOptions, load_entries, loading
-from throwdown.formats.contests import detect
-from throwdown.formats.format import Likeness
-from throwdown.formats.source import LANGUAGES, Source
+from throwdown.formats import FORMAT_NAMES, LoadOptions, load_entries
+from throwdown.formats.entries import loading
+from throwdown.formats.entries.contests import detect
+from throwdown.formats.entries.format import Likeness
+from throwdown.formats.entries.source import LANGUAGES, Source
 
 
 def names_in(spec):

@@ -12,7 +12,7 @@ from tests.cli.running import throwdown
 from tests.formats.bots import EXAMPLES, PAPER, fault_of, load, moves_of, needs, write
 from throwdown import InputError, formats
 from throwdown.formats import LoadOptions
-from throwdown.formats.contests.rpscontest import find_python2
+from throwdown.formats.entries.contests.rpscontest import find_python2
 from throwdown.game import MatchView
 from throwdown.tournament import play_match
 

@@ -16,7 +16,7 @@ def test_only_isolation_imports_posix_modules():
     package = Path(throwdown.__file__).parent
     imports_one = re.compile(rf"^ *(import|from) ({'|'.join(POSIX_MODULES)})\b", re.MULTILINE)
     folders = {path.parent for path in package.rglob("*.py") if imports_one.search(path.read_text())}
-    assert folders == {package / "formats" / "isolation"}
+    assert folders == {package / "formats" / "entries" / "isolation"}
 
 
 def test_players_agents_and_envs_work_and_isolation_is_refused(tmp_path):
@@ -38,7 +38,7 @@ def test_players_agents_and_envs_work_and_isolation_is_refused(tmp_path):
 
 def test_training_works(tmp_path, monkeypatch):
     """In this process, which has torch loaded already. The first test covers the imports that were made before."""
-    isolation = [name for name in sys.modules if name.startswith("throwdown.formats.isolation.")]
+    isolation = [name for name in sys.modules if name.startswith("throwdown.formats.entries.isolation.")]
     for name in (*POSIX_MODULES, *isolation):
         monkeypatch.setitem(sys.modules, name, None)
     run = train(tiny("steps=64", "ppo.matches=4", ONLY_PLAYERS), tmp_path / "run")

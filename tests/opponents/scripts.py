@@ -5,7 +5,7 @@ from throwdown import Player
 from throwdown.game.entrant import FactoryEntrant
 from throwdown.game.rules import parse_rules
 from throwdown.opponents.zoo import zoo_entrant
-from throwdown.tournament.match import run_match
+from throwdown.tournament.play.match import run_match
 
 
 class Script(Player):

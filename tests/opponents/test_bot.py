@@ -9,7 +9,7 @@ from throwdown import InputError, Move, Player, Rules
 from throwdown.game.rules import parse_rules
 from throwdown.opponents.bot import Parameter, Plays, bot, declared_bot
 from throwdown.opponents.zoo import zoo_entrant
-from throwdown.tournament.match import run_match
+from throwdown.tournament.play.match import run_match
 
 
 @bot("test-waiter", "Water, then rock.", plays=Plays.DYNAMITE, parameters={"wait": Parameter(1, "", low=0, high=5)})

@@ -13,7 +13,7 @@ from throwdown.engine.seat import Seat
 from throwdown.game.rules import parse_rules
 from throwdown.opponents.roshambo import RoshamboEntrant, roshambo_names
 from throwdown.opponents.zoo import zoo_entrant
-from throwdown.tournament.match import run_match
+from throwdown.tournament.play.match import run_match
 
 
 def net(first, second, seed):

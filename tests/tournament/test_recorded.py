@@ -4,7 +4,7 @@ import pytest
 
 from tests.release.seeded import champion
 from throwdown import InputError, Move, Player
-from throwdown.tournament.evaluation.recorded import evaluate_recorded
+from throwdown.tournament.play.recorded import evaluate_recorded
 
 
 @pytest.fixture

@@ -14,7 +14,7 @@ from throwdown.board import describe_rules
 from throwdown.game.rules import parse_rules
 from throwdown.tournament import evaluate, play_match, play_tournament
 from throwdown.tournament.analysis import elo_ratings
-from throwdown.tournament.verdict import reason
+from throwdown.tournament.play.verdict import reason
 
 HOSTILE_NAMES = ["<script>alert(1)</script>", "</script><img src=x onerror=alert(1)>", "=1+1", "a&b #%", "{{ 7*7 }}"]
 
@@ -196,7 +196,7 @@ def test_halves_round_as_in_the_terminal_and_hebrew_keeps_the_figures_in_order(b
 
 
 def test_a_match_that_did_not_fit_is_read_from_its_own_log(browser, tmp_path, monkeypatch):
-    monkeypatch.setattr("throwdown.tournament.report.MAX_EMBEDDED_BYTES", 400)
+    monkeypatch.setattr("throwdown.tournament.results.report.MAX_EMBEDDED_BYTES", 400)
     # Its pot outgrows the ones that every report knows.
     players, rules = [scripted("patient", "R" * 99 + "P"), "rock"], "dynamite:rounds=101"
     *_, last = play_tournament(players, rules, matches=3, seed=0, out=tmp_path / "own").matches()

@@ -89,7 +89,7 @@ def test_an_exclusive_entrant_is_never_in_two_matches_at_once(tmp_path, on_one_w
 def test_a_tiny_job_starts_no_worker(monkeypatch):
     started = []
     monkeypatch.setattr(subprocess, "Popen", lambda *arguments, **_: started.append(arguments))
-    monkeypatch.setattr("throwdown.tournament.scheduler.SOLO_SECONDS", 60)
+    monkeypatch.setattr("throwdown.tournament.play.scheduler.SOLO_SECONDS", 60)
     assert play_tournament(["rock", "paper"], workers=8).standings[0].player == "paper"
     assert not started
 

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 import torch
 
+from scripts.fit_attention import Example, examples, fit
 from tests.predictors.test_attention import banks_after_each
 from tests.release import seeded
 from throwdown.agents import load_agent
 from throwdown.agents.entrant import CompiledAgent
-from throwdown.training.attention_fit import Example, examples, fit
 
 
 @pytest.fixture(scope="module")

@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from throwdown import InputError
-from throwdown.training.config import Config
-from throwdown.training.config_file import bundled_configs, config_text, flattened, load_config
+from throwdown.training.config.loading import bundled_configs, config_text, flattened, load_config
+from throwdown.training.config.schema import Config
 
 CLEAN = "steps: 1000000\nppo:\n  learning_rate: 0.0003\n  all_action: false\nleague:\n  hold_out: [fcc]\n"
 

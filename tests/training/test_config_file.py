@@ -7,8 +7,8 @@ import pytest
 
 from throwdown import InputError
 from throwdown.game.rules import parse_rules
-from throwdown.training.config_file import load_config, read_values
-from throwdown.training.overrides import with_overrides
+from throwdown.training.config.loading import load_config, read_values
+from throwdown.training.config.overrides import with_overrides
 
 
 @pytest.fixture(autouse=True)

@@ -6,7 +6,7 @@ from torch import nn
 from tests.training.awkward_networks import Stateless
 from tests.training.tiny import tiny
 from throwdown.envs import make_vec_env
-from throwdown.training.config import NetworkConfig
+from throwdown.training.config.schema import NetworkConfig
 from throwdown.training.ppo import SequencePPO
 from throwdown.training.run.trainer import BeforeRollout, Trainer
 

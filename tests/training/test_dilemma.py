@@ -8,9 +8,9 @@ import pytest
 from tests.training.tiny import LSTM, ONLY_PLAYERS
 from throwdown.agents import AgentEntrant, load_agent
 from throwdown.tournament import play_match
-from throwdown.training.config import Config, PpoConfig
-from throwdown.training.config_file import load_config
-from throwdown.training.horizon import warn_if_short_sighted
+from throwdown.training.config.horizon import warn_if_short_sighted
+from throwdown.training.config.loading import load_config
+from throwdown.training.config.schema import Config, PpoConfig
 from throwdown.training.run import train
 from throwdown.training.run.trainer import Trainer
 

@@ -7,7 +7,7 @@ import pytest
 from tests.training.tiny import ONLY_PLAYERS, tiny
 from throwdown import InputError, Move, Player
 from throwdown.agents import load_agent
-from throwdown.training.config import Config
+from throwdown.training.config.schema import Config
 from throwdown.training.run import train
 from throwdown.training.run.trainer import Trainer
 

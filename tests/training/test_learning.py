@@ -6,7 +6,7 @@ from tests.training.tiny import ONLY_PLAYERS, tiny
 from throwdown.agents import AgentEntrant, PolicyPlayer
 from throwdown.envs import make_vec_env
 from throwdown.tournament import evaluate, play_match
-from throwdown.training.config import PpoConfig
+from throwdown.training.config.schema import PpoConfig
 from throwdown.training.ppo import SequencePPO
 from throwdown.training.run.trainer import Trainer
 

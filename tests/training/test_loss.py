@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import torch
 
-from throwdown.training.config import PpoConfig
+from throwdown.training.config.schema import PpoConfig
 from throwdown.training.networks import Output
 from throwdown.training.networks.base import Distributions
 from throwdown.training.ppo import LossBatch

@@ -9,11 +9,11 @@ import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from throwdown.agents.graph import GraphNetwork
+from throwdown.agents.policies.graph import GraphNetwork
 from throwdown.envs import make_vec_env
 from throwdown.game.rules import RULE_NAMES
-from throwdown.training.config import NetworkConfig, PpoConfig
-from throwdown.training.config_file import load_config
+from throwdown.training.config.loading import load_config
+from throwdown.training.config.schema import NetworkConfig, PpoConfig
 from throwdown.training.league.opponent_pool import OpponentPool
 from throwdown.training.networks.factory import NetworkFactory
 from throwdown.training.networks.memory_v2 import MemoryNetworkV2

@@ -7,7 +7,7 @@ from tests.training.awkward_networks import Stateless
 from tests.training.tiny import tiny
 from throwdown import InputError
 from throwdown.agents import Agent
-from throwdown.training.config import NetworkConfig
+from throwdown.training.config.schema import NetworkConfig
 from throwdown.training.networks.onnx_export import GraphExporter, export_module
 from throwdown.training.networks.user_network import UserNetwork
 from throwdown.training.run.trainer import Trainer

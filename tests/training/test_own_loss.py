@@ -13,7 +13,7 @@ from tests.training.tiny import EXAMPLES, LSTM, ONLY_PLAYERS, TINY, tiny
 from throwdown import InputError
 from throwdown.agents import load_agent
 from throwdown.agents.run_folder import checkpoint_agents
-from throwdown.training.config_file import load_config
+from throwdown.training.config.loading import load_config
 from throwdown.training.networks import Output
 from throwdown.training.ppo import LossBatch
 from throwdown.training.run import train

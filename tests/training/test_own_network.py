@@ -18,7 +18,7 @@ from throwdown.agents.run_folder import checkpoint_agents
 from throwdown.engine.seat import Seat
 from throwdown.envs import make_vec_env
 from throwdown.tournament import evaluate, play_match
-from throwdown.training.config import NetworkConfig, PpoConfig
+from throwdown.training.config.schema import NetworkConfig, PpoConfig
 from throwdown.training.networks import onnx_export
 from throwdown.training.networks.factory import NetworkFactory
 from throwdown.training.ppo import SequencePPO

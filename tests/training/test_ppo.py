@@ -8,7 +8,7 @@ from stable_baselines3.common.vec_env import DummyVecEnv
 
 from tests.training.tiny import LSTM
 from throwdown.envs import make_vec_env
-from throwdown.training.config import NetworkConfig, PpoConfig
+from throwdown.training.config.schema import NetworkConfig, PpoConfig
 from throwdown.training.ppo import SequencePPO
 
 

@@ -11,8 +11,8 @@ from tests.training.tiny import ONLY_PLAYERS, TINY, tiny
 from throwdown import InputError
 from throwdown.agents import load_agent
 from throwdown.agents.run_folder import checkpoint_agents
-from throwdown.training.config import FORMAT_VERSION
-from throwdown.training.config_file import load_config
+from throwdown.training.config.loading import load_config
+from throwdown.training.config.schema import FORMAT_VERSION
 from throwdown.training.run import curve_tables, train
 from throwdown.training.run.plan import plan_run
 

@@ -11,9 +11,10 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 
 from throwdown import InputError, Player, evaluate
 from throwdown.agents import load_agent
-from throwdown.training.run import side_by_side, train
+from throwdown.training.run import train
 from throwdown.training.run.curve_tables import curves, plot_curves
-from throwdown.training.run.sweep import train_sweep
+from throwdown.training.sweep import side_by_side
+from throwdown.training.sweep.train import train_sweep
 
 SMALL = {
     "rules": "classic:rounds=8",

@@ -11,8 +11,8 @@ import pytest
 from throwdown import InputError
 from throwdown.agents.run_folder import checkpoint_folder
 from throwdown.training.run.plan import plan_run
-from throwdown.training.run.stored_code import warn_unless_resumable
-from throwdown.training.user_code import UserCode
+from throwdown.training.user_code.reference import UserCode
+from throwdown.training.user_code.stored import warn_unless_resumable
 
 FILES = {
     "mine.py": "import throwdown\nfrom kit.sums import total\ndef f():\n    import late\n    return total + late.N",

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from throwdown.training.config_file import load_config
+from throwdown.training.config.loading import load_config
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "networks"
 LSTM, TRANSFORMER = f"{EXAMPLES / 'lstm.py'}:Lstm", f"{EXAMPLES / 'transformer.py'}:Transformer"

@@ -21,7 +21,7 @@ from tests.cli.running import throwdown
 from tests.pages import PHONE, in_view, open_page, press, scrolls_sideways, seen_texts, serving, shown_score
 from tests.tournament.players import scripted, wait_until
 from throwdown.tournament import play_tournament
-from throwdown.tournament.live_standings import LiveStandings
+from throwdown.tournament.results.live_standings import LiveStandings
 from throwdown.web.league import create_league_app
 
 GATED_BOT = """
@@ -53,7 +53,7 @@ def live(*arguments):
 def league_app(folder, *arguments, **settings):
     """The app of a tournament that has played all its matches, and that tournament. Its report is left blank."""
     started = []
-    with mock.patch("throwdown.tournament.outputs.tournament_report", return_value=[]):
+    with mock.patch("throwdown.tournament.results.outputs.tournament_report", return_value=[]):
         tournament = play_tournament(
             *arguments, **settings, seed=0, out=folder, on_start=lambda *state: started.append(LiveStandings(*state))
         )

@@ -7,10 +7,10 @@ from throwdown.support.lazy import lazy_names
 if TYPE_CHECKING:
     from throwdown.agents.agent import Agent, load_agent
     from throwdown.agents.entrant import AgentEntrant, AgentPlayer
-    from throwdown.agents.policy_player import PolicyPlayer
+    from throwdown.agents.policies.player import PolicyPlayer
 
 __all__ = ["Agent", "AgentEntrant", "AgentPlayer", "PolicyPlayer", "load_agent"]
 __getattr__ = lazy_names(
     __name__,
-    {"agent": ["Agent", "load_agent"], "entrant": ["AgentEntrant", "AgentPlayer"], "policy_player": ["PolicyPlayer"]},
+    {"agent": ["Agent", "load_agent"], "entrant": ["AgentEntrant", "AgentPlayer"], "policies.player": ["PolicyPlayer"]},
 )

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from throwdown.agents.decision import AgentSettings, AgentState, decide
+from throwdown.agents.guard.solving import solution_of
 from throwdown.agents.shapes import CORES, NetworkShape, Observation
-from throwdown.agents.solving import solution_of
 from throwdown.compiled.jit import kernel
 from throwdown.compiled.records import Doubles, Floats
 from throwdown.engine.chance import weighted

@@ -1,9 +1,9 @@
 """An agent's decision in one round: observe, run the network, guard. Exports are made from this and what it imports."""
 
 from throwdown.agents.forward import Activations, CompiledNetwork, forward
-from throwdown.agents.guard import RiskBudget, guard, repair
+from throwdown.agents.guard.budget import RiskBudget, guard, repair
+from throwdown.agents.guard.stage_game import Solution, StageGame, fill_stage_game
 from throwdown.agents.observation import Layout, Recent, observe_moves, observe_predictors
-from throwdown.agents.stage_game import Solution, StageGame, fill_stage_game
 from throwdown.compiled.jit import kernel
 from throwdown.compiled.records import Record
 from throwdown.game.referee import MatchState

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import numpy as np
 
+from throwdown.agents.guard.stage_game import StageGame
 from throwdown.agents.replies import Replies, observe_replies
-from throwdown.agents.stage_game import StageGame
 from throwdown.compiled.jit import kernel, vector_kernel
 from throwdown.compiled.records import Bytes, Floats, Record
 from throwdown.game.referee import DYNAMITE, MatchState, utility

@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
+from throwdown.agents.guard.solving import solution_of
+from throwdown.agents.guard.stage_game import Solution, StageGame, fill_stage_game
 from throwdown.agents.observation import Layout, Recent, observe_moves, observe_predictors
 from throwdown.agents.shapes import Observation
-from throwdown.agents.solving import solution_of
-from throwdown.agents.stage_game import Solution, StageGame, fill_stage_game
 from throwdown.compiled.jit import kernel
 from throwdown.compiled.prefetch import AHEAD, prefetch
 from throwdown.compiled.records import Floats, Longs, Record

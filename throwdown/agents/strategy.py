@@ -6,10 +6,10 @@ from typing import Annotated, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from throwdown.agents.guard import RiskBudget, guard, repair
+from throwdown.agents.guard.budget import RiskBudget, guard, repair
+from throwdown.agents.guard.solving import solution_of
+from throwdown.agents.guard.stage_game import Solution, StageGame, fill_stage_game
 from throwdown.agents.mixes import make_legal_mix, normalise
-from throwdown.agents.solving import solution_of
-from throwdown.agents.stage_game import Solution, StageGame, fill_stage_game
 from throwdown.compiled.jit import kernel
 from throwdown.compiled.records import Doubles, Longs, Record
 from throwdown.engine.chance import weighted

@@ -95,7 +95,7 @@ def _run(arguments: list[str]) -> int:
     chosen = next((argument for argument in arguments if not argument.startswith("-")), None)
     for name, summary in COMMANDS.items():
         if name == chosen:
-            module = importlib.import_module(f"throwdown.cli.{name.replace('-', '_')}")
+            module = importlib.import_module(f"throwdown.cli.commands.{name.replace('-', '_')}")
             app.command(name, short_help=summary)(module.command)
         else:
             app.command(name, short_help=summary)(lambda: None)

@@ -12,8 +12,8 @@ from throwdown.cli.printing import progress_bar
 from throwdown.game.rules import Rules, parse_rules
 from throwdown.support.errors import InputError
 from throwdown.tournament import Results, load_results
-from throwdown.tournament.loading import holds_results
-from throwdown.tournament.settings import read_settings
+from throwdown.tournament.results.loading import holds_results
+from throwdown.tournament.results.settings import read_settings
 
 CHART_SUFFIXES = (".svg", ".png", ".pdf")
 _ONLY_FOR_PLAYING = ("against", "matches", "rules", "rounds", "out", "seed")

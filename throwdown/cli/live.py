@@ -14,8 +14,8 @@ from typer import Option
 
 from throwdown.cli.printing import note
 from throwdown.support.errors import InputError
-from throwdown.tournament.series import Series
-from throwdown.tournament.store import Store
+from throwdown.tournament.results.series import Series
+from throwdown.tournament.results.store import Store
 from throwdown.web.league_server import LeagueServer
 from throwdown.web.loopback import address_of, listen
 

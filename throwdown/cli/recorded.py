@@ -37,8 +37,8 @@ def print_recorded_scores(
     options: "LoadOptions | None",
     as_json: bool,
 ) -> None:
-    from throwdown.tournament.evaluation.recorded import evaluate_recorded
-    from throwdown.tournament.text import decimals
+    from throwdown.tournament.play.recorded import evaluate_recorded
+    from throwdown.tournament.results.tables import decimals
 
     chosen = None if (rules, rounds) == ("classic", None) else parse_rules(rules).with_rounds(rounds)
     with progress_bar("Games") as progress:

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from throwdown.cli.printing import print_table, safe, say
-from throwdown.tournament.evaluation.evaluations import Evaluations
-from throwdown.tournament.evaluation.scorecard import FCC_PASS_MARK, Evaluation, OpponentScore
-from throwdown.tournament.figures import by_folder, merged
-from throwdown.tournament.result import describe_rulings
-from throwdown.tournament.text import decimals, leaderboard
+from throwdown.tournament.results.evaluations import Evaluations
+from throwdown.tournament.results.figures import by_folder, merged
+from throwdown.tournament.results.match_result import describe_rulings
+from throwdown.tournament.results.scorecard import FCC_PASS_MARK, Evaluation, OpponentScore
+from throwdown.tournament.results.tables import decimals, leaderboard
 
 ROSHAMBO_BOTS = 43
 GREENBERG = "288.2", "3.7", "284.5"

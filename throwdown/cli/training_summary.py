@@ -10,7 +10,7 @@ from throwdown.cli.scores import is_roshambo_benchmark, print_evaluations
 from throwdown.game.payoffs import CLASSIC
 from throwdown.game.rules import Rules
 from throwdown.training.run.plan import GAME_FILE
-from throwdown.training.run.sweep_results import PLOT_FILE, TABLE_FILE, SweepResults
+from throwdown.training.sweep.scores import PLOT_FILE, TABLE_FILE, SweepResults
 
 
 def print_runs(results: SweepResults, rules: Rules, brief: bool) -> None:

@@ -1,7 +1,7 @@
-"""Other contests' bot formats: files, folders and URLs, as entrants."""
+"""Other contests' formats: their entries as entrants, and agents exported to them."""
 
-from throwdown.formats.contests import FORMAT_NAMES
-from throwdown.formats.loading import load_entries
-from throwdown.formats.options import LoadOptions
+from throwdown.formats.entries.contests import FORMAT_NAMES
+from throwdown.formats.entries.loading import load_entries
+from throwdown.formats.entries.options import LoadOptions
 
 __all__ = ["FORMAT_NAMES", "LoadOptions", "load_entries"]

@@ -2,7 +2,7 @@
 
 The strongest bots play each of many guesses under three rotations, and follow whichever has paid. Here each such
 strategy keeps a few running scores, and each head weighs them to say which the opponent will follow next.
-`training/attention_fit.py` fits the heads' weights.
+`scripts/fit_attention.py` fits the heads' weights.
 """
 
 from typing import Annotated

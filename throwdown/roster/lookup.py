@@ -66,7 +66,7 @@ def from_axelrod(player: object) -> list[Entrant]:
     kind = player if isinstance(player, type) else type(player)
     if not issubclass(kind, getattr(sys.modules.get("axelrod"), "Player", ())):
         return []
-    from throwdown.formats.axelrod_library import AxelrodEntrant
+    from throwdown.formats.entries.axelrod_library import AxelrodEntrant
 
     return [AxelrodEntrant(player)]
 
@@ -100,7 +100,7 @@ def _built_in(spec: str, rules: Rules) -> list[Entrant]:
 
         return [RoshamboEntrant(bot) for bot in ([rest] if rest else roshambo_names())]
     if name == "axelrod" and not _names_file(spec.partition(":")[2]):
-        from throwdown.formats.axelrod_library import axelrod_entrant, axelrod_group
+        from throwdown.formats.entries.axelrod_library import axelrod_entrant, axelrod_group
 
         return [axelrod_entrant(spec.partition(":")[2])] if rest else axelrod_group(rules)
     if name == "generated":

@@ -20,8 +20,8 @@ def agent_entrants(files: list[AgentFile], options: "LoadOptions | None" = None)
 
 def agents_in(folder: Path, bots: list[Entrant], options: "LoadOptions | None") -> list[Entrant]:
     """The agent files in a folder of entries. A damaged one forfeits, unless one of `bots` uses it."""
-    from throwdown.formats.entry import FileEntrant
-    from throwdown.formats.loading import NotPlayable
+    from throwdown.formats.entries.entry import FileEntrant
+    from throwdown.formats.entries.loading import NotPlayable
 
     helpers = {path.resolve() for bot in bots if isinstance(bot, FileEntrant) for path in bot.entry_files.originals}
     agents = []
@@ -37,7 +37,7 @@ def agents_in(folder: Path, bots: list[Entrant], options: "LoadOptions | None") 
 def policy_entrant(player: Any) -> Entrant | None:
     """The entrant of an `Agent`, a Stable-Baselines3 model or a torch module; None for anything else."""
     from throwdown.agents import Agent, AgentEntrant, PolicyPlayer
-    from throwdown.agents.policies import is_model, is_module
+    from throwdown.agents.policies.calling import is_model, is_module
 
     if isinstance(player, Agent):
         return AgentEntrant(player)
@@ -47,20 +47,21 @@ def policy_entrant(player: Any) -> Entrant | None:
 def _agent_entrant(file: AgentFile, options: "LoadOptions | None") -> Entrant:
     from throwdown.agents.agent import read_agent
     from throwdown.agents.entrant import AgentEntrant, parse_max_loss
-    from throwdown.agents.graph import GraphNetwork
+    from throwdown.agents.policies.graph import GraphNetwork
 
     max_loss = parse_max_loss(file.name, file.parameters)
     try:
         entrant = AgentEntrant(read_agent(file.path), file.name, max_loss)
     except InputError as error:
-        from throwdown.formats.entry import BrokenEntrant
-        from throwdown.formats.loading import NotPlayable
+        from throwdown.formats.entries.entry import BrokenEntrant
+        from throwdown.formats.entries.loading import NotPlayable
 
         raise NotPlayable(BrokenEntrant(file.path, str(error).replace(str(file.path), "it"))) from error
     # Anyone else's graph is a program, and so gets an entry's limits.
     if isinstance(network := entrant.agent.network, GraphNetwork) and file.path.parent != SHIPPED:
-        from throwdown.formats import LoadOptions, isolation
-        from throwdown.formats.graph_entry import IsolatedAgent
+        from throwdown.formats import LoadOptions
+        from throwdown.formats.entries import isolation
+        from throwdown.formats.entries.graph_entry import IsolatedAgent
 
         if not (options := options or LoadOptions()).in_process and isolation.is_available():
             return IsolatedAgent(entrant, network, file.path, options)

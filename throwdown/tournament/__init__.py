@@ -1,18 +1,18 @@
 """Matches, round robins and evaluations."""
 
-from throwdown.tournament.evaluation.evaluate import evaluate
-from throwdown.tournament.evaluation.evaluations import Evaluations
-from throwdown.tournament.evaluation.recorded import evaluate_recorded
-from throwdown.tournament.evaluation.scorecard import Evaluation
-from throwdown.tournament.intervals import Estimate, mean_interval
-from throwdown.tournament.loading import load_results
-from throwdown.tournament.match import play_match, run_match
-from throwdown.tournament.parallel import ordered_map
-from throwdown.tournament.result import MatchResult
-from throwdown.tournament.results import Results
-from throwdown.tournament.round_robin import play_tournament
-from throwdown.tournament.standings import Standing
-from throwdown.tournament.tournament import Tournament
+from throwdown.parallel import ordered_map
+from throwdown.tournament.play.evaluate import evaluate
+from throwdown.tournament.play.match import play_match, run_match
+from throwdown.tournament.play.recorded import evaluate_recorded
+from throwdown.tournament.play.round_robin import play_tournament
+from throwdown.tournament.results.evaluations import Evaluations
+from throwdown.tournament.results.intervals import Estimate, mean_interval
+from throwdown.tournament.results.loading import load_results
+from throwdown.tournament.results.match_result import MatchResult
+from throwdown.tournament.results.results import Results
+from throwdown.tournament.results.scorecard import Evaluation
+from throwdown.tournament.results.standings import Standing
+from throwdown.tournament.results.tournament import Tournament
 
 __all__ = [
     "Estimate",

@@ -4,15 +4,15 @@ from collections.abc import Callable, Mapping, Sequence
 
 from throwdown.roster import Players
 from throwdown.support.errors import InputError
-from throwdown.tournament.intervals import Estimate
-from throwdown.tournament.loading import ResultsLike, load_results, require_same_rules
-from throwdown.tournament.measures.by_round import RoundSpan
-from throwdown.tournament.measures.cross_table import CrossTable
-from throwdown.tournament.measures.difference import Difference, RoundRange, difference_of
-from throwdown.tournament.measures.elo import fit_elo
-from throwdown.tournament.measures.forecasts import Forecasts, ForecastScore, score_forecasts
-from throwdown.tournament.measures.nash import NashAverages, nash_averages
-from throwdown.tournament.results import Name, Results
+from throwdown.tournament.results.intervals import Estimate
+from throwdown.tournament.results.loading import ResultsLike, load_results, require_same_rules
+from throwdown.tournament.results.measures.by_round import RoundSpan
+from throwdown.tournament.results.measures.cross_table import CrossTable
+from throwdown.tournament.results.measures.difference import Difference, RoundRange, difference_of
+from throwdown.tournament.results.measures.elo import fit_elo
+from throwdown.tournament.results.measures.forecasts import Forecasts, ForecastScore, score_forecasts
+from throwdown.tournament.results.measures.nash import NashAverages, nash_averages
+from throwdown.tournament.results.results import Name, Results
 
 __all__ = [
     "Difference",

@@ -6,4 +6,4 @@
 from throwdown.support.lazy import lazy_names
 
 __all__ = ["SelfPlay", "save_agent"]
-__getattr__ = lazy_names(__name__, {"self_play": ["SelfPlay"], "saving": ["save_agent"]})
+__getattr__ = lazy_names(__name__, {"sb3.self_play": ["SelfPlay"], "sb3.saving": ["save_agent"]})

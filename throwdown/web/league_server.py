@@ -11,9 +11,9 @@ from collections.abc import Sequence
 from multiprocessing.connection import Connection
 from pathlib import Path
 
-from throwdown.tournament.live_standings import LiveStandings
-from throwdown.tournament.series import Series
-from throwdown.tournament.store import Store
+from throwdown.tournament.results.live_standings import LiveStandings
+from throwdown.tournament.results.series import Series
+from throwdown.tournament.results.store import Store
 
 NICENESS = 10
 

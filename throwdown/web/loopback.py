@@ -5,7 +5,7 @@ import ipaddress
 import socket
 from collections.abc import Iterator
 
-from throwdown.formats.http import listening
+from throwdown.formats.entries.http import listening
 
 LOOPBACK = "127.0.0.1"
 

@@ -10,8 +10,8 @@ from typing import Any
 from throwdown.board import describe_rules
 from throwdown.game.moves import Move
 from throwdown.support.errors import InputError
-from throwdown.tournament.live_match import LiveMatch
-from throwdown.tournament.verdict import reason
+from throwdown.tournament.play.interactive import LiveMatch
+from throwdown.tournament.play.verdict import reason
 from throwdown.web.turns import Turns
 
 PATIENCE_SECONDS = 1.0

@@ -11,7 +11,7 @@ from typing import Any
 from throwdown.game.entrant import Entrant
 from throwdown.support.errors import InputError
 from throwdown.support.seeds import seed_or_random
-from throwdown.tournament.live_match import LiveMatch
+from throwdown.tournament.play.interactive import LiveMatch
 from throwdown.web.menu import Menu
 from throwdown.web.open_match import OpenMatch
 from throwdown.web.turns import Turns

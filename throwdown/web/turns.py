@@ -5,7 +5,7 @@ import threading
 from collections.abc import Iterator
 
 from throwdown.support.errors import InputError
-from throwdown.tournament.live_match import LiveMatch
+from throwdown.tournament.play.interactive import LiveMatch
 
 PATIENCE_SECONDS = 3.0
 

@@ -3,7 +3,7 @@ import subprocess
 import pytest
 
 from tests.formats.bots import assert_seeded, fault_of, load, moves_of, needs, write
-from throwdown.formats.checking import check_entrant
+from throwdown.formats.entries.checking import check_entrant
 from throwdown.game import Rules
 
 COPY = "Moves[0] ? Moves[strlen(Moves) - 1] : 'P'"

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from tests.formats.bots import fault_of, load, meet, moves_of, needs, write
-from throwdown.formats.hosts.kaggle_library import get_score
+from throwdown.formats.entries.hosts.kaggle_library import get_score
 from throwdown.game import Rules
-from throwdown.tournament.match import play_match, run_match
+from throwdown.tournament.play.match import play_match, run_match
 
 # `.ci/runtimes` makes it from requirements-kaggle.txt.
 KAGGLE_ENVIRONMENT = Path(os.environ.get("KAGGLE_ENVIRONMENT", Path(__file__).parents[3] / ".runtimes" / "kaggle"))

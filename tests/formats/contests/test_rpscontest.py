@@ -1,7 +1,7 @@
 import pytest
 
 from tests.formats.bots import assert_seeded, fault_of, load, moves_of, needs, write
-from throwdown.formats import loading
+from throwdown.formats.entries import loading
 from throwdown.tournament import play_tournament
 
 PYTHON_2 = """

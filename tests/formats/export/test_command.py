@@ -7,7 +7,8 @@ import sys
 import pytest
 
 from tests.cli.running import throwdown
-from throwdown.formats import isolation, load_entries
+from throwdown.formats import load_entries
+from throwdown.formats.entries import isolation
 from throwdown.formats.export import writing
 from throwdown.support.extras import install_command
 

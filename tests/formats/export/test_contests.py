@@ -14,7 +14,7 @@ from throwdown.formats import load_entries
 from throwdown.formats.export import TARGETS, target_named
 from throwdown.game.rules import parse_rules
 from throwdown.support.errors import InputError
-from throwdown.tournament.match import play_match
+from throwdown.tournament.play.match import play_match
 
 SHORT = parse_rules("classic:rounds=40")
 SHORT_DYNAMITE = parse_rules("dynamite:target=30,sticks=5")

@@ -23,7 +23,7 @@ from throwdown.formats.export import export_agent
 from throwdown.formats.export.native import building
 from throwdown.formats.export.native.platforms import platform_named
 from throwdown.game.rules import parse_rules
-from throwdown.tournament.match import play_match
+from throwdown.tournament.play.match import play_match
 
 SHORT = parse_rules("classic:rounds=40")
 SHORT_DYNAMITE = "dynamite:target=30,sticks=5"

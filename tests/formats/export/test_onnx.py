@@ -12,7 +12,7 @@ from scipy.special import softmax
 from tests.agents.random_agents import random_agent
 from tests.formats.export.contest import NATIVE_TOLERANCE, export, product_mixes
 from throwdown.agents import AgentEntrant
-from throwdown.agents.graph import GraphNetwork
+from throwdown.agents.policies.graph import GraphNetwork
 from throwdown.agents.shapes import NetworkShape
 from throwdown.engine.seat import Seat
 from throwdown.formats.export import ALL_TARGETS

@@ -20,7 +20,7 @@ from tests.formats.export.contest import (
 from throwdown.agents.entrant import champion_entrant
 from throwdown.game.rules import parse_rules
 from throwdown.opponents.zoo import zoo_entrant
-from throwdown.tournament.match import play_match
+from throwdown.tournament.play.match import play_match
 
 SHORT_DYNAMITE = "dynamite-strict:target=40,sticks=8"
 

@@ -6,9 +6,9 @@ import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from urllib.parse import parse_qsl
 
-from throwdown.formats.http.listening import listen
-from throwdown.formats.http.served import ServedPlayer
-from throwdown.formats.http.server import kata_server
+from throwdown.formats.entries.http.listening import listen
+from throwdown.formats.entries.http.served import ServedPlayer
+from throwdown.formats.entries.http.server import kata_server
 from throwdown.roster import resolve_one
 
 

@@ -11,7 +11,7 @@ from tests.formats.http.serving import kata_bot
 from throwdown import InputError, Move
 from throwdown.engine.seat import RefereeError
 from throwdown.game import Rules
-from throwdown.tournament.match import run_match
+from throwdown.tournament.play.match import run_match
 
 DIALECTS = {
     "the spec's": {},

@@ -13,7 +13,7 @@ from tests.tournament.players import wait_until
 from throwdown import Move, Player
 from throwdown.game import Rules
 from throwdown.game.entrant import FactoryEntrant
-from throwdown.tournament.match import run_match
+from throwdown.tournament.play.match import run_match
 
 
 def sleeper(folder, seconds, **limits):

@@ -6,7 +6,7 @@ from tests.formats.bots import load, moves_of, needs, write
 from throwdown.formats import load_entries
 from throwdown.game import Rules
 from throwdown.support.seeds import derive_seed
-from throwdown.tournament.match import run_match
+from throwdown.tournament.play.match import run_match
 
 PYTHON = """
     import gc, importlib, sys

@@ -7,8 +7,8 @@ import pytest
 
 from tests.formats.bots import PAPER, fault_of, load, meet, needs, run_python, write
 from throwdown.engine.seat import RefereeError, Seat
-from throwdown.formats.format import Launch
-from throwdown.formats.isolation import launchers
+from throwdown.formats.entries.format import Launch
+from throwdown.formats.entries.isolation import launchers
 from throwdown.game import Rules
 
 

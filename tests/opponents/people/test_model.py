@@ -3,13 +3,13 @@ import pytest
 import safetensors.torch
 import torch
 
+from scripts.fit_people import PeopleModel, examples, fit, log_loss
 from throwdown import InputError, Rules
 from throwdown.engine.program import ProgramSeat
 from throwdown.opponents.people import MODEL_FILE, PeopleEntrant
 from throwdown.opponents.people.model import FEATURES
 from throwdown.opponents.people.recordings import load_recordings
 from throwdown.tournament import play_match
-from throwdown.training.people_model import PeopleModel, examples, fit, log_loss
 
 CHANCE = np.log(3)
 

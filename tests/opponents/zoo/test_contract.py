@@ -18,7 +18,7 @@ from throwdown.game.entrant import FactoryEntrant
 from throwdown.game.rules import RULE_SETS, parse_rules
 from throwdown.opponents import bot as declaring
 from throwdown.opponents import zoo
-from throwdown.tournament.match import run_match
+from throwdown.tournament.play.match import run_match
 
 BOTS = zoo.all_bots()
 GENERAL = [name for name, bot in BOTS.items() if bot.plays in (declaring.Plays.ANY, declaring.Plays.ZERO_SUM)]

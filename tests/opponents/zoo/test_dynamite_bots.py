@@ -5,7 +5,7 @@ from throwdown.game import parse_rules
 from throwdown.game.referee import DYNAMITE, WATERBOMB
 from throwdown.opponents.zoo import zoo_entrant
 from throwdown.support.errors import InputError
-from throwdown.tournament.match import run_match
+from throwdown.tournament.play.match import run_match
 
 
 def play(first, second, rules="dynamite", seed=0):

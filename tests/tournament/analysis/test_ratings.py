@@ -12,10 +12,10 @@ from throwdown import InputError
 from throwdown.game.rules import Rules
 from throwdown.tournament import MatchResult, evaluate, play_tournament
 from throwdown.tournament.analysis import Results, elo_ratings, nash_averaging
-from throwdown.tournament.measures.table_file import read_cross_table
-from throwdown.tournament.pairing import Pairing
-from throwdown.tournament.series import Series
-from throwdown.tournament.settings import Participant
+from throwdown.tournament.results.measures.table_file import read_cross_table
+from throwdown.tournament.results.pairing import Pairing
+from throwdown.tournament.results.series import Series
+from throwdown.tournament.results.settings import Participant
 
 FIXTURES = Path(__file__).parent / "fixtures"
 

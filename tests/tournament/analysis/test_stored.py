@@ -15,7 +15,7 @@ from throwdown.agents.entrant import AgentPlayer
 from throwdown.game.entrant import FactoryEntrant
 from throwdown.tournament import evaluate, play_tournament
 from throwdown.tournament.analysis import forecast_scores, load_results, net_by_round, paired_difference
-from throwdown.tournament.charts import chart_bytes
+from throwdown.tournament.results.charts import chart_bytes
 
 OLD_EVALUATION = Path(__file__).parent / "fixtures/evaluation-version-1"
 TESTS = Path(__file__).parents[2]
@@ -131,10 +131,10 @@ def test_an_agent_shown_its_match_again_forecasts_as_it_did_then(tmp_path, caplo
 
 
 def test_results_in_memory_keep_their_moves_up_to_a_limit(monkeypatch):
-    monkeypatch.setattr("throwdown.tournament.store.SPOOL_MEMORY_BYTES", 100)
+    monkeypatch.setattr("throwdown.tournament.results.store.SPOOL_MEMORY_BYTES", 100)
     kept = pickle.loads(pickle.dumps(evaluate(lambda: Scripted("P"), "rock", "hundred", matches=1)))
     assert list(kept.pairings[0].moves()) == [(b"\1" * 100, b"\0" * 100)]
-    monkeypatch.setattr("throwdown.tournament.store.MAX_SPOOL_BYTES", 300)
+    monkeypatch.setattr("throwdown.tournament.results.store.MAX_SPOOL_BYTES", 300)
     results = evaluate("paper", "rock", "hundred", matches=2)
     assert results[0].population_return.value == 100
     with pytest.raises(InputError, match="--out"):

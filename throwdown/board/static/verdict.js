@@ -21,7 +21,7 @@ function verdictParts(rules, result, personPlays) {
   return personPlays && result.winner === 0 ? ["You win."] : [isolated(result.players[result.winner]), " wins."];
 }
 
-/** The same sentence as `reason` in tournament/verdict.py. */
+/** The same sentence as `reason` in tournament/play/verdict.py. */
 function verdictReason(rules, result) {
   const forfeits = forfeitsOf(result).length;
   const lead = Math.abs(result.score[0] - result.score[1]);

@@ -10,7 +10,7 @@ from onnx import helper, numpy_helper
 from throwdown.agents.agent import Weights
 from throwdown.agents.entrant import AgentEntrant
 from throwdown.agents.forward import logit_count
-from throwdown.agents.graph import INPUTS, GraphNetwork
+from throwdown.agents.policies.graph import INPUTS, GraphNetwork
 from throwdown.agents.shapes import NetworkShape
 from throwdown.game.rules import Rules
 from throwdown.support.errors import InputError

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 
 from throwdown.agents.entrant import AgentEntrant
-from throwdown.formats.contests.axelrod import require_two_moves
+from throwdown.formats.entries.contests.axelrod import require_two_moves
 from throwdown.game.rules import Rules, parse_rules
 from throwdown.support.errors import InputError, unknown
 

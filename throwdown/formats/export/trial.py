@@ -7,15 +7,15 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from throwdown.agents.entrant import AgentEntrant
-from throwdown.agents.graph import GraphNetwork
+from throwdown.agents.policies.graph import GraphNetwork
 from throwdown.engine.seat import RefereeError
-from throwdown.formats import isolation
-from throwdown.formats.checking import check_entrant
-from throwdown.formats.contests import format_named
+from throwdown.formats.entries import isolation
+from throwdown.formats.entries.checking import check_entrant
+from throwdown.formats.entries.contests import format_named
+from throwdown.formats.entries.loading import load_entries
+from throwdown.formats.entries.options import LoadOptions
 from throwdown.formats.export.native.platforms import Platform, this_platform
 from throwdown.formats.export.targets import Target
-from throwdown.formats.loading import load_entries
-from throwdown.formats.options import LoadOptions
 from throwdown.game.entrant import Entrant
 from throwdown.game.rules import Rules
 from throwdown.support.errors import InputError

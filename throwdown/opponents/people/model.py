@@ -1,7 +1,7 @@
 """The model of a person: a small network that weighs counts of the match so far, and gives each move its chance.
 
 It sees the match from the person's seat, so `m` in its predictors is the person's own move.
-`training/people_model.py` fits it, and has the same network in torch.
+`scripts/fit_people.py` fits it, and has the same network in torch.
 """
 
 import math

@@ -13,7 +13,7 @@ from throwdown.opponents.generated import GeneratedEntrant, family_shares
 from throwdown.opponents.generated.breeding import bred_families, breed
 from throwdown.roster import resolve, told_apart
 from throwdown.support.errors import InputError
-from throwdown.training.config import LeagueConfig
+from throwdown.training.config.schema import LeagueConfig
 from throwdown.training.networks.factory import FIXED
 
 CURRENT, SNAPSHOTS = "current", "snapshots"

@@ -10,7 +10,7 @@ from throwdown.game.payoffs import CLASSIC
 from throwdown.game.rules import RULE_SETS, Rules
 from throwdown.roster import names_of, resolve, resolve_one, resolve_weighted
 from throwdown.support.errors import InputError
-from throwdown.training.config import Config
+from throwdown.training.config.schema import Config
 from throwdown.training.networks.factory import NetworkFactory
 
 

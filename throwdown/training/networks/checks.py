@@ -9,7 +9,7 @@ from torch import Tensor
 from throwdown.support.errors import InputError
 from throwdown.training.networks.interface import Output
 from throwdown.training.networks.user_network import UserNetwork
-from throwdown.training.user_code import blaming
+from throwdown.training.user_code.reference import blaming
 
 ROUNDS, MATCHES = 7, 17
 """Sizes that cannot be mistaken for each other."""

@@ -7,7 +7,7 @@ from typing import Any
 
 from throwdown.game.payoffs import PayoffTable
 from throwdown.support.errors import unknown
-from throwdown.training.user_code import UserCode, blaming
+from throwdown.training.user_code.reference import UserCode, blaming
 
 BUNDLED = {
     "memory": "throwdown.training.networks.memory:MemoryNetwork",

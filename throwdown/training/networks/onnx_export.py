@@ -12,12 +12,12 @@ import torch
 from torch import Tensor, nn
 
 from throwdown.agents.agent import MAX_FILE_BYTES, Weights
-from throwdown.agents.graph import INPUTS, OUTPUTS, GraphNetwork
+from throwdown.agents.policies.graph import INPUTS, OUTPUTS, GraphNetwork
 from throwdown.support.errors import InputError
 from throwdown.support.extras import import_extra
 from throwdown.training.networks.checks import check_network
 from throwdown.training.networks.user_network import UserNetwork
-from throwdown.training.user_code import UserCode, blaming
+from throwdown.training.user_code.reference import UserCode, blaming
 
 CHECKED_ROUNDS = 8
 

@@ -12,7 +12,7 @@ from throwdown.support.errors import InputError
 from throwdown.training.networks.base import MASKED, Distributions, PolicyNetwork
 from throwdown.training.networks.factory import FIXED
 from throwdown.training.networks.interface import Output
-from throwdown.training.user_code import blaming
+from throwdown.training.user_code.reference import blaming
 
 
 class UserNetwork(PolicyNetwork):

@@ -15,14 +15,14 @@ from torch import Tensor
 
 from throwdown.agents import Agent
 from throwdown.agents.agent import Weights
-from throwdown.agents.graph import GraphNetwork
+from throwdown.agents.policies.graph import GraphNetwork
 from throwdown.agents.shapes import NetworkShape
 from throwdown.envs.batch import MatchBatch
 from throwdown.envs.vec_env import MatchVecEnv
 from throwdown.support.errors import InputError
 from throwdown.support.seeds import seed_or_random
 from throwdown.support.threads import ThreadPool, split
-from throwdown.training.config import NetworkConfig, PpoConfig
+from throwdown.training.config.schema import NetworkConfig, PpoConfig
 from throwdown.training.networks.factory import NetworkFactory
 from throwdown.training.ppo.batch import LossBatch
 from throwdown.training.ppo.collector import Arrays, OpponentIndex

@@ -6,10 +6,10 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from throwdown.agents.guard import repair
+from throwdown.agents.guard.budget import repair
+from throwdown.agents.guard.solving import solution_of
+from throwdown.agents.guard.stage_game import Solution, StageGame, fill_stage_game
 from throwdown.agents.mixes import make_legal_mix
-from throwdown.agents.solving import solution_of
-from throwdown.agents.stage_game import Solution, StageGame, fill_stage_game
 from throwdown.compiled.jit import kernel
 from throwdown.compiled.records import Doubles, Floats, Longs, Record
 from throwdown.engine.chance import weighted

@@ -9,8 +9,8 @@ import numpy as np
 from throwdown.agents import Agent
 from throwdown.agents.built_in import agent_step
 from throwdown.agents.entrant import CompiledAgent
-from throwdown.agents.graph import GraphNetwork
 from throwdown.agents.observation import Layout
+from throwdown.agents.policies.graph import GraphNetwork
 from throwdown.agents.shapes import NetworkShape, Observation
 from throwdown.compiled.pointers import kernel_address
 from throwdown.envs.batch import MatchBatch

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-from throwdown.training.config import PpoConfig
+from throwdown.training.config.schema import PpoConfig
 from throwdown.training.networks.base import Distributions
 from throwdown.training.ppo.batch import LossBatch
 from throwdown.training.ppo.rollout import UNKNOWN

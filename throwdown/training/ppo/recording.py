@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from throwdown.agents.stage_game import StageGame
+from throwdown.agents.guard.stage_game import StageGame
 from throwdown.compiled.jit import kernel, plain_or_compiled
 from throwdown.compiled.records import Doubles
 from throwdown.envs.batched_matches import BatchedMatches, MatchSlot, play_slot, thrown_move

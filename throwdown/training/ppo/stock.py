@@ -12,7 +12,7 @@ from throwdown.agents.agent import Weights
 from throwdown.agents.shapes import NetworkShape
 from throwdown.envs.vec_env import MatchVecEnv
 from throwdown.support.errors import InputError
-from throwdown.training.config import PpoConfig
+from throwdown.training.config.schema import PpoConfig
 from throwdown.training.networks.built_in import RECURRENT_NAMES
 from throwdown.training.ppo.collector import Arrays
 

@@ -13,7 +13,7 @@ from throwdown.training.networks.factory import require_options
 from throwdown.training.networks.interface import Output
 from throwdown.training.ppo.batch import LossBatch
 from throwdown.training.ppo.loss import Gradients, Terms, gradients_of
-from throwdown.training.user_code import UserCode, blaming
+from throwdown.training.user_code.reference import UserCode, blaming
 
 
 class UserLoss:

@@ -7,10 +7,10 @@ from concurrent.futures import wait
 
 from throwdown.compiled.jit import is_uncompiled
 from throwdown.engine.program import CompiledEntrant
+from throwdown.parallel.local import LocalPool
 from throwdown.roster import resolve
-from throwdown.tournament.match import compile_kernels
-from throwdown.tournament.parallel.local import LocalPool
-from throwdown.training.config import Config
+from throwdown.tournament.play.match import compile_kernels
+from throwdown.training.config.schema import Config
 from throwdown.training.league.opponent_pool import OpponentPool
 
 

@@ -13,7 +13,7 @@ import numpy as np
 from throwdown.agents.run_folder import CONFIG_FILE, runs_in
 from throwdown.support.errors import InputError, unknown
 from throwdown.tournament import Estimate, mean_interval
-from throwdown.training.config_file import read_values
+from throwdown.training.config.loading import read_values
 from throwdown.training.run.plan import CURVES
 
 if TYPE_CHECKING:
@@ -62,7 +62,7 @@ def plot_curves(runs: Runs, curve: str | None = None) -> "Figure":
         curve: Its name, such as `train/entropy`. By default `evaluation/population_return`, or if some run was
             not evaluated, `return/per_round`.
     """
-    from throwdown.tournament.charts import line_chart
+    from throwdown.tournament.results.charts import line_chart
 
     if not (logged := [(run.name, each) for run in _named_runs(runs) if (each := _read_curves(run))]):
         raise InputError("these runs have logged no curves yet")

@@ -13,7 +13,7 @@ from stable_baselines3.common.logger import HParam, Logger
 
 from throwdown.agents import AgentEntrant
 from throwdown.tournament import evaluate
-from throwdown.training.overrides import flattened
+from throwdown.training.config.overrides import flattened
 from throwdown.training.run.event_file import EventFile
 from throwdown.training.run.trainer import Trainer
 

@@ -9,7 +9,7 @@ from filelock import FileLock, Timeout
 from throwdown.agents.run_folder import CHECKPOINTS, CONFIG_FILE
 from throwdown.support.errors import InputError
 from throwdown.training.run.plan import GAME_FILE, RunPlan
-from throwdown.training.run.stored_code import SOURCES
+from throwdown.training.user_code.stored import SOURCES
 
 
 class FolderTaken(InputError):

@@ -16,8 +16,7 @@ from throwdown.agents.run_folder import AGENT_FILE, CHECKPOINTS, CONFIG_FILE, SW
 from throwdown.support.errors import InputError
 from throwdown.support.files import PARTIAL_SUFFIX, require_empty_folder, write_whole
 from throwdown.support.seeds import seed_or_random
-from throwdown.training.config import Config
-from throwdown.training.config_file import (
+from throwdown.training.config.loading import (
     ConfigLike,
     checked_config,
     config_text,
@@ -27,9 +26,10 @@ from throwdown.training.config_file import (
     missing_file,
     read_values,
 )
-from throwdown.training.overrides import Overrides, flattened, listed, overridden_keys, set_value, with_overrides
-from throwdown.training.run.stored_code import SOURCES, store_code, with_code_read
-from throwdown.training.user_code import CODE_KEYS, UserCode
+from throwdown.training.config.overrides import Overrides, flattened, listed, overridden_keys, set_value, with_overrides
+from throwdown.training.config.schema import Config
+from throwdown.training.user_code.reference import CODE_KEYS, UserCode
+from throwdown.training.user_code.stored import SOURCES, store_code, with_code_read
 
 RUNS = Path("runs")
 CURVES, GAME_FILE = "tensorboard", "game.yaml"

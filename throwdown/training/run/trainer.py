@@ -16,7 +16,7 @@ from throwdown.envs.batched_matches import BatchedMatches
 from throwdown.envs.vec_env import MatchVecEnv
 from throwdown.support.errors import InputError
 from throwdown.support.seeds import derive_seed, seed_or_random
-from throwdown.training.config import Config
+from throwdown.training.config.schema import Config
 from throwdown.training.league.matchmaker import League
 from throwdown.training.league.opponent_pool import OpponentPool
 from throwdown.training.ppo import SequencePPO

@@ -7,16 +7,16 @@ from typing import Any
 
 from throwdown.roster import Players, resolve_weighted
 from throwdown.support.errors import InputError
-from throwdown.training.config_file import ConfigLike
-from throwdown.training.horizon import warn_if_short_sighted
-from throwdown.training.overrides import Overrides
+from throwdown.training.config.horizon import warn_if_short_sighted
+from throwdown.training.config.loading import ConfigLike
+from throwdown.training.config.overrides import Overrides
 from throwdown.training.run.folder_lock import FolderTaken
 from throwdown.training.run.interruption import Interrupted
 from throwdown.training.run.one_run import StatusCallback, train_run
 from throwdown.training.run.plan import plan_run
-from throwdown.training.run.side_by_side import look_up_players, train_side_by_side
-from throwdown.training.run.stored_code import warn_if_code_differs, warn_unless_resumable
-from throwdown.training.run.sweep_plan import Combination, SweepPlan, holds_several_runs, plan_sweep
+from throwdown.training.sweep.plan import Combination, SweepPlan, holds_several_runs, plan_sweep
+from throwdown.training.sweep.side_by_side import look_up_players, train_side_by_side
+from throwdown.training.user_code.stored import warn_if_code_differs, warn_unless_resumable
 
 
 def train(

@@ -1,0 +1,1 @@
+"""The loss guard, and the equilibrium that it falls back on."""

@@ -1,0 +1,1 @@
+"""Policies that run outside the compiled kernel: ONNX graphs, and other trainers' models."""

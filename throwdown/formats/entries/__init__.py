@@ -1,0 +1,1 @@
+"""Bot files, folders and URLs as entrants: telling their formats apart, and running them fairly."""

@@ -1,1 +1,0 @@
-"""Scoring players against a population of opponents."""

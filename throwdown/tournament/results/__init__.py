@@ -1,0 +1,1 @@
+"""What was played: how it is stored, ranked, measured and shown."""

@@ -1,0 +1,131 @@
+"""One player's matches against one opponent: the form in which every figure reads results."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+import numpy as np
+
+from throwdown.support.numbers import SCORE_DECIMALS
+from throwdown.tournament.results.match_result import Moves
+from throwdown.tournament.results.series import NOBODY, Series
+
+WIN_POINTS, DRAW_POINTS = 3, 1
+
+
+class Pairing:
+    """The played matches of a series, or of a slice of it, as one seat had them. Arrays have one value a match."""
+
+    __slots__ = ("_numbers", "player", "seat", "series")
+
+    def __init__(self, series: Series, seat: int = 0, numbers: slice = slice(None), player: str | None = None) -> None:
+        self.series, self.seat, self._numbers = series, seat, numbers
+        self.player = series.names[seat] if player is None else player
+
+    def __repr__(self) -> str:
+        return f"Pairing({self.player!r} against {self.opponent!r}, {len(self.records)} matches)"
+
+    @property
+    def opponent(self) -> str:
+        return self.series.names[1 - self.seat]
+
+    @property
+    def fingerprints(self) -> tuple[str, str]:
+        """The player's, then the opponent's."""
+        return self.series.fingerprints[self.seat], self.series.fingerprints[1 - self.seat]
+
+    @property
+    def weight(self) -> float:
+        """The opponent's, in the player's population return."""
+        return self.series.participants[1 - self.seat].weight
+
+    @property
+    def records(self) -> np.ndarray:
+        records = self.series.records[self._numbers]
+        return records if records["played"].all() else records[records["played"]]
+
+    @property
+    def numbers(self) -> np.ndarray:
+        """Each match's number in the series."""
+        played = self.series.records["played"]
+        return np.arange(len(played))[self._numbers][played[self._numbers]]
+
+    @property
+    def first_seed(self) -> int:
+        return int(self.records["seed"][0])
+
+    def own(self, key: str) -> np.ndarray:
+        """The player's half of a field of the records, such as `score`, `forfeited` or `thrown`."""
+        return self.records[key][:, self.seat]
+
+    @property
+    def nets(self) -> np.ndarray:
+        scores = self.records["score"]
+        return (scores[:, self.seat] - scores[:, 1 - self.seat]).round(SCORE_DECIMALS)
+
+    @property
+    def utilities(self) -> np.ndarray:
+        """What the player plays for: its net, or in a game of `payoffs` its own score."""
+        scores = self.records["score"]
+        return self.series.rules.utility(scores[:, self.seat], scores[:, 1 - self.seat]).round(SCORE_DECIMALS)
+
+    @property
+    def won(self) -> np.ndarray:
+        return self.records["winner"] == self.seat
+
+    @property
+    def drawn(self) -> np.ndarray:
+        return (self.records["winner"] == NOBODY) & ~self.own("forfeited")
+
+    @property
+    def outcomes(self) -> np.ndarray:
+        """1 for a match won, 0 for one lost, and a half if neither side won."""
+        return self.won + (self.records["winner"] == NOBODY) / 2
+
+    @property
+    def rounds_won(self) -> np.ndarray:
+        """With the rounds that the opponent's forfeit handed over, so that it never pays to forfeit."""
+        records, rules = self.records, self.series.rules
+        wins, remaining = records["wins"][:, self.seat], self._rounds_left()
+        if rules.target:
+            remaining = np.clip(rules.target - wins, 0, remaining)
+        return wins + remaining * ((records["winner"] == self.seat) & records["forfeited"][:, 1 - self.seat])
+
+    @property
+    def utility_a_round(self) -> float:
+        """Over all the rounds that were scored, with those that a forfeit handed over."""
+        scored = self.records["rounds"] + self._rounds_left() * self.records["forfeited"].any(axis=1)
+        return float(self.utilities.sum() / scored.sum())
+
+    def _rounds_left(self) -> np.ndarray:
+        """As the referee counts them after a forfeit."""
+        rules = self.series.rules
+        left = rules.rounds - self.records["rounds"]
+        return np.minimum(left, round(min(rules.rounds, 1 / rules.end_chance))) if rules.end_chance else left
+
+    def moves(self) -> Iterator[Moves]:
+        """Each match's moves, the player's first."""
+        return ((both[self.seat], both[1 - self.seat]) for both in self.series.source.moves(self.records))
+
+    def named(self, player: str) -> "Pairing":
+        return Pairing(self.series, self.seat, self._numbers, player)
+
+    def mirrored(self) -> "Pairing":
+        """The same matches as the opponent had them."""
+        return Pairing(self.series, 1 - self.seat, self._numbers)
+
+
+Rows = Mapping[str, Sequence[Pairing]]
+"""Each player's pairings."""
+
+
+def both_sides(pairings: Iterable[Pairing]) -> dict[str, list[Pairing]]:
+    """The rows of a round robin, in which each pairing counts for both its players."""
+    rows: dict[str, list[Pairing]] = {}
+    for pairing in pairings:
+        for side in (pairing, pairing.mirrored()):
+            rows.setdefault(side.player, []).append(side)
+    return rows
+
+
+def move_shares(thrown: np.ndarray, names: Sequence[str]) -> dict[str, float]:
+    """Each move's share of all that a player threw, from their counts."""
+    return dict(zip(names, (thrown / max(thrown.sum(), 1)).tolist(), strict=True))

@@ -1,0 +1,92 @@
+"""The report: one HTML file that needs nothing else."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from throwdown.board import describe_rules, render_page
+from throwdown.tournament.results import tables as text
+from throwdown.tournament.results.evaluations import Evaluations
+from throwdown.tournament.results.figures import ranked
+from throwdown.tournament.results.intervals import Estimate
+from throwdown.tournament.results.report import replays
+from throwdown.tournament.results.report.cross_table import cell, cross_table
+from throwdown.tournament.results.report.forfeits import group_forfeits
+from throwdown.tournament.results.results import Results
+from throwdown.tournament.results.scorecard import FCC_PASS_MARK
+from throwdown.tournament.results.settings import LOG_FILE, RANKINGS
+from throwdown.tournament.results.store import Store
+from throwdown.tournament.results.tournament import Tournament
+
+MAX_EMBEDDED_BYTES = 32_000_000
+"""Past this the page holds each pairing's first matches, and reads any other from the log when asked."""
+CURVE_PLAYERS, CURVE_MATCHES = 8, 1000
+"""Net by round is for the best few players, from about this many matches, so that the report stays quick to write."""
+
+
+def tournament_report(tournament: Tournament, store: Store) -> Iterator[str]:
+    cells, rated = {standing.player: standing.nets for standing in tournament.standings}, tournament.rated()
+    tables = {"standings": tournament.standings, "key": RANKINGS[tournament.ranking], "rated": rated}
+    ratings = text.ratings_table(rated.figures())
+    return _render("tournament.html", tournament, cells, list(cells), store, ratings=ratings, **tables)
+
+
+def evaluation_report(evaluations: Evaluations, store: Store) -> Iterator[str]:
+    ranks, best_first = zip(*ranked(evaluations, lambda each: evaluations.merit(each.figures())), strict=True)
+    cells = {each.player: {name: score.utility for name, score in each.opponents.items()} for each in best_first}
+    tables = {"evaluations": best_first, "ranks": ranks, "fcc_mark": FCC_PASS_MARK}
+    return _render("evaluation.html", evaluations, cells, list(best_first[0].opponents), store, **tables)
+
+
+def _render(
+    template: str,
+    results: Results,
+    utilities: dict[str, dict[str, Estimate]],
+    columns: list[str],
+    store: Store,
+    **tables: Any,
+) -> Iterator[str]:
+    from throwdown.tournament.results.charts import colours, inline_svg
+    from throwdown.tournament.results.plots import by_round_plot
+
+    settings, rules, all_series = store.settings, results.rules, [pairing.series for pairing in results.pairings]
+    counts = {series.names: len(series) for series in all_series}
+    cells = {
+        (player, pairing.opponent): cell(row[pairing.opponent], pairing)
+        for player, row in utilities.items()
+        for pairing in results.rows[player]
+    }
+    data = {
+        "rules": describe_rules(rules),
+        "table": cross_table(list(utilities), columns, cells),
+        "pairings": list(counts),
+        "matches": settings.matches,
+        "rounds": replays.round_table(all_series, store.log),
+    }
+    figures = results.figures()
+    leaders = figures[:CURVE_PLAYERS]
+    rows_read = sum(leader.get("runs", 1) for leader in leaders)
+    curve_matches = min(settings.matches, max(2, CURVE_MATCHES // (rows_read * len(columns))))
+    curves = results.curves([leader["player"] for leader in leaders], max_matches=curve_matches)
+    return render_page(
+        Path(__file__).with_name(template),
+        settings=settings,
+        rules=rules,
+        utility=text.utility_name(rules),
+        extra_decimals=text.decimals(rules, 0),
+        over_seeds=results.leaderboard() if len(figures) < len(utilities) else None,
+        scored_matches=len(all_series) * settings.matches,
+        extra_matches=sum(counts.values()) - len(all_series) * settings.matches,
+        forfeits=group_forfeits(all_series, settings.matches),
+        curves=curves,
+        spans=max(curves.values(), key=len, default=[]),
+        mostly_reached=text.MOSTLY_REACHED,
+        curve_plot=inline_svg(by_round_plot(curves, rules)),
+        curve_colours=colours(len(curves)),
+        curve_matches=curve_matches,
+        has_more_players=len(figures) > len(leaders),
+        log_file=LOG_FILE,
+        data=data,
+        pairings=replays.pairings(all_series, store.log, MAX_EMBEDDED_BYTES),
+        **tables,
+    )

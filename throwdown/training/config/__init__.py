@@ -1,0 +1,1 @@
+"""The training config: its keys, and reading, overriding and checking it."""

@@ -1,0 +1,331 @@
+"""The training config. Every key is documented here, and docs/configs.md is checked against it."""
+
+import re
+from collections.abc import Mapping
+from os import PathLike
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
+
+from throwdown.agents.agent import Agent
+from throwdown.agents.forward import MAX_WIDTH
+from throwdown.agents.policies.graph import GraphNetwork
+from throwdown.agents.shapes import NetworkShape, Observation, parse_observation
+from throwdown.formats import LoadOptions
+from throwdown.game.rules import RULE_NAMES, Rules, parse_rules
+from throwdown.support.errors import InputError
+from throwdown.support.specs import split_spec
+from throwdown.training.networks.factory import BUNDLED, NetworkFactory
+from throwdown.training.user_code.reference import object_or_text, text_or_code
+
+FORMAT_VERSION = 3
+MAX_ROLLOUT = 2**19
+MAX_WEIGHT = 1e12
+LONG_HORIZON = {"gamma": 0.98, "gae_lambda": 0.92, "value_weight": 20, "future_weight": 1}
+"""The defaults of `ppo` where both players can gain. There a move matters mostly through how it is answered."""
+
+
+def _number(value: Any) -> Any:
+    """YAML reads `3e-4` and `2e6` as text, and pydantic would take `true` for 1."""
+    if isinstance(value, bool):
+        raise ValueError(f"should be a number, not {str(value).lower()}")
+    try:
+        return float(value) if isinstance(value, str) and not value.strip().isdigit() else value
+    except ValueError:
+        return value
+
+
+def _lower(value: Any) -> Any:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+def _listed(value: Any) -> Any:
+    return [] if value is None else [value] if isinstance(value, str) else value
+
+
+def _text_or_class(value: Any) -> Any:
+    if not isinstance(value := text_or_code(value), str):
+        raise ValueError(f"should be a name, not {str(value)[:60]!r}")
+    return value
+
+
+def _players(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return {_text_or_class(player): _weight(weight) for player, weight in value.items()}
+    listed = value if isinstance(value, list | tuple) else [] if value is None else [value]
+    return [_text_or_class(player) for player in listed]
+
+
+def _weight(value: Any) -> float:
+    if not isinstance(value := _number(value), int | float | str) or (
+        isinstance(value, str) and not value.strip().isdigit()
+    ):
+        raise ValueError(f"should give each player a weight, not {str(value)[:60]!r}")
+    return float(value)
+
+
+def _option(value: Any) -> Any:
+    """`1e-3` is a number here too, and whatever is kept must fit in an agent file's JSON."""
+    if isinstance(value, list | tuple):
+        return [_option(item) for item in value]
+    if isinstance(value, Mapping):
+        return {str(key): _option(item) for key, item in value.items()}
+    if isinstance(value, str):
+        return float(value) if re.fullmatch(r"[-+]?[\d.]*\d\.?[eE][-+]?\d+", value) else value
+    if not isinstance(value, int | float | None):
+        raise ValueError(f"should hold numbers, text and lists, not {str(value)[:60]!r}")
+    return value
+
+
+Whole = Annotated[int, BeforeValidator(_number)]
+Real = Annotated[float, BeforeValidator(_number), Field(allow_inf_nan=False)]
+Names = Annotated[list[str], BeforeValidator(_listed)]
+Weight = Annotated[Real, Field(ge=0, le=MAX_WEIGHT)]
+Code = Annotated[Any, BeforeValidator(lambda value: None if value is None else _text_or_class(value))]
+Options = Annotated[dict[str, Any], BeforeValidator(_option)]
+ANY_CASE = BeforeValidator(_lower)
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True)
+
+
+class NetworkConfig(Section):
+    encoder: Whole = Field(default=64, ge=0, le=MAX_WIDTH)
+    """The width of the layer before the core; 0 for none."""
+    core: Annotated[Literal["gru", "lstm", "none"], ANY_CASE] = "gru"
+    """`gru`, `lstm`, or `none` for a layer without memory."""
+    hidden: Whole = Field(default=32, ge=1, le=MAX_WIDTH)
+    """The width of the core."""
+    factory: Code = None
+    """A network in place of the built-in one: `memory-v2`, or your own as `file.py:Class` or `package.module:Class`.
+
+    `memory` is the first version of the memory network.
+    """
+    options: Options = Field(default_factory=dict)
+    """Keyword arguments for that class."""
+
+    def shape(self, has_votes: bool) -> NetworkShape | NetworkFactory:
+        if self.factory:
+            return NetworkFactory(self.factory, self.options)
+        return NetworkShape(self.encoder, self.core, self.hidden, "response" if has_votes else "linear")
+
+    def continuing(self, stored: NetworkShape | GraphNetwork) -> NetworkShape | NetworkFactory:
+        """The network of an agent to start from. Its class must be named here, as an agent file causes no import."""
+        if isinstance(stored, NetworkShape):
+            if self.factory:
+                raise InputError("the agent to start from has the built-in network; leave network.factory out")
+            return stored
+        if not self.factory:
+            advice = "train the config memory" if stored.factory in BUNDLED else "name that class in network.factory"
+            raise InputError(f"the agent to start from has {stored.factory}; {advice}")
+        if {stored.factory.lower(), self.factory.lower()} <= BUNDLED.keys():
+            # So that the config `memory` goes on from an agent of either version.
+            return NetworkFactory(stored.factory, stored.options | self.options)
+        same_class = stored.factory.rpartition(":")[2] == self.factory.rpartition(":")[2]
+        return NetworkFactory(self.factory, stored.options | self.options if same_class else self.options)
+
+
+class PpoConfig(Section):
+    matches: Whole = Field(default=256, ge=1, le=4096)
+    """Matches played at once."""
+    sequence: Whole = Field(default=16, ge=1, le=MAX_ROLLOUT)
+    """Rounds of each match between updates; gradients flow back this far. It may be a whole match."""
+    minibatches: Whole = Field(default=1, ge=1, le=4096)
+    """Gradient steps in each pass over a rollout. Each takes whole sequences."""
+    epochs: Whole = Field(default=1, ge=1, le=64)
+    """Passes over each rollout."""
+    learning_rate: Real = Field(default=2e-3, gt=0, le=1)
+    """At the start; it falls in a straight line."""
+    final_learning_rate: Real = Field(default=0, ge=0, le=1)
+    """At the last step."""
+    gamma: Real = Field(default=0.9, ge=0, lt=1)
+    """The discount a round."""
+    gae_lambda: Real = Field(default=0.8, ge=0, le=1)
+    """How far advantages look before they trust the value."""
+    final_gae_lambda: Annotated[Real, Field(ge=0, le=1)] | None = None
+    """Its value at the last step, which it reaches in a straight line. Without one, it stays as it is."""
+    clip: Real = Field(default=0.2, gt=0, le=MAX_WEIGHT)
+    """PPO's limit on the probability ratio."""
+    entropy: Weight = 0.02
+    """The weight of the pull toward the equilibrium mix, in points a round."""
+    final_entropy: Weight | None = None
+    """That weight at the last step, which it reaches in a straight line. Without one, it stays as it is."""
+    value_weight: Weight = 1.0
+    """The weight of the value loss."""
+    prediction_weight: Weight = 1.0
+    """The weight of the loss for forecasting the opponent's move."""
+    all_action: bool = True
+    """Learn from what every move would have paid this round, not only from the one played."""
+    future_weight: Weight = 0.5
+    """With `all_action`, the weight of what a move does to later rounds."""
+    max_grad_norm: Real = Field(default=1.0, gt=0)
+    """Longer gradients are scaled down to this."""
+    loss: Code = None
+    """A function that changes, replaces or adds to the loss, as `file.py:function` or `package.module:function`."""
+    loss_options: Options = Field(default_factory=dict)
+    """Keyword arguments for that function."""
+
+    def learning_rate_at(self, remaining: float) -> float:
+        # SB3 asks after a rollout, so the last update would otherwise get a rate of zero, or below.
+        return self.final_learning_rate + (self.learning_rate - self.final_learning_rate) * max(remaining, 0.01)
+
+    def at(self, remaining: float) -> Self:
+        """These settings with this share of the run left: `entropy` and `gae_lambda` move toward their final values."""
+        ends = {"entropy": (self.entropy, self.final_entropy), "gae_lambda": (self.gae_lambda, self.final_gae_lambda)}
+        now = {key: last + (first - last) * remaining for key, (first, last) in ends.items() if last is not None}
+        return self.model_copy(update=now)
+
+
+class Shares(Section):
+    generated: Weight = 0.7
+    """The share of matches against generated bots. Shares are scaled to add up to 1."""
+    zoo: Weight = 0.15
+    """Against the zoo."""
+    players: Weight = 0.25
+    """Against `league.players`, if there are any."""
+    current: Weight = 0.05
+    """Against the policy as it stands."""
+    snapshots: Weight = 0.1
+    """Against frozen earlier policies."""
+
+
+class Breeding(Section):
+    generations: Whole = Field(default=0, ge=0, le=100)
+    """How often the generated bots play each other and are drawn again by score. It trains against all generations."""
+    population: Whole = Field(default=4000, ge=2, le=10_000)
+    """The bots in each generation, up to 10,000."""
+
+
+class LeagueConfig(Section):
+    shares: Shares = Shares()
+    breeding: Breeding = Breeding()
+    players: Annotated[Any, BeforeValidator(_players)] = Field(default_factory=list)
+    """Your own opponents, as a list or with a weight each: any that a command takes, or from Python, classes.
+
+    Those that know only rock-paper-scissors are left out of other games.
+    """
+    python: str | None = None
+    """The Python, or virtual environment, that runs Python 3 bot files, here and in `evaluation.against`.
+
+    `--python` sets it.
+    """
+    hold_out: Names = Field(default_factory=list)
+    """Bots, groups and generated families (`generated:drift`) that it never trains against."""
+    snapshot_every: Whole = Field(default=500_000, ge=1)
+    """Steps between snapshots."""
+    snapshots_kept: Whole = Field(default=8, ge=1, le=64)
+    """A new snapshot replaces the oldest of this many."""
+    snapshot_noise: Real = Field(default=0, ge=0, le=10)
+    """The spread of random noise added to a snapshot's weights. It gives pure self-play some habits to learn from."""
+    handicap: Real = Field(default=0, ge=0, le=1)
+    """With `network.factory`, the share of a snapshot's matches that it plays with a random handicap."""
+    prioritise: bool = True
+    """Meet more often the snapshots that it does worst against."""
+
+    def load_options(self) -> LoadOptions:
+        return LoadOptions(python=self.python)
+
+    def listed_players(self) -> Any:
+        """`players` as the roster takes them."""
+        if isinstance(self.players, dict):
+            return {object_or_text(player): weight for player, weight in self.players.items()}
+        return [object_or_text(player) for player in self.players]
+
+
+class EvaluationConfig(Section):
+    every: Whole = Field(default=1_000_000, ge=0)
+    """Steps between evaluations for the curves; 0 for none."""
+    against: Names = Field(default_factory=lambda: ["zoo"])
+    """The opponents in those evaluations, and in the closing table."""
+    matches: Whole = Field(default=1, ge=1, le=1000)
+    """Matches against each for the curves."""
+    final_matches: Whole = Field(default=4, ge=0, le=1000)
+    """Matches against each for the closing table; 0 for none."""
+
+
+class Config(Section):
+    """All that decides a training run. Every key has a default."""
+
+    version: Whole = FORMAT_VERSION
+    """The version of this format."""
+    algorithm: Annotated[Literal["ppo", "sb3-recurrent"], ANY_CASE] = "ppo"
+    """`ppo` is ours; `sb3-recurrent` is stock RecurrentPPO with one shared LSTM of `network.hidden`."""
+    rules: str | dict[str, Any] = "classic"
+    """A rule set, a bundled game or a game file, with any parameters. A run stores a game file's contents here."""
+    observation: str = "predictors"
+    """`moves`, `predictors` or `replies`, with any parameters: `moves:n=5`, `predictors:bank=large`."""
+    steps: Whole = Field(default=3_000_000, ge=1, le=10**10)
+    """The budget, in rounds over all matches; rounded up to whole rollouts."""
+    seed: Whole | None = Field(default=None, ge=0, lt=2**63)
+    """Without one, it comes from the system and is saved with the run."""
+    device: Annotated[str, ANY_CASE] = "cpu"
+    """The torch device: `cpu`, `cuda`, `mps`, or `auto` for a GPU if there is one."""
+    start_from: str | None = None
+    """An agent file, a run or a shipped agent to go on from. Its observation and network replace the config's."""
+    match_bonus: Real = Field(default=0.0, ge=-1e6, le=1e6)
+    """Added to the last reward of a won match, and taken from that of a lost one."""
+    checkpoint_every: Whole = Field(default=1_000_000, ge=1)
+    """Steps between checkpoints."""
+    network: NetworkConfig = NetworkConfig()
+    ppo: PpoConfig = PpoConfig()
+    league: LeagueConfig = LeagueConfig()
+    evaluation: EvaluationConfig = EvaluationConfig()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _suit_the_game(cls, values: Any) -> Any:
+        try:
+            rules = parse_rules(values["rules"])
+        except (KeyError, TypeError, AttributeError, InputError):
+            return values  # Any fault is reported with its key.
+        if rules.is_zero_sum:
+            return values
+        ppo = values.get("ppo", {})
+        ppo = ppo.model_dump(exclude_unset=True) if isinstance(ppo, PpoConfig) else ppo
+        observation = "replies" if rules.moves == 2 else "moves"
+        return {"observation": observation, **values, "ppo": LONG_HORIZON | ppo if isinstance(ppo, dict) else ppo}
+
+    @field_validator("rules", mode="before")
+    @classmethod
+    def _hold_the_game(cls, rules: Any) -> Any:
+        """So that a run and its agent outlive the game file."""
+        if not isinstance(rules, str | dict | Rules | PathLike):
+            raise ValueError(f"should be a rule set or a game file, not {str(rules)[:60]!r}")
+        as_written = isinstance(rules, str) and split_spec(rules)[0] in RULE_NAMES
+        return rules if as_written else parse_rules(rules).to_json()
+
+    @model_validator(mode="after")
+    def _check_together(self) -> Self:
+        self.parsed_observation()
+        if self.ppo.minibatches > self.ppo.matches:
+            raise ValueError("ppo.minibatches cannot exceed ppo.matches")
+        if self.ppo.matches * self.ppo.sequence > MAX_ROLLOUT:
+            raise ValueError(f"ppo.matches times ppo.sequence must be at most {MAX_ROLLOUT:,}")
+        network, ppo = self.network, self.ppo
+        for key, value, needed, present in (
+            ("network.factory", network.factory, "algorithm: ppo", self.algorithm == "ppo"),
+            ("ppo.loss", ppo.loss, "algorithm: ppo", self.algorithm == "ppo"),
+            ("ppo.final_entropy", ppo.final_entropy is not None, "algorithm: ppo", self.algorithm == "ppo"),
+            ("ppo.final_gae_lambda", ppo.final_gae_lambda is not None, "algorithm: ppo", self.algorithm == "ppo"),
+            ("network.options", network.options, "network.factory", network.factory),
+            ("league.handicap", self.league.handicap, "network.factory", network.factory),
+            ("ppo.loss_options", ppo.loss_options, "ppo.loss", ppo.loss),
+        ):
+            if value and not present:
+                raise ValueError(f"{key} needs {needed}")
+        return self
+
+    def parsed_rules(self) -> Rules:
+        return parse_rules(self.rules)
+
+    def parsed_observation(self) -> Observation:
+        return parse_observation(self.observation, self.parsed_rules())
+
+    def network_shape(self, start: Agent | None = None) -> NetworkShape | NetworkFactory:
+        """The network to train: the config's, or that of the agent to start from."""
+        if start is not None:
+            return self.network.continuing(start.network)
+        if self.algorithm == "sb3-recurrent":
+            return NetworkShape(0, "lstm", self.network.hidden, "linear")
+        return self.network.shape(self.parsed_observation().bank is not None)

@@ -1,0 +1,1 @@
+"""Self-play and saving for models that Stable-Baselines3 trains."""

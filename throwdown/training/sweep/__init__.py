@@ -1,0 +1,1 @@
+"""Many runs of one config: several seeds, or every combination of some values."""

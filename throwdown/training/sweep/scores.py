@@ -1,0 +1,148 @@
+"""The scores that training ends in: of one run, of several seeds, or of a sweep, with its table and plot."""
+
+import contextlib
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from throwdown.roster import Players
+from throwdown.support.errors import InputError
+from throwdown.support.tables import Table, write_records
+from throwdown.tournament import Estimate, Evaluation, evaluate, mean_interval
+from throwdown.tournament.analysis import paired_difference
+from throwdown.tournament.results.figures import Figures, as_json, over_seeds
+from throwdown.tournament.results.tables import decimals, score_columns, shown, table_of
+from throwdown.training.sweep.plan import SweepPlan
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+    from pandas import DataFrame
+
+TABLE_FILE, PLOT_FILE = "sweep.csv", "sweep.svg"
+FIGURES = ("population_return", "exploitability", "aggregate")
+
+
+@dataclass(frozen=True)
+class SweepRow:
+    values: dict[str, str]
+    evaluations: list[Evaluation]
+    """One a seed."""
+    behind_best: Estimate | None = None
+    """The best row's population return less this one's, paired by seed. None for the best, or under other rules."""
+
+    def figure(self, name: str) -> Estimate | None:
+        """A figure's mean over the seeds, if the game has that figure. A lone run keeps its interval over matches."""
+        return over_seeds([getattr(evaluation, name) for evaluation in self.evaluations])
+
+    def estimates(self) -> Figures:
+        return {name: self.figure(name) for name in FIGURES} | {"behind_best": self.behind_best}
+
+    def figures(self) -> dict[str, Any]:
+        return as_json(self.estimates())
+
+    def returns(self) -> list[float]:
+        return [evaluation.population_return.value for evaluation in self.evaluations]
+
+
+@dataclass(frozen=True)
+class SweepResults:
+    """What `train_sweep` gives. Wherever a path goes, it stands for its folder."""
+
+    folder: Path
+    seeds: list[int]
+    rows: list[SweepRow]
+    """One for each combination of values whose config asks for a closing table."""
+    keys: tuple[str, ...] = ()
+    """The swept keys."""
+    runs: tuple[Path, ...] = ()
+
+    def __fspath__(self) -> str:
+        return str(self.folder)
+
+    def __repr__(self) -> str:
+        return self.leaderboard().text() if self.rows else f"<{len(self.runs)} runs in {self.folder}, not scored>"
+
+    def _repr_html_(self) -> str | None:
+        return self.leaderboard().html() if self.rows else None
+
+    def table(self) -> "DataFrame":
+        """A row for each combination, indexed by its values. The columns are the figures and their intervals."""
+        import pandas
+
+        self._require_rows()
+        table = pandas.DataFrame(self._records())
+        return (table.set_index(list(self.keys)) if self.keys else table.set_axis([str(self.folder)])).astype(float)
+
+    def plot(self) -> "Figure":
+        """Each combination's population return and interval, with a ring for each seed."""
+        from throwdown.tournament.results.charts import estimates_chart
+
+        self._require_rows()
+        rows = {", ".join(map("=".join, row.values.items())) or str(self.folder): row for row in self.rows}
+        means = {name: mean for name, row in rows.items() if (mean := row.figure("population_return")) is not None}
+        return estimates_chart(means, "Population return", {name: row.returns() for name, row in rows.items()})
+
+    def to_latex(self, **options: Any) -> str:
+        """The table as it is shown, for a paper. `options` go to pandas' `to_latex`, such as `caption` and `label`."""
+        return self.leaderboard().latex(**options)
+
+    def leaderboard(self) -> Table:
+        """A row for each combination; or with no swept keys, for each run and their mean."""
+        self._require_rows()
+        spec = f".{max(decimals(row.evaluations[0].rules, 1) for row in self.rows)}f"
+        labels = {key: shown(key, "") for key in self.keys} or {"Run": shown("player", "")}
+        records = [row.values | row.estimates() for row in self.rows]
+        if not self.keys:
+            records = [*(each.figures() for each in self.rows[0].evaluations), records[0] | {"player": "Mean"}]
+        return table_of(records, labels | score_columns(spec) | {"Return behind\nthe best": shown("behind_best", spec)})
+
+    def to_json(self) -> dict[str, Any]:
+        if not self.keys:
+            scores = [evaluation.to_json() for row in self.rows for evaluation in row.evaluations]
+            mean = mean_interval(self.rows[0].returns()).to_json("mean_return") if self.rows else {}
+            return {"runs": list(map(str, self.runs)), "evaluations": scores, **mean}
+        rows = [
+            {"values": row.values, **row.figures(), "evaluations": [each.to_json() for each in row.evaluations]}
+            for row in self.rows
+        ]
+        return {"folder": str(self.folder), "seeds": self.seeds, "rows": rows}
+
+    def write(self) -> None:
+        """Store a sweep's table and plot in its folder."""
+        if self.rows and self.keys:
+            from throwdown.tournament.results.charts import save_chart
+
+            write_records(self.folder / TABLE_FILE, self._records())
+            save_chart(self.plot(), self.folder / PLOT_FILE)
+
+    def _records(self) -> list[dict[str, Any]]:
+        """A game that is not zero-sum has no exploitability, and so no aggregate."""
+        kept = [name for name in FIGURES if any(row.figure(name) for row in self.rows)] + ["behind_best"]
+        return [row.values | as_json({name: row.estimates()[name] for name in kept}) for row in self.rows]
+
+    def _require_rows(self) -> None:
+        if not self.rows:
+            raise InputError(f"the runs in {self.folder} were not scored; set evaluation.final_matches, and resume")
+
+
+def score_sweep(sweep: SweepPlan, against: Players | None, workers: int, ray: str | None) -> SweepResults:
+    """Play the finished runs against `against`, or their evaluation's opponents, and store a sweep's table."""
+    rows = []
+    for combination in sweep.combinations:
+        config, runs = combination.config, [plan.folder for plan in combination.plans]
+        if (matches := config.evaluation.final_matches) and (opponents := against or config.evaluation.against):
+            rules, options = config.parsed_rules(), config.league.load_options()
+            scores = evaluate(
+                runs, opponents, rules, matches=matches, seed=config.seed, workers=workers, ray=ray, options=options
+            )
+            rows.append(SweepRow(combination.values, scores))
+    best = max(rows, key=lambda row: sum(row.returns()), default=None)
+    for index, row in enumerate(rows):
+        if best and row is not best:
+            # Rows under other rules, or with other opponents, have no such difference.
+            with contextlib.suppress(InputError):
+                rows[index] = replace(row, behind_best=paired_difference(best.evaluations, row.evaluations).net)
+    keys, folders = tuple(sweep.combinations[0].values), tuple(plan.folder for plan in sweep.plans)
+    results = SweepResults(sweep.folder, sweep.seeds, rows, keys, folders)
+    results.write()
+    return results
