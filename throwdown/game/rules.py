@@ -3,6 +3,7 @@
 import functools
 import os
 import re
+import statistics
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
@@ -19,6 +20,8 @@ from throwdown.support.text import safe
 
 MAX_ROUNDS = 10_000_000
 MAX_TITLE_LENGTH = 100
+DILEMMA_SPAN = 5
+"""From the worst payoff of the standard prisoner's dilemma to its best."""
 
 _CHOICES = {
     "invalid": ("forfeit", "lose-round"),
@@ -106,6 +109,18 @@ class Rules:
     def is_zero_sum(self) -> bool:
         """Whether one player's utility is always the other's loss."""
         return self.game.is_zero_sum
+
+    @property
+    def scale(self) -> float:
+        """The table's own unit. Measured in it, a game times ten is the same game.
+
+        In a zero-sum game it is the median win, and in any other a fifth of the span from the worst payoff to the
+        best. So it is 1 in rock-paper-scissors and in the standard dilemma, for which the defaults are tuned.
+        """
+        cells = [payoff for row in self.game.payoffs for payoff in row]
+        if self.is_zero_sum:
+            return float(statistics.median([payoff for payoff in cells if payoff > 0] or [1]))
+        return (max(cells) - min(cells)) / DILEMMA_SPAN or 1.0
 
     @property
     def has_chance(self) -> bool:
