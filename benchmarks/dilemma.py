@@ -14,7 +14,8 @@ from pathlib import Path
 import axelrod
 import numpy as np
 
-from throwdown.agents import Agent, AgentEntrant, load_agent
+from throwdown.agents import Agent, load_agent
+from throwdown.agents.entrant import agent_entrant
 from throwdown.formats.export import export_agent
 from throwdown.training.config.loading import load_config
 from throwdown.training.run.trainer import Trainer
@@ -24,7 +25,7 @@ ROUNDS = 200
 
 def exported(agent: Agent) -> axelrod.Player:
     with tempfile.TemporaryDirectory() as folder:
-        export_agent(AgentEntrant(agent), "axelrod", Path(folder, "agent.py"), name="Agent", trial=False)
+        export_agent(agent_entrant(agent), "axelrod", Path(folder, "agent.py"), name="Agent", trial=False)
         return runpy.run_path(str(Path(folder, "agent.py")))["Agent"]()
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import matplotlib.pyplot as plt
 from stable_baselines3.common.callbacks import BaseCallback
 
-from throwdown.agents import AgentEntrant
+from throwdown.agents.entrant import agent_entrant
 from throwdown.tournament import evaluate
 from throwdown.training.config.loading import load_config
 from throwdown.training.run.trainer import Trainer
@@ -30,7 +30,7 @@ class Keeper(BaseCallback):
             self._on_training_end()
 
     def _on_training_end(self) -> None:
-        self.kept[self.trainer.steps] = AgentEntrant(self.trainer.agent())
+        self.kept[self.trainer.steps] = agent_entrant(self.trainer.agent())
 
     def _on_step(self) -> bool:
         return True

@@ -8,7 +8,7 @@ Under the classic rules those are the 43 RoShamBo bots, and under any other, six
 
 import argparse
 
-from throwdown.agents import AgentEntrant
+from throwdown.agents.entrant import agent_entrant
 from throwdown.tournament import evaluate
 from throwdown.training.config.loading import load_config
 from throwdown.training.run.trainer import Trainer
@@ -20,7 +20,7 @@ if __name__ == "__main__":
     parser.add_argument("agents", nargs="+")
     parser.add_argument("--rules", default="classic")
     given = parser.parse_args()
-    untrained = AgentEntrant(Trainer(load_config("memory", ["seed=1", f"rules={given.rules}"])).agent(), "untrained")
+    untrained = agent_entrant(Trainer(load_config("memory", ["seed=1", f"rules={given.rules}"])).agent(), "untrained")
     against, matches = ("roshambo", 3) if given.rules == "classic" else (LEARNERS, 6)
     players = [untrained, *given.agents]
     for result in evaluate(players, against, given.rules, matches=matches, seed=1, exploitability=False, workers=1):

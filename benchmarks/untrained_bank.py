@@ -8,9 +8,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from throwdown.agents import Agent, AgentEntrant, load_agent
-from throwdown.agents.entrant import SHIPPED
+from throwdown.agents import Agent, load_agent
+from throwdown.agents.entrant import agent_entrant
 from throwdown.agents.forward import GATES
+from throwdown.agents.names import SHIPPED
 from throwdown.predictors.plan import MIXER, BankPlan
 from throwdown.predictors.spec import plan_bank
 from throwdown.tournament import evaluate
@@ -29,5 +30,5 @@ def untrained(agent: Agent) -> Agent:
 
 if __name__ == "__main__":
     trained = load_agent(sys.argv[1] if len(sys.argv) > 1 else SHIPPED / "classic.safetensors")
-    (score,) = evaluate(AgentEntrant(untrained(trained)), "roshambo", matches=10, seed=1, exploitability=False)
+    (score,) = evaluate(agent_entrant(untrained(trained)), "roshambo", matches=10, seed=1, exploitability=False)
     print(f"Population return {score.population_return:.1f}")

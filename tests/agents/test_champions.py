@@ -7,7 +7,7 @@ import pytest
 
 from tests.release.seeded import champion
 from throwdown.agents import load_agent
-from throwdown.agents.entrant import SHIPPED
+from throwdown.agents.names import SHIPPED
 from throwdown.roster import resolve_one
 from throwdown.support.errors import InputError
 from throwdown.tournament import evaluate, evaluate_recorded, play_match

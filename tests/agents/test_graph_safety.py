@@ -12,7 +12,8 @@ from onnx import helper
 from tests.agents import graphs
 from tests.agents.random_agents import save_untrained_agent
 from throwdown import InputError
-from throwdown.agents import AgentEntrant, load_agent
+from throwdown.agents import load_agent
+from throwdown.agents.entrant import agent_entrant
 from throwdown.agents.policies import graph
 from throwdown.formats import LoadOptions
 from throwdown.formats.entries.checking import check_entrant
@@ -74,7 +75,7 @@ def test_a_graph_may_call_a_weight_location():
 
 
 def test_two_players_of_one_graph_look_it_up_once_each_and_not_every_round():
-    first, second = (AgentEntrant(load_agent(saved(graphs.graph_model()))) for _ in range(2))
+    first, second = (agent_entrant(load_agent(saved(graphs.graph_model()))) for _ in range(2))
     graph._open_session.cache_clear()
     play_match(first, second, SHORT)
     assert graph._open_session.cache_info()[:2] == (1, 1)

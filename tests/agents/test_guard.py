@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from tests.agents.random_agents import random_agent
 from throwdown import InputError, Rules
-from throwdown.agents import AgentEntrant
+from throwdown.agents.entrant import agent_entrant
 from throwdown.agents.guard.budget import RiskBudget, guard
 from throwdown.agents.guard.solving import solution_of
 from throwdown.agents.guard.stage_game import StageGame, fill_stage_game
@@ -90,7 +90,7 @@ def test_an_agent_never_overspends(max_loss, seed):
     rules = parse_rules("dynamite-strict:sticks=3")
     agent = random_agent(rules, seed=seed)
     agent.weights["head.bias"][3] = 1e5
-    result = run_match(AgentEntrant(agent, max_loss=max_loss), resolve_one("random", rules), rules, seed)
+    result = run_match(agent_entrant(agent, max_loss=max_loss), resolve_one("random", rules), rules, seed)
     assert result.faults == (None, None)
     assert result.moves[0].count(3) in ((3,) if max_loss is None else (1, 2, 3))
 
@@ -126,7 +126,7 @@ def test_under_well_an_exact_best_response_takes_at_most_max_loss(noise, max_los
 def test_weights_that_overflow_play_the_equilibrium(rules, max_loss):
     agent = resolve_one("champion", rules).agent
     huge = replace(agent, weights={name: array * np.float32(1e20) for name, array in agent.weights.items()})
-    result = play_match(AgentEntrant(huge, max_loss=max_loss), "paper", rules, seed=1)
+    result = play_match(agent_entrant(huge, max_loss=max_loss), "paper", rules, seed=1)
     assert result.score[0] > 0.8 * result.score[1]
 
 

@@ -9,7 +9,8 @@ from stable_baselines3.common.vec_env import VecNormalize
 
 from tests.agents import graphs
 from throwdown import InputError, Player
-from throwdown.agents import AgentEntrant, AgentPlayer, PolicyPlayer
+from throwdown.agents import AgentPlayer, PolicyPlayer
+from throwdown.agents.entrant import agent_entrant
 from throwdown.envs import make_vec_env, parallel_env
 from throwdown.training.ppo import SequencePPO
 
@@ -74,7 +75,7 @@ def test_a_policy_gives_all_its_moves_in_one_call_and_sees_its_own_side():
 @pytest.mark.parametrize("rows", [1, "matches"])
 def test_a_graph_plays_in_a_batch_as_it_does_alone(rows):
     agent = graphs.graph_agent(graphs.graph_model(rows=rows))
-    together = their_moves({AgentEntrant(agent, max_loss=0.5): 2, "rock": 1})
+    together = their_moves({agent_entrant(agent, max_loss=0.5): 2, "rock": 1})
     assert (together == their_moves({lambda: AgentPlayer(agent, max_loss=0.5): 2, "rock": 1})).all()
     assert (together != their_moves({agent: 2, "rock": 1})).any()
 

@@ -11,7 +11,7 @@ from tests.agents.random_agents import random_agent
 from tests.cli.running import throwdown
 from tests.formats.bots import PAPER, write
 from throwdown import InputError
-from throwdown.agents import AgentEntrant
+from throwdown.agents.entrant import agent_entrant
 from throwdown.engine.program import ProgramSeat
 from throwdown.formats import LoadOptions, load_entries
 from throwdown.formats.export import export_agent
@@ -134,7 +134,7 @@ def test_an_entry_file_is_recognised_and_played(axl, tmp_path, text):
 
 @pytest.mark.parametrize("rules", ["dilemma:rounds=30", DEFECT_FIRST])
 def test_an_export_plays_under_its_referee_as_the_agent_does_here(axl, tmp_path, rules):
-    agent = AgentEntrant(random_agent(rules, "moves", spread=1))
+    agent = agent_entrant(random_agent(rules, "moves", spread=1))
     export_agent(agent, "axelrod", tmp_path / "mine.py", name="Mine", trial=False)
     source, namespace = (tmp_path / "mine.py").read_text(), {}
     assert "import throwdown" not in source
@@ -163,4 +163,4 @@ def test_check_gives_each_entry_of_a_folder_its_own_contests_rules(axl, tmp_path
 
 def test_only_an_agent_of_two_moves_is_exported(tmp_path):
     with pytest.raises(InputError, match="only games of two moves"):
-        export_agent(AgentEntrant(random_agent("well", "moves")), "axelrod", tmp_path / "mine.py")
+        export_agent(agent_entrant(random_agent("well", "moves")), "axelrod", tmp_path / "mine.py")

@@ -7,7 +7,7 @@ from safetensors import safe_open
 
 from tests.release import seeded
 from throwdown.agents import load_agent
-from throwdown.agents.entrant import SHIPPED
+from throwdown.agents.names import SHIPPED
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from tests.training.tiny import LSTM, ONLY_PLAYERS
-from throwdown.agents import AgentEntrant, load_agent
+from throwdown.agents import load_agent
+from throwdown.agents.entrant import agent_entrant
 from throwdown.tournament import play_match
 from throwdown.training.config.horizon import warn_if_short_sighted
 from throwdown.training.config.loading import load_config
@@ -35,7 +36,7 @@ def cooperation(willing, *overrides):
     players = f"league.players={{{willing}: 3, defector: 1}}"
     trainer = Trainer(small(ONLY_PLAYERS, players, "steps=40000", "ppo.learning_rate=1e-2", *overrides))
     trainer.train()
-    agent = AgentEntrant(trainer.agent())
+    agent = agent_entrant(trainer.agent())
     return [1 - np.mean(list(play_match(agent, each, trainer.rules, 1).moves[0])) for each in (willing, "defector")]
 
 

@@ -3,7 +3,8 @@ from stable_baselines3.common.callbacks import CheckpointCallback
 from stable_baselines3.common.vec_env import VecMonitor
 
 from tests.training.tiny import ONLY_PLAYERS, tiny
-from throwdown.agents import AgentEntrant, PolicyPlayer
+from throwdown.agents import PolicyPlayer
+from throwdown.agents.entrant import agent_entrant
 from throwdown.envs import make_vec_env
 from throwdown.tournament import evaluate, play_match
 from throwdown.training.config.schema import PpoConfig
@@ -15,7 +16,7 @@ def net_after_training(against, *overrides, base="quick"):
     players = f"league.players=['{against}']"
     trainer = Trainer(tiny("rules=hundred", ONLY_PLAYERS, players, "ppo.learning_rate=2e-2", *overrides, base=base))
     trainer.train()
-    player = AgentEntrant(trainer.agent(), max_loss=None)
+    player = agent_entrant(trainer.agent(), max_loss=None)
     return evaluate(player, against, trainer.rules, seed=1, exploitability=False)[0].population_return.value
 
 

@@ -13,7 +13,8 @@ from tests.training.awkward_networks import Counter, Encoder, Stateless, Transpo
 from tests.training.test_runs import interrupt_at, weights
 from tests.training.tiny import EXAMPLES, LSTM, TRANSFORMER, tiny
 from throwdown import InputError
-from throwdown.agents import AgentEntrant, AgentPlayer, load_agent
+from throwdown.agents import AgentPlayer, load_agent
+from throwdown.agents.entrant import agent_entrant
 from throwdown.agents.run_folder import checkpoint_agents
 from throwdown.engine.seat import Seat
 from throwdown.envs import make_vec_env
@@ -86,7 +87,9 @@ def test_its_agent_plays_without_torch_or_its_source(resumed_run):
 
 def test_its_agent_is_guarded(resumed_run):
     agent, rules = load_agent(resumed_run / "agent.safetensors"), "dynamite:rounds=30,sticks=0"
-    water = [play_match(AgentEntrant(agent, max_loss=limit), "rock", rules, 1).moves[0].count(4) for limit in (0, None)]
+    water = [
+        play_match(agent_entrant(agent, max_loss=limit), "rock", rules, 1).moves[0].count(4) for limit in (0, None)
+    ]
     assert water[0] == 0 < water[1]
 
 
@@ -94,7 +97,7 @@ def test_a_damaged_graph_is_refused_before_any_match(resumed_run):
     agent = load_agent(resumed_run / "agent.safetensors")
     damaged = replace(agent, network=replace(agent.network, model=agent.network.model[:-999]))
     with pytest.raises(InputError, match="ONNX graph does not run"):
-        evaluate(AgentEntrant(damaged), "rock", RULES)
+        evaluate(agent_entrant(damaged), "rock", RULES)
 
 
 def test_a_run_from_its_agent_must_name_the_class_itself(resumed_run):

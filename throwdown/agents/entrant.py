@@ -10,7 +10,7 @@ import numpy as np
 from throwdown.agents.agent import Agent, load_agent, read_agent
 from throwdown.agents.built_in import BuiltInSeat, Weights, agent_step, build_settings, lay_out_weights
 from throwdown.agents.decision import AgentSettings
-from throwdown.agents.names import SHIPPED, champion_file
+from throwdown.agents.names import champion_file
 from throwdown.agents.policies.graph import GraphNetwork, GraphStepper
 from throwdown.agents.policies.graph_seats import GraphSeat, GraphSeats
 from throwdown.agents.shapes import NetworkShape
@@ -24,20 +24,11 @@ from throwdown.game.rules import Rules
 from throwdown.support.errors import InputError
 from throwdown.support.specs import typed_parameters
 
-__all__ = ["SHIPPED", "AgentEntrant", "AgentPlayer", "CompiledAgent", "agent_step", "champion_entrant", "load_entrant"]
-
 
 class AgentEntrant(Entrant):
-    """An agent under a name. `max_loss` bounds what it expects to lose in a match, to anyone; None turns the guard off.
-
-    As with `pathlib.Path`, calling this class gives the subclass that fits: a `CompiledAgent` for a built-in network.
-    """
+    """An agent under a name. `max_loss` bounds what it expects to lose in a match; None turns the guard off."""
 
     format = "agent"
-
-    def __new__(cls, agent: Agent | None = None, *_: Any, **__: Any) -> "AgentEntrant":
-        is_built_in = cls is AgentEntrant and agent is not None and isinstance(agent.network, NetworkShape)
-        return super().__new__(CompiledAgent if is_built_in else cls)
 
     def __init__(self, agent: Agent, name: str = "agent", max_loss: float | None = DEFAULT_MAX_LOSS) -> None:
         require_max_loss(max_loss)
@@ -123,7 +114,7 @@ class AgentPlayer(Player):
     def __init__(self, agent: Agent | AgentEntrant | Path | str, max_loss: float | None = DEFAULT_MAX_LOSS) -> None:
         if isinstance(agent, Path | str):
             agent = load_agent(agent)
-        self.entrant = agent if isinstance(agent, AgentEntrant) else AgentEntrant(agent, max_loss=max_loss)
+        self.entrant = agent if isinstance(agent, AgentEntrant) else agent_entrant(agent, max_loss=max_loss)
 
     def start(self) -> None:
         self._seat = self.entrant.seat(self.match.rules, self.match.seed)
@@ -145,8 +136,13 @@ class AgentPlayer(Player):
         return self._seat.forecast.copy()
 
 
+def agent_entrant(agent: Agent, name: str = "agent", max_loss: float | None = DEFAULT_MAX_LOSS) -> AgentEntrant:
+    """The entrant that suits the agent's network."""
+    return (CompiledAgent if isinstance(agent.network, NetworkShape) else AgentEntrant)(agent, name, max_loss)
+
+
 def load_entrant(path: Path, name: str, parameters: dict[str, str]) -> AgentEntrant:
-    return AgentEntrant(read_agent(path), name, parse_max_loss(name, parameters))
+    return agent_entrant(read_agent(path), name, parse_max_loss(name, parameters))
 
 
 def parse_max_loss(name: str, parameters: dict[str, str]) -> float | None:

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from throwdown.agents import Agent, AgentEntrant
-from throwdown.agents.entrant import champion_entrant
+from throwdown.agents import Agent
+from throwdown.agents.entrant import agent_entrant, champion_entrant
+from throwdown.agents.names import AGENT_SUFFIX
 from throwdown.auditing.cheats import Cheat
 from throwdown.engine.program import CompiledEntrant
 from throwdown.game.entrant import Entrant
 from throwdown.game.rules import Rules, RulesLike, parse_rules
 from throwdown.roster import PlayerLike, resolve_one
-from throwdown.roster.trained import AGENT_SUFFIX
 from throwdown.search.equilibrium import require_solvable
 from throwdown.support.errors import InputError, require_range
 from throwdown.support.seeds import seed_or_random
@@ -94,7 +94,7 @@ def audit(
         start = "champion" if champion else "scratch"
         if save is not None:
             exploiter.save(Path(save))
-        adversaries.append(AgentEntrant(exploiter, "exploiter", max_loss=None))
+        adversaries.append(agent_entrant(exploiter, "exploiter", max_loss=None))
     (evaluation,) = evaluate(
         victim, adversaries, rules, matches=matches, seed=seed, exploitability=False, workers=workers, progress=progress
     )

@@ -10,8 +10,6 @@ from throwdown.support.errors import InputError
 if TYPE_CHECKING:
     from throwdown.formats import LoadOptions
 
-__all__ = ["AGENT_SUFFIX", "agent_entrants", "agents_in", "policy_entrant"]
-
 
 def agent_entrants(files: list[AgentFile], options: "LoadOptions | None" = None) -> list[Entrant]:
     """Agents that were named, so a damaged one is refused."""
@@ -36,22 +34,23 @@ def agents_in(folder: Path, bots: list[Entrant], options: "LoadOptions | None") 
 
 def policy_entrant(player: Any) -> Entrant | None:
     """The entrant of an `Agent`, a Stable-Baselines3 model or a torch module; None for anything else."""
-    from throwdown.agents import Agent, AgentEntrant, PolicyPlayer
+    from throwdown.agents import Agent, PolicyPlayer
+    from throwdown.agents.entrant import agent_entrant
     from throwdown.agents.policies.calling import is_model, is_module
 
     if isinstance(player, Agent):
-        return AgentEntrant(player)
+        return agent_entrant(player)
     return PolicyPlayer(player) if is_model(player) or is_module(player) else None
 
 
 def _agent_entrant(file: AgentFile, options: "LoadOptions | None") -> Entrant:
     from throwdown.agents.agent import read_agent
-    from throwdown.agents.entrant import AgentEntrant, parse_max_loss
+    from throwdown.agents.entrant import agent_entrant, parse_max_loss
     from throwdown.agents.policies.graph import GraphNetwork
 
     max_loss = parse_max_loss(file.name, file.parameters)
     try:
-        entrant = AgentEntrant(read_agent(file.path), file.name, max_loss)
+        entrant = agent_entrant(read_agent(file.path), file.name, max_loss)
     except InputError as error:
         from throwdown.formats.entries.entry import BrokenEntrant
         from throwdown.formats.entries.loading import NotPlayable

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from tests.formats.export.contest import numpy_only_python
-from throwdown.agents import Agent, AgentEntrant
-from throwdown.agents.entrant import champion_entrant
+from throwdown.agents import Agent
+from throwdown.agents.entrant import agent_entrant, champion_entrant
 from throwdown.agents.shapes import NetworkShape, parse_observation
 from throwdown.game.rules import parse_rules
 
@@ -28,6 +28,6 @@ def untrained():
         for name, shape in network.layers(observation.layout(rules)).items():
             weights[f"{name}.weight"] = rng.normal(0, shape[1] ** -0.5, shape).astype(np.float32)
             weights[f"{name}.bias"] = rng.normal(0, 0.3, shape[0]).astype(np.float32)
-        return AgentEntrant(Agent(rules, observation, network, weights), max_loss=max_loss)
+        return agent_entrant(Agent(rules, observation, network, weights), max_loss=max_loss)
 
     return make

@@ -11,7 +11,7 @@ from scipy.special import softmax
 
 from tests.agents.random_agents import random_agent
 from tests.formats.export.contest import NATIVE_TOLERANCE, export, product_mixes
-from throwdown.agents import AgentEntrant
+from throwdown.agents.entrant import agent_entrant
 from throwdown.agents.policies.graph import GraphNetwork
 from throwdown.agents.shapes import NetworkShape
 from throwdown.engine.seat import Seat
@@ -46,7 +46,7 @@ def features_of(rounds, rules, last_moves):
     ],
 )
 def test_the_graph_gives_the_unguarded_agents_mix(rules, shape, tmp_path):
-    entrant = AgentEntrant(random_agent(rules, "moves:n=3", shape), max_loss=None)
+    entrant = agent_entrant(random_agent(rules, "moves:n=3", shape), max_loss=None)
     path, rules = export(entrant, "onnx", tmp_path)
     onnx.checker.check_model(path, full_check=True)
     session = onnxruntime.InferenceSession(path)
@@ -66,7 +66,7 @@ def test_the_graph_gives_the_unguarded_agents_mix(rules, shape, tmp_path):
 
 
 def test_the_graph_gives_the_agents_forecast(tmp_path):
-    entrant = AgentEntrant(random_agent("lizard-spock", "moves"))
+    entrant = agent_entrant(random_agent("lizard-spock", "moves"))
     path, rules = export(entrant, "onnx", tmp_path)
     inputs = {"features": np.float32([features_of([], rules, 2)]), "state": np.zeros((1, 7), np.float32)}
     (forecast,) = onnxruntime.InferenceSession(path).run(["forecast"], inputs)
@@ -85,7 +85,7 @@ def own_network():
             next_state = Sin(state)
         }"""
     network = GraphNetwork("own.py:Own", {}, onnx.parser.parse_model(text).SerializeToString(), np.float32([[1, 0, 2]]))
-    return AgentEntrant(replace(random_agent(observation="moves"), network=network, weights={}), max_loss=None)
+    return agent_entrant(replace(random_agent(observation="moves"), network=network, weights={}), max_loss=None)
 
 
 def test_a_network_of_the_users_own_is_called_the_same_way(own_network, tmp_path):

@@ -10,8 +10,7 @@ import pytest
 from tests.agents.random_agents import random_agent
 from tests.tournament.players import Scripted, scripted
 from throwdown import InputError
-from throwdown.agents import AgentEntrant
-from throwdown.agents.entrant import AgentPlayer
+from throwdown.agents.entrant import AgentPlayer, agent_entrant
 from throwdown.game.entrant import FactoryEntrant
 from throwdown.tournament import evaluate, play_tournament
 from throwdown.tournament.analysis import forecast_scores, load_results, net_by_round, paired_difference
@@ -119,7 +118,7 @@ def test_an_agent_shown_its_match_again_forecasts_as_it_did_then(tmp_path, caplo
 
     (agent := random_agent(observation="moves")).save(path)
     playing = {"against": "abbey", "rules": rules, "matches": 1, "seed": 1, "exploitability": False}
-    evaluate(lambda: Watched(AgentEntrant(agent)), **playing)
+    evaluate(lambda: Watched(agent_entrant(agent)), **playing)
     evaluate(path, out=tmp_path / "scores", **playing)
     assert forecast_scores(tmp_path / "scores")[str(path)].overall.log_loss.value == pytest.approx(
         -np.log(chances).mean()

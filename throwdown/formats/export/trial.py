@@ -6,7 +6,7 @@ from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 
-from throwdown.agents.entrant import AgentEntrant
+from throwdown.agents.entrant import AgentEntrant, agent_entrant
 from throwdown.agents.policies.graph import GraphNetwork
 from throwdown.engine.seat import RefereeError
 from throwdown.formats.entries import isolation
@@ -54,7 +54,7 @@ def try_out(content: str | bytes, target: Target, platform: Platform | None, rul
 
 def try_graph(network: GraphNetwork, original: AgentEntrant, rules: Rules) -> None:
     """Play an ONNX model in place of its agent's network."""
-    _play(AgentEntrant(replace(original.agent, network=network, weights={})), rules)
+    _play(agent_entrant(replace(original.agent, network=network, weights={})), rules)
 
 
 def _play(entrant: Entrant, rules: Rules) -> None:

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from throwdown.agents.agent import Agent, load_agent
-from throwdown.agents.entrant import AgentEntrant, CompiledAgent, load_entrant
+from throwdown.agents.entrant import AgentEntrant, CompiledAgent, agent_entrant, load_entrant
 from throwdown.agents.names import agent_files
 from throwdown.formats.export.html import html_source
 from throwdown.formats.export.javascript import javascript_source
@@ -82,7 +82,7 @@ def export_agent(
 def _entrant_of(agent: Agent | str | os.PathLike[str], rules: Rules) -> AgentEntrant:
     if not isinstance(agent, Agent) and len(files := agent_files(agent, rules)) == 1:
         return load_entrant(files[0].path, files[0].name, files[0].parameters)
-    return AgentEntrant(agent if isinstance(agent, Agent) else load_agent(agent))
+    return agent_entrant(agent if isinstance(agent, Agent) else load_agent(agent))
 
 
 def _content(

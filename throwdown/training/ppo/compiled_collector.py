@@ -8,8 +8,9 @@ from typing import Annotated, Any
 
 import numpy as np
 
+from throwdown.agents.built_in import agent_step
 from throwdown.agents.decision import AgentSettings, AgentState
-from throwdown.agents.entrant import CompiledAgent, agent_step
+from throwdown.agents.entrant import CompiledAgent
 from throwdown.agents.forward import MAX_WIDTH, logit_count
 from throwdown.compiled.jit import COMPILING, compiled_as, kernel
 from throwdown.compiled.pointers import call_address, kernel_address

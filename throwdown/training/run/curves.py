@@ -11,7 +11,7 @@ import numpy as np
 from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.logger import HParam, Logger
 
-from throwdown.agents import AgentEntrant
+from throwdown.agents.entrant import agent_entrant
 from throwdown.tournament import evaluate
 from throwdown.training.config.overrides import flattened
 from throwdown.training.run.event_file import EventFile
@@ -80,7 +80,7 @@ class Curves(BaseCallback):
     def _evaluate(self) -> None:
         trainer = self.trainer
         (evaluation,) = evaluate(
-            AgentEntrant(trainer.agent()),
+            agent_entrant(trainer.agent()),
             trainer.pool.evaluation_opponents,
             trainer.rules,
             matches=trainer.config.evaluation.matches,
