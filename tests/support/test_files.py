@@ -13,6 +13,24 @@ def test_text_reads_the_same_however_it_was_saved(tmp_path, encoding, newline):
     assert read_text(tmp_path / "f", 100) == "# café\nx: 1\n"
 
 
+@pytest.mark.parametrize(
+    ("words", "encoding"),
+    [("“é”", "cp1252"), ("Łukasz", "cp1250"), ("камень, ножницы", "cp1251"), ("グー チョキ パー", "cp932")],
+)
+@pytest.mark.parametrize("around", ["# %s\nmoves: [a, b]\n", "name,move\n%s,rock\nbob,paper\n"])
+def test_windows_encodings_are_told_apart(tmp_path, words, encoding, around):
+    (tmp_path / "f").write_bytes((around % words).encode(encoding))
+    assert read_text(tmp_path / "f", 100) == around % words
+
+
+def test_a_late_accent_counts_and_bytes_are_not_text(tmp_path):
+    (tmp_path / "f").write_bytes(("rock,paper\n" * 50_000 + "Zoë").encode())
+    assert read_text(tmp_path / "f", 10**6).endswith("Zoë")
+    (tmp_path / "f").write_bytes(bytes(range(256)))
+    with pytest.raises(InputError, match="is not text"):
+        read_text(tmp_path / "f", 1000)
+
+
 def test_a_file_past_the_limit_is_refused(tmp_path):
     (tmp_path / "f").write_text("x" * 11)
     with pytest.raises(InputError, match="limit of 10 bytes"):

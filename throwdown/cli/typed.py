@@ -2,8 +2,6 @@
 
 import sys
 
-from throwdown.support.files import decode
-
 QUIT_WORDS = ("q", "quit", "exit")
 LONGEST_LINE = 1 << 20
 
@@ -17,4 +15,4 @@ def read_line(prompt: str) -> str | None:
         print(prompt, end="", file=sys.stderr, flush=True)
     # Moves are ASCII, so UTF-16 without its byte order mark and its zeros reads the same.
     line = sys.stdin.buffer.readline(LONGEST_LINE).replace(b"\0", b"")
-    return decode(line.lstrip(b"\xff\xfe")).strip().lower() if line else None
+    return line.lstrip(b"\xff\xfe").decode("utf-8-sig", "replace").strip().lower() if line else None

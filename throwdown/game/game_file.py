@@ -32,7 +32,8 @@ def read_game_file(path: Path) -> Any:
     # Every command parses rules, and few need YAML.
     from throwdown.support.yaml_text import parse_yaml
 
-    return parse_yaml(read_text(path, MAX_FILE_BYTES), str(path), all_text=True)
+    text = path.read_text("utf-8") if path in BUNDLED_GAMES.values() else read_text(path, MAX_FILE_BYTES)
+    return parse_yaml(text, str(path), all_text=True)
 
 
 def parse_game(description: Any) -> tuple[Game, bool, dict[str, str]]:

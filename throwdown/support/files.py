@@ -1,6 +1,6 @@
 """Reading files as people save them, and writing them whole or not at all."""
 
-import codecs
+import io
 import os
 from collections.abc import Iterable
 from pathlib import Path
@@ -8,6 +8,11 @@ from pathlib import Path
 from throwdown.support.errors import InputError
 
 PARTIAL_SUFFIX = ".partial"
+ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp932", "cp949", "gb18030"),
+)
+"""Unicode's and Windows' commonest. With every rarer one in the running, short files are misread more often."""
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
@@ -21,23 +26,15 @@ def read_bytes(path: Path, limit: int) -> bytes:
     return data
 
 
-def decode(data: bytes) -> str:
-    """Text from UTF-8, UTF-16 or Latin-1, without its BOM and with plain newlines."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif b"\0" in data[:2]:
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
-    else:
-        encoding, data = "utf-8", data.removeprefix(codecs.BOM_UTF8)
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError:
-        text = data.decode("latin-1")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
 def read_text(path: Path, limit: int) -> str:
-    return decode(read_bytes(path, limit))
+    """A file that a person saved, in any usual encoding, with plain newlines. Throwdown's own files are UTF-8."""
+    import chardet  # It takes a tenth of a second, and most commands read no such file.
+
+    data = read_bytes(path, limit)
+    found = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=limit, prefer_superset=True)
+    if found["encoding"] is None:
+        raise InputError(f"{path} is not text")
+    return io.TextIOWrapper(io.BytesIO(data), found["encoding"], errors="replace").read()
 
 
 def write_whole(path: Path, content: bytes | str | Iterable[str]) -> None:

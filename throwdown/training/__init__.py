@@ -3,7 +3,6 @@
 `SelfPlay` and `save_agent` serve other trainers. They load on first use, since they need torch.
 """
 
-from throwdown.support.lazy import lazy_names
+import lazy_loader
 
-__all__ = ["SelfPlay", "save_agent"]
-__getattr__ = lazy_names(__name__, {"sb3.self_play": ["SelfPlay"], "sb3.saving": ["save_agent"]})
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

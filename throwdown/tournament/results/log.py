@@ -11,7 +11,6 @@ import numpy as np
 
 from throwdown.game.payoffs import Game
 from throwdown.support.errors import InputError
-from throwdown.support.files import decode
 from throwdown.tournament.results.match_result import MatchResult, Moves
 from throwdown.tournament.results.series import MAX_MATCHES, Series
 from throwdown.tournament.results.settings import DAMAGE, LOG_FILE
@@ -38,7 +37,7 @@ class Log:
             file.seek(self.read_to)
             while (offset := self.read_to) < end and (text := file.readline()):
                 try:
-                    line = json.loads(decode(text))
+                    line = json.loads(text)
                     result = self.result(line)
                 except DAMAGE:
                     if not text.endswith(b"\n"):
@@ -67,11 +66,11 @@ class Log:
             with self.path.open("rb") as file:
                 for offset, seed in zip(records["offset"].tolist(), records["seed"].tolist(), strict=True):
                     file.seek(offset)
-                    text = decode(file.readline()).strip()
+                    text = file.readline().decode("utf-8-sig").strip()
                     if not (text.startswith("{") and text.endswith("}") and str(seed) in text):
                         raise changed
                     yield text
-        except OSError as error:
+        except (OSError, UnicodeError) as error:
             raise changed from error
 
     def lines(self, records: np.ndarray) -> Iterator[Line]:

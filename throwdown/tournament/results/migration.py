@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 from throwdown.game.rules import stored_rules
-from throwdown.support.files import decode
 from throwdown.tournament.results.log import Log
 from throwdown.tournament.results.settings import (
     DAMAGE,
@@ -41,10 +40,10 @@ def stored_settings(folder: Path) -> Settings | None:
     # Only a finished run has this file.
     with contextlib.suppress(FileNotFoundError, *DAMAGE), (folder / RESULTS_FILE).open("rb") as file:
         if not is_tournament:
-            return _with_evaluations(settings, json.loads(decode(file.read())), players, opponents)
+            return _with_evaluations(settings, json.load(file), players, opponents)
         # There may be millions of matches, and they come last.
         head = list(itertools.takewhile(_precedes_matches, file))
-        return _with_standings(settings, json.loads(decode(b"".join(head)) + '"matches": []}'), players)
+        return _with_standings(settings, json.loads(b"".join(head) + b'"matches": []}'), players)
     return settings
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from throwdown.game.entrant import Entrant
 from throwdown.game.rules import Rules, stored_rules
 from throwdown.support.errors import InputError
-from throwdown.support.files import read_text
+from throwdown.support.files import read_bytes
 
 FORMAT, VERSION = "throwdown-results", 3
 SETTINGS_FILE, LOG_FILE, RESULTS_FILE, REPORT_FILE = "settings.json", "matches.jsonl", "results.json", "report.html"
@@ -87,9 +87,9 @@ def read_settings(folder: Path) -> Settings | None:
     path = folder / SETTINGS_FILE
     if not path.exists():
         return None
-    text = read_text(path, MAX_SETTINGS_BYTES)
+    data = read_bytes(path, MAX_SETTINGS_BYTES)
     try:
-        stored = json.loads(text)
+        stored = json.loads(data)
         if stored["format"] != FORMAT:
             raise ValueError(stored["format"])
         if stored["version"] <= VERSION:

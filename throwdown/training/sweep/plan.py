@@ -11,7 +11,7 @@ from pydantic import BaseModel, ValidationError
 
 from throwdown.agents.run_folder import CONFIG_FILE, SWEEP_FILE
 from throwdown.support.errors import InputError
-from throwdown.support.files import read_text, require_empty_folder, write_whole
+from throwdown.support.files import read_bytes, require_empty_folder, write_whole
 from throwdown.support.seeds import seed_or_random
 from throwdown.training.config.loading import ConfigLike, load_config
 from throwdown.training.config.overrides import (
@@ -57,7 +57,7 @@ class StoredSweep(BaseModel):
         if not (path := folder / SWEEP_FILE).is_file():
             return None
         try:
-            return cls.model_validate_json(read_text(path, MAX_SWEEP_BYTES))
+            return cls.model_validate_json(read_bytes(path, MAX_SWEEP_BYTES))
         except ValidationError as error:
             raise InputError(f"{path} is damaged, or was written by a newer Throwdown") from error
 

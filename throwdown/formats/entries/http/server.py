@@ -19,7 +19,6 @@ from throwdown.formats.entries.http.served import OutOfOrder, PlayerFailed, Serv
 from throwdown.game.moves import Move
 from throwdown.game.rules import MAX_ROUNDS, RULE_SETS, Rules, stored_rules
 from throwdown.support.errors import InputError
-from throwdown.support.files import decode
 
 MAX_BODY_BYTES = 16_384
 
@@ -79,7 +78,7 @@ async def _fields(request: Request) -> dict[str, Any]:
                 raise HTTPException(413, f"the body is larger than the limit of {MAX_BODY_BYTES:,} bytes")
     except ClientDisconnect:
         raise InputError("the body is incomplete") from None
-    text = decode(body).strip() or request.url.query
+    text = body.decode("utf-8-sig", "replace").strip() or request.url.query
     if move_named(text) is not None:
         return {MOVE_FIELDS[0]: text}
     try:

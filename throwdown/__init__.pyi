@@ -1,0 +1,29 @@
+from .agents.agent import Agent as Agent
+from .agents.agent import load_agent as load_agent
+from .auditing import audit as audit
+from .envs import make_vec_env as make_vec_env
+from .envs import parallel_env as parallel_env
+from .formats.export import export_agent as export_agent
+from .game import Move as Move
+from .game import Outcome as Outcome
+from .game import Player as Player
+from .game import Rules as Rules
+from .game import parse_rules as parse_rules
+from .support.errors import InputError as InputError
+from .tournament import Estimate as Estimate
+from .tournament import Results as Results
+from .tournament import evaluate as evaluate
+from .tournament import evaluate_recorded as evaluate_recorded
+from .tournament import load_results as load_results
+from .tournament import play_match as play_match
+from .tournament import play_tournament as play_tournament
+from .training import SelfPlay as SelfPlay
+from .training import save_agent as save_agent
+from .training.config.schema import Config as Config
+from .training.networks import Output as Output
+from .training.run import train as train
+from .training.run.curve_tables import curves as curves
+from .training.run.curve_tables import plot_curves as plot_curves
+from .training.sweep.train import train_sweep as train_sweep
+
+__version__: str
