@@ -83,11 +83,11 @@ def test_a_zero_sum_table_has_the_utility_of_the_same_game_by_beats():
 @pytest.mark.parametrize(
     ("rules", "moves", "score"),
     [
-        ("dilemma", (FORFEIT, 0), (0, 1000)),
-        ("chicken", (FORFEIT, 0), (-2000, 200)),
+        ("dilemma", (FORFEIT, 0), (0, 600)),
+        ("chicken", (FORFEIT, 0), (-2000, 0)),
         ("chicken", (FORFEIT, FORFEIT), (-2000, -2000)),
         (FIXTURES / "version-2.yaml", (0, FORFEIT), (0, -300)),
-        ("dilemma:end_chance=0.1", (0, FORFEIT), (50, 0)),
+        ("dilemma:end_chance=0.1", (0, FORFEIT), (30, 0)),
         ("dilemma:invalid=lose-round", (INVALID, 1), (0, 5)),
         ("dilemma:invalid=lose-round", (INVALID, INVALID), (1, 1)),
     ],
@@ -95,6 +95,20 @@ def test_a_zero_sum_table_has_the_utility_of_the_same_game_by_beats():
 def test_giving_up_never_pays(rules, moves, score):
     state = played(rules, moves)
     assert (state.my_score, state.their_score) == score
+
+
+@pytest.mark.parametrize(
+    ("rules", "rounds", "score"),
+    [
+        ("dilemma", [(0, 0)] * 7, 600),
+        ("dilemma", [(1, 1)] * 7, 200),
+        ("dilemma:rounds=10", [(1, 0)] * 5, 25 + 5 * (5 + 1) / 2),
+        ("dilemma:target=100", [(0, 0)], 100),
+        ("stag-hunt", [(1, 0)] * 7, 600),
+    ],
+)
+def test_where_both_can_gain_a_survivor_gets_what_it_was_likely_to_earn(rules, rounds, score):
+    assert played(rules, *rounds, (0, FORFEIT)).my_score == score
 
 
 def test_a_counter_is_the_best_reply():

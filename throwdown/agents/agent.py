@@ -20,12 +20,12 @@ from throwdown.agents.shapes import NetworkShape, Observation
 from throwdown.agents.strategy import DEFAULT_MAX_LOSS, require_max_loss
 from throwdown.game.rules import Rules, RulesLike, parse_rules, stored_rules
 from throwdown.predictors.plan import BankPlan
-from throwdown.predictors.spec import BankSpec, PredictorFamily, plan_bank
+from throwdown.predictors.spec import PredictorFamily, plan_bank
 from throwdown.search.equilibrium import require_solvable
-from throwdown.support.errors import InputError
+from throwdown.support.errors import InputError, option
 from throwdown.support.files import read_bytes, write_whole
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 METADATA_KEY = "throwdown"
 MAX_FILE_BYTES = 256_000_000
 _MODEL, _INITIAL_STATE = "onnx/model", "onnx/initial_state"
@@ -92,7 +92,7 @@ class Agent:
             raise InputError(
                 f'"{name}" was trained with {trained.moves} moves ({", ".join(trained.game.names)}), and the '
                 f"rules {rules.spec} have {others if rules.moves == trained.moves else rules.moves}; "
-                f"try --rules {trained.spec}"
+                f"try {option('rules', trained.spec)}"
             )
         if self.observation.bank:
             rules.require_classic_moves(f'"{name}" reads the bank of predictors, which')
@@ -107,18 +107,21 @@ class Agent:
             arrays |= {_MODEL: np.frombuffer(self.network.model, np.uint8), _INITIAL_STATE: self.network.initial_state}
         else:
             network = asdict(self.network)
+        observation = self.observation.to_json(self.rules)
         description: dict[str, Any] = {
-            "version": 3 if self.observation.replies else 1 if self._fits_version_1() else 2,
+            "version": 4
+            if "in_units" in observation
+            else 3
+            if "replies" in observation
+            else 2 - self._fits_version_1(),
             "rules": self.rules.to_json(),
-            "observation": asdict(self.observation),
+            "observation": observation,
             "network": network,
             "steps": self.steps,
             "seed": self.seed,
             "trained_against": self.trained_against,
             "config": self.config,
         }
-        if not self.observation.replies:
-            del description["observation"]["replies"]
         return safetensors.numpy.save(arrays, {METADATA_KEY: json.dumps(description)})
 
     def _fits_version_1(self) -> bool:
@@ -181,9 +184,7 @@ def read_agent(path: Path) -> Agent:
 def _checked_agent(description: dict[str, Any], weights: Weights) -> Agent:
     """Kernels check no bounds, so nothing in a file reaches them unchecked."""
     rules = stored_rules(description["rules"])
-    stored = description["observation"]
-    bank = stored["bank"] and BankSpec.from_json(stored["bank"])
-    observation = Observation(int(stored["last_moves"]), bank, bool(stored.get("replies")))
+    observation = Observation.from_json(description["observation"], rules)
     if observation.bank:
         plan_bank(observation.bank, BankPlan.new())
     layout = observation.layout(rules)

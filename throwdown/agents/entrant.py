@@ -33,7 +33,8 @@ class AgentEntrant(Entrant):
     def __init__(self, agent: Agent, name: str = "agent", max_loss: float | None = DEFAULT_MAX_LOSS) -> None:
         require_max_loss(max_loss)
         self.agent, self.name, self.max_loss = agent, name, max_loss
-        self.trained_against = frozenset(agent.trained_against)
+        # Only `train` stores a config, and only it can know that an agent met nobody else.
+        self.trained_against = frozenset(agent.trained_against) if agent.trained_against or agent.config else None
 
     def check_rules(self, rules: Rules) -> None:
         self.agent.check_rules(rules, self.name, self.max_loss)

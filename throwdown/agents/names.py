@@ -3,16 +3,15 @@
 Any of them may end in parameters, as in `runs/x:max_loss=off`.
 """
 
-import functools
+import itertools
 import logging
 import os
 import re
-from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from throwdown.agents.run_folder import CHECKPOINTS, agent_path, checkpoint_agents, is_run, runs_in
-from throwdown.game.rules import RULE_NAMES, Rules, parse_rules
+from throwdown.agents.run_folder import AGENT_FILE, CHECKPOINTS, agent_path, checkpoint_agents, is_run, runs_in
+from throwdown.game.rules import Rules, parse_rules
 from throwdown.support.errors import InputError
 from throwdown.support.specs import split_spec
 
@@ -39,22 +38,31 @@ class AgentFile(NamedTuple):
         return split_spec(f"agent{self.suffix}")[1]
 
 
-def agent_files(spec: str | os.PathLike[str], rules: Rules) -> list[AgentFile]:
+def agent_files(spec: str | os.PathLike[str], rules: Rules, quietly: bool = False) -> list[AgentFile]:
     """The agents that a name stands for; none if it is not an agent's name. `rules` choose the champion."""
+    reasons: list[InputError] = []
+    files = _agent_files(spec, rules, reasons)
+    if reasons and not files:
+        raise reasons[0]
+    for reason in [] if quietly else reasons:
+        logging.getLogger("throwdown").info(f"Leaving one out: {reason}")
+    return files
+
+
+def _agent_files(spec: str | os.PathLike[str], rules: Rules, reasons: list[InputError]) -> list[AgentFile]:
+    """`reasons` gets one for each run that has not come far enough."""
     name = spec.partition(":")[0].strip().lower() if isinstance(spec, str) else None
     if name == "champion":
         return [champion_file(rules, split_spec(str(spec))[1])]
     path, suffix = _path_and_suffix(os.fspath(spec))
     if path:
-        return _files_at(path, suffix)
+        return _files_at(path, suffix, reasons)
     # After the paths, since a run of the config `memory` may well be in a folder of that name.
     if name == "memory":
         return [_shipped(name, name, split_spec(str(spec))[1])]
     if (found := _RUN_AT_STEPS.fullmatch(os.fspath(spec))) and (folder := existing_path(found["run"])):
         steps = int(re.sub("[,_]", "", found["steps"]))
-        return _one_a_run(
-            _runs(folder), functools.partial(_checkpoint, steps=steps), f"@{steps}", found["suffix"] or ""
-        )
+        return _at_steps(_runs(folder), steps, found["suffix"] or "", reasons)
     return []
 
 
@@ -66,10 +74,7 @@ def champion_file(rules: Rules, parameters: dict[str, str]) -> AgentFile:
         if rules.game == parse_rules(game).game:
             return _shipped("champion", "dilemma-noise" if game == "dilemma" and rules.noise else game, parameters)
     config = "dilemma" if rules.moves == 2 and not rules.is_zero_sum else "memory"
-    game = rules.name if rules.name in RULE_NAMES else "FILE"
-    raise InputError(
-        f"the game {rules.name} has no champion; to train one, run: throwdown train {config} --set rules={game}"
-    )
+    raise InputError(f'the game {rules.name} has no champion; train the config "{config}" under its rules')
 
 
 def _shipped(name: str, stem: str, parameters: dict[str, str]) -> AgentFile:
@@ -96,12 +101,30 @@ def _path_and_suffix(spec: str) -> tuple[Path | None, str]:
     return existing_path(stem), f":{listed}"
 
 
-def _files_at(path: Path, suffix: str) -> list[AgentFile]:
+def _files_at(path: Path, suffix: str, reasons: list[InputError]) -> list[AgentFile]:
     if not path.is_dir():
         return [AgentFile(str(path), path, suffix)] if path.suffix.lower() == AGENT_SUFFIX else []
     if path.name == CHECKPOINTS and (checkpoints := _checkpoints_at(path, suffix)):
         return checkpoints
-    return _one_a_run([path] if is_run(path) else runs_in(path), agent_path, "", suffix)
+    if is_run(path):
+        return [AgentFile(str(path), agent_path(path), suffix)]
+    seeds = itertools.groupby(runs_in(path), lambda run: run.parent)
+    return [file for _, runs in seeds for file in _trained_alike(list(runs), suffix, reasons)]
+
+
+def _trained_alike(runs: list[Path], suffix: str, reasons: list[InputError]) -> list[AgentFile]:
+    """Seeds are averaged, so only those that have finished count; or while none has, all at the same checkpoint."""
+    steps = {run: [steps for steps, _ in checkpoint_agents(run)] for run in runs}
+    if finished := [run for run in runs if (run / AGENT_FILE).is_file()]:
+        # After the budget was raised, a run may have finished only the old one.
+        most = max(steps[run][-1:] for run in finished)
+        finished = [run for run in finished if steps[run][-1:] in (most, [])]
+        reasons += [InputError(f"the run {run} has not finished") for run in runs if run not in finished]
+        return [AgentFile(str(run), run / AGENT_FILE, suffix) for run in finished]
+    if not (begun := [set(each) for each in steps.values() if each]):
+        reasons.append(InputError(f"the run {runs[0]} has no agent or checkpoint yet"))
+        return []
+    return _at_steps(runs, max(set.intersection(*begun) or set.union(*begun)), suffix, reasons)
 
 
 def _runs(folder: Path) -> list[Path]:
@@ -115,6 +138,16 @@ def _checkpoints_at(folder: Path, suffix: str) -> list[AgentFile]:
     ]
 
 
+def _at_steps(runs: list[Path], steps: int, suffix: str, reasons: list[InputError]) -> list[AgentFile]:
+    files = []
+    for run in runs:
+        try:
+            files.append(AgentFile(f"{run}@{steps}", _checkpoint(run, steps), suffix))
+        except InputError as error:
+            reasons.append(error)
+    return files
+
+
 def _checkpoint(run: Path, steps: int) -> Path:
     if not (files := dict(checkpoint_agents(run))):
         raise InputError(f'"{run}" is not a run folder with checkpoints')
@@ -122,18 +155,3 @@ def _checkpoint(run: Path, steps: int) -> Path:
         nearest = sorted(sorted(files, key=lambda other: abs(other - steps))[:5])
         raise InputError(f"{run} has no checkpoint at {steps} steps; the nearest: {', '.join(map(str, nearest))}")
     return files[steps]
-
-
-def _one_a_run(runs: list[Path], find: Callable[[Path], Path], label: str, suffix: str) -> list[AgentFile]:
-    """A run that has not come far enough is left out, with a notice, unless none has."""
-    files, reasons = [], []
-    for run in runs:
-        try:
-            files.append(AgentFile(f"{run}{label}", find(run), suffix))
-        except InputError as error:
-            reasons.append(error)
-    if reasons and not files:
-        raise reasons[0]
-    for reason in reasons:
-        logging.getLogger("throwdown").info(f"Leaving one out: {reason}")
-    return files

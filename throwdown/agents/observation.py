@@ -29,6 +29,7 @@ class Layout(Record):
     moves: int
     has_dynamite: bool
     has_replies: bool
+    in_units: bool
     last_moves: int
     n_votes: int
     recent: int
@@ -73,7 +74,10 @@ def observe_moves(layout: Layout, recent: Recent, match: MatchState, frame: int,
         return
 
     # Where both can gain, utility grows with every round, so it is measured against their number.
-    gained, scale = utility(match), 30 if match.is_zero_sum else match.played + 1
+    gained, scale = (
+        utility(match) / (match.scale if layout.in_units else 1),
+        30 if match.is_zero_sum else match.played + 1,
+    )
     features[layout.standing] = progress(match)
     features[layout.standing + 1] = gained / (abs(gained) + scale)
     features[layout.standing + 2] = match.played / (match.played + 20)

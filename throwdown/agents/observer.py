@@ -51,7 +51,7 @@ class Observer:
     """Watches an array of match states, and keeps a row of `features` for each."""
 
     def __init__(self, observation: Observation, rules: Rules, matches: Any) -> None:
-        self.matches, self.layout = matches, observation.layout(rules)
+        self.matches, self.observation, self.layout = matches, observation, observation.layout(rules)
         self.features = np.zeros((len(matches), self.layout.length), np.float32)
         self.uses_bank = observation.bank is not None
         self.memories = np.zeros(len(matches), (ObserverState if self.uses_bank else Recent).dtype)

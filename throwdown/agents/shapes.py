@@ -1,6 +1,6 @@
 """An observation and a network described as data, and the sizes that follow from them."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from throwdown.agents.forward import FEED_FORWARD, GATES, GRU, LSTM, MAX_WEIGHTS, MAX_WIDTH, logit_count
@@ -28,9 +28,22 @@ class Observation:
     bank: BankSpec | None = None
     replies: bool = False
     """Whether the opponent's replies take the place of the standing, which tells how much of the match is left."""
+    in_units: bool = True
+    """Whether its utility is measured in the table's scale. Agent files of format 3 have it in points."""
 
     def __post_init__(self) -> None:
         require_range("the number of last moves", self.last_moves, 1, MAX_LAST_MOVES)
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any], rules: Rules) -> "Observation":
+        bank = stored["bank"] and BankSpec.from_json(stored["bank"])
+        in_units = bool(stored.get("in_units", rules.scale == 1))
+        return cls(int(stored["last_moves"]), bank, bool(stored.get("replies")), in_units)
+
+    def to_json(self, rules: Rules) -> dict[str, Any]:
+        """Without the later keys where they are as `from_json` takes them to be, so that earlier digests hold."""
+        unsaid = {"replies": False, "in_units": rules.scale == 1}
+        return {key: value for key, value in asdict(self).items() if key not in unsaid or value != unsaid[key]}
 
     @property
     def name(self) -> str:
@@ -55,6 +68,7 @@ class Observation:
             moves=moves,
             has_dynamite=dynamite,
             has_replies=self.replies,
+            in_units=self.in_units,
             last_moves=self.last_moves,
             n_votes=votes,
             length=length,
@@ -78,26 +92,6 @@ def parse_observation(spec: str | Observation, rules: Rules) -> Observation:
     if values["bank"].lower() not in BANKS:
         raise unknown("bank", values["bank"], BANKS)
     return Observation(values["n"], standard_bank(values["bank"].lower(), rules.has_dynamite))
-
-
-def fitting_observation(space: Any, given: str | Observation | None, rules: Rules) -> Observation:
-    """The given observation, or else the first usual one that fits a model's observation space, if it has one."""
-    space = getattr(space, "spaces", {}).get("observation", space)
-    with_bank = ["predictors", "predictors:bank=large"] if rules.game.has_classic_moves else []
-    usual = [
-        "moves",
-        *with_bank,
-        *["replies"] * (rules.moves == 2),
-        *(f"moves:n={n}" for n in range(1, MAX_LAST_MOVES + 1)),
-    ]
-    for spec in usual if given is None else [given]:
-        observation = parse_observation(spec, rules)
-        if space is None or space.shape == (observation.layout(rules).length,):
-            return observation
-    raise InputError(
-        f"the model takes observations of shape {space.shape}, which do not fit the rules {rules.spec}; "
-        "give the rules and the observation that it trained on"
-    )
 
 
 @dataclass(frozen=True)

@@ -12,12 +12,12 @@ from throwdown.agents.names import AGENT_SUFFIX
 from throwdown.auditing.cheats import Cheat
 from throwdown.engine.program import CompiledEntrant
 from throwdown.game.entrant import Entrant
-from throwdown.game.rules import Rules, RulesLike, parse_rules
-from throwdown.roster import PlayerLike, resolve_one
+from throwdown.game.rules import Rules, RulesLike
+from throwdown.roster import PlayerLike, resolve_one, rules_for
 from throwdown.search.equilibrium import require_solvable
 from throwdown.support.errors import InputError, require_range
 from throwdown.support.seeds import seed_or_random
-from throwdown.tournament import Estimate, evaluate
+from throwdown.tournament import Estimate, evaluate, mean_interval
 from throwdown.tournament.play.scheduler import MatchProgress
 from throwdown.tournament.results.series import require_feasible
 from throwdown.training.league.opponent_pool import OpponentPool
@@ -54,7 +54,7 @@ class Audit:
 
 def audit(
     player: PlayerLike,
-    rules: RulesLike = "classic",
+    rules: RulesLike | None = None,
     *,
     matches: int = DEFAULT_MATCHES,
     steps: int | None = None,
@@ -68,7 +68,7 @@ def audit(
 
     `steps` is the exploiter's training budget; 0 leaves it out. `save` is a new agent file to keep it in.
     """
-    rules, seed = parse_rules(rules), seed_or_random(seed)
+    rules, seed = rules_for(player, rules), seed_or_random(seed)
     rules.require_zero_sum("the audit")
     victim = resolve_one(player, rules, options)
     if steps is None:
@@ -98,7 +98,8 @@ def audit(
     (evaluation,) = evaluate(
         victim, adversaries, rules, matches=matches, seed=seed, exploitability=False, workers=workers, progress=progress
     )
-    takes = {name: score.utility.times(-1) for name, score in evaluation.opponents.items()}
+    # The guard's bound is a match's, however long that lasts.
+    takes = {name: mean_interval(score.nets).times(-1) for name, score in evaluation.opponents.items()}
     reason = next((score.forfeit_reason for score in evaluation.opponents.values() if score.forfeit_reason), None)
     proved = evaluation.max_loss is not None and not (rules.has_dynamite and rules.has_chance)
     return Audit(victim.name, takes, evaluation.max_loss, steps, matches, seed, reason, proved, rules.spec, start)

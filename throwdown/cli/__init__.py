@@ -14,7 +14,7 @@ import typer
 
 from throwdown import __version__
 from throwdown.cli.printing import complain, notices_on_stderr
-from throwdown.support.errors import InputError
+from throwdown.support.errors import ON_COMMAND_LINE, InputError
 
 COMMANDS = {
     "train": "Train an agent.",
@@ -47,6 +47,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         # numba makes many objects and little garbage. Searching them for it takes a quarter of a short command.
         gc.set_threshold(50_000)
         atexit.register(gc.freeze)
+    os.environ[ON_COMMAND_LINE] = "1"
     try:
         with notices_on_stderr():
             code = _run(list(arguments))
@@ -64,6 +65,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
             raise
         place = "write the output" if error.filename is None else f"use {error.filename}"
         return _refuse(f"cannot {place}: {error.strerror}")
+    finally:
+        os.environ.pop(ON_COMMAND_LINE, None)
     return code
 
 

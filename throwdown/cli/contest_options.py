@@ -9,7 +9,8 @@ import typer
 
 from throwdown.cli import options
 from throwdown.cli.printing import progress_bar
-from throwdown.game.rules import Rules, parse_rules
+from throwdown.game.rules import Rules
+from throwdown.roster import Players, rules_for
 from throwdown.support.errors import InputError
 from throwdown.tournament import Results, load_results
 from throwdown.tournament.results.loading import holds_results
@@ -32,6 +33,9 @@ class Resuming:
     replay_forfeits: Annotated[
         bool, typer.Option("--replay-forfeits", help="With --resume, play again the matches that ended in a forfeit.")
     ] = False
+    assume_unchanged: Annotated[
+        bool, typer.Option("--assume-unchanged", help="With --resume, keep the matches of bots behind a URL.")
+    ] = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,7 +45,7 @@ class Contest:
     matches: Annotated[
         int | None, typer.Option(metavar="N", help="Matches a pairing. Default: 5 in a round robin, otherwise 10.")
     ] = None
-    rules: Annotated[str | None, typer.Option(metavar="NAME", help=f"{options.RULES_HELP} Default: classic.")] = None
+    rules: options.TrainedRules = None
     rounds: options.Rounds = None
     out: options.Out = None
     seed: options.Seed = None
@@ -49,14 +53,14 @@ class Contest:
     ray: options.Ray = None
     isolation: options.Isolation
 
-    def chosen_rules(self, resume: bool = False) -> Rules:
+    def chosen_rules(self, players: Players, resume: bool = False) -> Rules:
         stored = read_settings(self.out) if resume and self.out and self.rules is None else None
-        return (stored.rules if stored else parse_rules(self.rules or "classic")).with_rounds(self.rounds)
+        return (stored.rules if stored else rules_for(players, self.rules)).with_rounds(self.rounds)
 
     def play(self, function: Callable[..., Played], *players: Any, **more: Any) -> Played:
         """Call `play_tournament` or `evaluate` with these options, under a progress bar."""
         given = {"matches": self.matches, "seed": self.seed, "out": self.out, "ray": self.ray} | more
-        rules, loading = self.chosen_rules(more.get("resume", False)), self.isolation.load_options()
+        rules, loading = self.chosen_rules(players[0], more.get("resume", False)), self.isolation.load_options()
         with progress_bar("Matches") as progress:
             workers = options.worker_count(self.workers)
             return function(*players, rules=rules, workers=workers, options=loading, progress=progress, **given)

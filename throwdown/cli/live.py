@@ -2,7 +2,6 @@
 
 import contextlib
 import shlex
-import shutil
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
@@ -14,6 +13,7 @@ from typer import Option
 
 from throwdown.cli.printing import note
 from throwdown.support.errors import InputError
+from throwdown.support.files import numbered_folder
 from throwdown.tournament.results.series import Series
 from throwdown.tournament.results.store import Store
 from throwdown.web.league_server import LeagueServer
@@ -50,12 +50,9 @@ def live_league(wanted: LiveOptions, out: Path | None, resume: bool) -> Iterator
     if not wanted.live and wanted != LiveOptions():
         raise InputError("--port and --host are where the live league is served; add --live")
     is_served, planned = wanted.live and (out is not None or not resume), list[Series]()
-    with contextlib.ExitStack() as stack, contextlib.ExitStack() as unless_stopped:
-        folder = out
-        if is_served and out is None:
-            folder = Path(tempfile.mkdtemp(prefix="throwdown-league-"))
-            unless_stopped.callback(shutil.rmtree, folder, ignore_errors=True)
+    with contextlib.ExitStack() as stack:
         page = _Page(wanted, stack) if is_served else None
+        folder = stack.enter_context(_own_folder()) if is_served and out is None else out
 
         def on_start(all_series: list[Series], store: Store, ranking: str) -> None:
             planned.extend(all_series)
@@ -65,12 +62,27 @@ def live_league(wanted: LiveOptions, out: Path | None, resume: bool) -> Iterator
         try:
             yield LiveLeague(folder, on_start)
         except KeyboardInterrupt:
-            if planned:
-                unless_stopped.pop_all()
             note(_what_is_kept(planned, folder, is_named=out is not None))
             raise
         if page:
-            page.linger(f"Its results are kept in {out}." if out else "Without --out, its matches go with it.")
+            page.linger(f"Its results are kept in {folder}.")
+
+
+@contextlib.contextmanager
+def _own_folder() -> Iterator[Path]:
+    """A new one under `runs/`. It is taken at once, so that no other league gets it, and removed if it stays empty."""
+    while True:
+        with contextlib.suppress(FileExistsError):
+            (folder := numbered_folder("tournament")).mkdir(parents=True)
+            break
+        if not folder.parent.is_dir():
+            raise InputError(f"{folder.parent} is not a folder; say where to keep the results with --out")
+    try:
+        yield folder
+    finally:
+        with contextlib.suppress(OSError):
+            folder.rmdir()
+            folder.parent.rmdir()
 
 
 class _Page:

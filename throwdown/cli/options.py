@@ -19,6 +19,12 @@ RULES_HELP = (
     "or a game file; change fields as in dynamite:sticks=50."
 )
 
+TrainedRules = Annotated[
+    str | None,
+    Option(
+        "--rules", metavar="NAME", help=f"{RULES_HELP} Default: those that a named agent trained under, or classic."
+    ),
+]
 RulesSpec = Annotated[str, Option("--rules", metavar="NAME", help=RULES_HELP)]
 Rounds = Annotated[
     int | None, Option("--rounds", "-m", metavar="N", help="Rounds in a match, in place of the rules' own.")

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from throwdown.cli.printing import print_json, print_table, progress_bar, say
-from throwdown.game.rules import parse_rules
+from throwdown.game.rules import Rules
 from throwdown.roster import Players
 from throwdown.support.errors import InputError
 
@@ -31,7 +31,7 @@ def refuse_with_recorded(**given: object) -> None:
 def print_recorded_scores(
     players: Players,
     recorded: str,
-    rules: str,
+    rules: Rules,
     rounds: int | None,
     seed: int | None,
     options: "LoadOptions | None",
@@ -40,7 +40,7 @@ def print_recorded_scores(
     from throwdown.tournament.play.recorded import evaluate_recorded
     from throwdown.tournament.results.tables import decimals
 
-    chosen = None if (rules, rounds) == ("classic", None) else parse_rules(rules).with_rounds(rounds)
+    chosen = None if (rules, rounds) == (Rules(), None) else rules.with_rounds(rounds)
     with progress_bar("Games") as progress:
         scores = evaluate_recorded(players, recorded, chosen, seed=seed, options=options, progress=progress)
     if as_json:

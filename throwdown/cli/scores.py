@@ -33,7 +33,8 @@ def print_evaluations(listed: Sequence[Evaluation], by_opponent: bool = True) ->
         rows.append(["Greenberg", *GREENBERG, "(as published)", ""][: len(headings) + 1])
     print_table([*headings, ""], rows)
     matches = f"{first.matches} matches an opponent; ± is a 95% interval" if first.matches > 1 else "one match each"
-    say(f"\nRules {first.rules.spec}; {matches}; seed {first.seed}")
+    unit = "figures are a round; " * (first.rules.per == "round")
+    say(f"\nRules {first.rules.spec}; {unit}{matches}; seed {first.seed}")
     returns = {each.player: f"{each.population_return.value:z.{decimals(first.rules, 1)}f}" for each in evaluations}
     for folder, runs in by_folder(returns).items():
         if len(runs) > 1:
@@ -57,6 +58,11 @@ def print_caveats(evaluations: Sequence[Evaluation]) -> None:
         invalid, water = sum(each.invalid_moves for each in scores), sum(each.sticks_as_water for each in scores)
         for ruling in describe_rulings(evaluation.player, invalid, water):
             say(safe(f"Note: {ruling}"))
+        own = sum(each.own_forfeits for each in scores)
+        if forfeits := sum(each.forfeits for each in scores):
+            reason = next(each.forfeit_reason for each in scores if each.forfeit_reason).partition("\n")[0]
+            counts = f"{own:,} of its matches, and its opponents {forfeits - own:,}"
+            say(safe(f"Note: {evaluation.player} forfeited {counts}: {reason}"))
     if len({evaluation.max_loss is None for evaluation in evaluations}) > 1:
         say("Note: only some are guarded, which limits their losses; add :max_loss=off to an agent to play it without")
 

@@ -6,10 +6,9 @@ import sys
 from pathlib import Path
 
 from throwdown.cli.printing import print_table, safe, say
-from throwdown.cli.scores import is_roshambo_benchmark, print_evaluations
+from throwdown.cli.scores import is_roshambo_benchmark, print_caveats, print_evaluations
 from throwdown.game.payoffs import CLASSIC
 from throwdown.game.rules import Rules
-from throwdown.training.run.plan import GAME_FILE
 from throwdown.training.sweep.scores import PLOT_FILE, TABLE_FILE, SweepResults
 
 
@@ -19,6 +18,7 @@ def print_runs(results: SweepResults, rules: Rules, brief: bool) -> None:
     if len(evaluations) > 1:
         print_table(*results.leaderboard())
         say(f"\nRules {safe(rules.spec)}; ± is a 95% interval: over matches, or for the mean over seeds")
+        print_caveats(evaluations)
     elif evaluations:
         print_evaluations(evaluations, by_opponent=not brief)
     _print_next_steps(results, rules, bool(evaluations) and is_roshambo_benchmark(evaluations[0]))
@@ -32,30 +32,25 @@ def print_sweep(sweep: SweepResults) -> None:
     seeds = ", ".join(map(str, sweep.seeds))
     over = f"seeds {seeds}" if len(sweep.seeds) > 1 else f"matches, from the one seed {seeds}; add --seeds for more"
     say(f"\n± is a 95% interval over {over}")
+    print_caveats([evaluation for row in sweep.rows for evaluation in row.evaluations])
     say(safe(f"Table: {sweep.folder / TABLE_FILE}"))
     say(safe(f"Plot: {sweep.folder / PLOT_FILE}"))
 
 
 def _print_next_steps(results: SweepResults, rules: Rules, benchmarked: bool) -> None:
-    runs, one_run, option = quoted(results.folder), quoted(results.runs[0]), _rules_option(results.runs[0], rules)
+    runs, one_run = quoted(results.folder), quoted(results.runs[0])
     if benchmarked:
         scoring = f"compare {runs} champion --against roshambo"
     else:
         scoring = f"evaluate {runs} --against {'roshambo' if rules.game == CLASSIC else 'generated'}"
     say("\nTry next:")
     for command in (f"play {one_run}", f"tournament {runs} zoo", scoring):
-        say(f"  {_program('throwdown')} {command}{option}")
+        say(f"  {_program('throwdown')} {command}")
     say(f"  {_program('tensorboard')} --logdir {runs}")
 
 
 def quoted(text: object) -> str:
     return shlex.quote(str(text))
-
-
-def _rules_option(folder: Path, rules: Rules) -> str:
-    if (folder / GAME_FILE).is_file():
-        return f" --rules {quoted(folder / GAME_FILE)}"
-    return "" if rules.spec == "classic" else f" --rules {quoted(rules.spec)}"
 
 
 def _program(name: str) -> str:

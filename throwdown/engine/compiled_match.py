@@ -12,6 +12,8 @@ from throwdown.game import referee
 from throwdown.game.referee import MatchState
 from throwdown.game.rules import Rules
 
+LOG_ROWS = 6
+
 plain_or_compiled(ruling)
 plain_or_compiled(final_figures)
 
@@ -34,8 +36,8 @@ def play_programs(
 ) -> tuple[Figures, tuple[int, int], bool]:
     """Play a whole match between two programs, or as many rounds as `log` has columns.
 
-    `log` is four rows of zeros: two get each seat's moves as counted, and two the `ruling` on each. Gives the figures,
-    the last two moves as they were handed in, and whether any move did not count as thrown.
+    `log` is `LOG_ROWS` rows of zeros, a pair each for the seats' moves as counted, the `ruling` on each, and the moves
+    as chosen. Gives the figures, the last two moves as handed in, and whether any move did not count as thrown.
     """
     seeds = seat_seeds(seed)
     programs = entrants[0].program(rules, seeds[0]), entrants[1].program(rules, seeds[1])
@@ -58,6 +60,7 @@ def _play(
         play_round(state, mirror, first, second)
         state.noise_seed = 0
         log[0, index], log[1, index] = state.my_last, state.their_last
+        log[4, index], log[5, index] = first, second
         if first != state.my_last or second != state.their_last:
             log[2, index], log[3, index] = ruling(state, first, my_sticks), ruling(state, second, their_sticks)
             any_ruling = any_ruling or log[2, index] != AS_THROWN or log[3, index] != AS_THROWN

@@ -59,6 +59,8 @@ class Match:
         self.state.noise_seed = noise_seed(seed)
         self.moves = bytearray(), bytearray()
         """Each side's moves as the referee counted them."""
+        self.chosen: tuple[list[int], list[int]] = [], []
+        """Under noise, each side's moves as they were handed in."""
         self.invalid_rounds: tuple[list[int], list[int]] = [], []
         """The rounds, from 0, in which each side gave no valid move and played on."""
         self.water_rounds: tuple[list[int], list[int]] = [], []
@@ -81,6 +83,9 @@ class Match:
             return False
         if rulings and any(rulings):
             self._record(rulings)
+        if state.noise:
+            self.chosen[0].append(first)
+            self.chosen[1].append(second)
         self.moves[0].append(state.my_last)
         self.moves[1].append(state.their_last)
         if first_seat:

@@ -46,8 +46,8 @@ class MatchBatch:
         require_range("workers", workers, 1, MAX_MATCHES)
         self.matches, self.rules, self.observation = matches, matches.rules, observation
         self.observer = Observer(observation, matches.rules, matches.states)
-        self.calls = 0
-        """Resets and steps so far. A trainer that plays the matches itself can tell when someone else has."""
+        self.steps = self.calls = 0
+        """`calls` counts resets too. A trainer that plays the matches itself can tell when someone else has."""
         self._rewards = np.zeros(len(matches))
         self._their_moves = np.zeros(len(matches), np.int64)
         self._payoffs = np.zeros((len(matches), self.rules.moves), np.float32)
@@ -79,6 +79,12 @@ class MatchBatch:
             self.matches.start_match(index)
             self._start_over(index)
 
+    def redraw_unplayed(self) -> None:
+        """Draw again the opponents of the matches that have not begun, which changes no observation."""
+        cuts = self.matches.slots["cut_at"].copy()
+        self.restart([index for index in self.matches.opponents if not self.matches.states["played"][index]])
+        self.matches.slots["cut_at"] = cuts
+
     def step(self, actions: Any, autoreset: AutoresetMode = AutoresetMode.SAME_STEP) -> Round:
         """Play a round. A match that ends is replaced at once, in place of its slot's next round, or not at all."""
         matches, waiting = self.matches, sorted(self._waiting)
@@ -87,6 +93,7 @@ class MatchBatch:
             raise InputError("the last step was cut short; call reset()")
         actions = self._checked(actions)
         self.calls, self._ready = self.calls + 1, False
+        self.steps += 1
         parts = self._split(np.delete(self.observer.rows, waiting)) if waiting else self._parts
         matches.ask_all()
         ended = self._threads.map(lambda part: self._step_part(actions, part), parts)
@@ -94,7 +101,7 @@ class MatchBatch:
         self.restart(waiting)
         played = Round(self.view(), self._rewards.copy(), {})
         for index in chain.from_iterable(ended):
-            played.endings[index] = matches.end_match(index)
+            played.endings[index] = matches.end_match(index, self.observation.replies)
             if autoreset is AutoresetMode.SAME_STEP:
                 self.restart([index])
             elif autoreset is AutoresetMode.NEXT_STEP:

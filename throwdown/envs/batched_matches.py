@@ -17,11 +17,11 @@ from throwdown.engine.seat import Seat
 from throwdown.envs.common import checked_bonus
 from throwdown.envs.matchmaker import Matchmaker
 from throwdown.envs.policy_group import PolicyGroup
-from throwdown.envs.reward import bonus_won
+from throwdown.envs.reward import bonus_won, is_cut_short, is_void
 from throwdown.game import referee
 from throwdown.game.entrant import Entrant
 from throwdown.game.referee import MatchState
-from throwdown.game.rules import Rules
+from throwdown.game.rules import MAX_ROUNDS, Rules
 from throwdown.support.errors import InputError, require_range
 from throwdown.support.seeds import SEED_BITS, seed_or_random
 
@@ -64,14 +64,16 @@ class MatchEnd(NamedTuple):
     opponent: str
     reward: float
     rounds: int
-    whole: bool
+    counts: bool
+    """Whether its return says anything, as that of a staggered first match or a void one does not."""
+    truncated: bool
 
     def info(self) -> dict[str, Any]:
         """As Stable-Baselines3 expects it."""
-        if not self.whole:
+        if not self.counts:
             return {"TimeLimit.truncated": True}
         return {
-            "TimeLimit.truncated": False,
+            "TimeLimit.truncated": self.truncated,
             "episode": {"r": self.reward, "l": self.rounds},
             "opponent": self.opponent,
         }
@@ -95,6 +97,10 @@ class BatchedMatches:
         """The learner's view of each match."""
         self.slots: Any = np.zeros(count, MatchSlot.dtype)
         self.rng = Random(seed_or_random(None))
+        self.own_rngs: dict[int, Random] = {}
+        """For the slots that were given seeds of their own."""
+        self.round_limit = 0
+        """The round at which every match is cut short; 0 for none."""
         self.opponents: dict[int, Opponent] = {}
         self.names = np.full(count, "", object)
         self.seats: dict[int, Seat] = {}
@@ -111,7 +117,7 @@ class BatchedMatches:
         return (
             BatchedMatches,
             (len(self), self.rules, self.matchmaker, self.match_bonus, self.stagger, self.group_policies),
-            {"rng": self.rng},
+            {"rng": self.rng, "own_rngs": self.own_rngs, "round_limit": self.round_limit},
         )
 
     def __len__(self) -> int:
@@ -124,12 +130,18 @@ class BatchedMatches:
         for index in range(len(self)):
             self.start_match(index)
             if self.stagger:
-                self.slots["cut_at"][index] = 1 + index * self.rules.rounds // len(self)
+                self.slots["cut_at"][index] = 1 + index * min(self.rules.rounds, self.round_limit or MAX_ROUNDS) // len(
+                    self
+                )
 
     def start_match(self, index: int) -> None:
-        self.seat(index, self._free_opponent(), self.rng.getrandbits(SEED_BITS))
+        rng = self.own_rngs.get(index, self.rng)
+        self._unseat(index)
+        self.seat(index, self._free_opponent(rng), rng.getrandbits(SEED_BITS))
         if self.rules.has_chance:
-            self.states["noise_seed"][index] = self.rng.getrandbits(SEED_BITS)
+            self.states["noise_seed"][index] = rng.getrandbits(SEED_BITS)
+        if self.round_limit:
+            self.slots["cut_at"][index] = self.round_limit
 
     def seat(self, index: int, entrant: Entrant, seed: int) -> Opponent:
         """Start a match against this opponent."""
@@ -173,16 +185,16 @@ class BatchedMatches:
             self.seats[index].tell(theirs, mine)
             self._have_played.add(self.opponents[index].entrant.name)
 
-    def end_match(self, index: int) -> MatchEnd:
+    def end_match(self, index: int, hides_length: bool) -> MatchEnd:
         opponent = self.opponents[index]
-        reward, utility, rounds, whole = _summary(self.slots, self.states, index)
+        reward, utility, rounds, whole, truncated = _summary(self.slots, self.states, index, hides_length)
         if whole:
             self.matchmaker.report(opponent.entrant, utility)
         self._unseat(index)
         if (opponent.seat or opponent.group) and self.states[index]["they_forfeited"]:
             fault = opponent.seat.fault if opponent.seat else describe_illegal(self._their_moves[index], self.rules)
             self._report_forfeit(opponent.entrant.name, fault, rounds)
-        return MatchEnd(opponent.entrant.name, reward, rounds, whole)
+        return MatchEnd(opponent.entrant.name, reward, rounds, whole, truncated)
 
     def clear(self) -> None:
         for index in list(self.opponents):
@@ -222,9 +234,9 @@ class BatchedMatches:
             self._groups[id(entrant)] = PolicyGroup(entrant.name, seats, len(self))
         return self._groups.get(id(entrant))
 
-    def _free_opponent(self) -> Entrant:
+    def _free_opponent(self, rng: Random) -> Entrant:
         for _ in range(MAX_DRAWS):
-            entrant = self.matchmaker.draw(self.rng)
+            entrant = self.matchmaker.draw(rng)
             if not (entrant.exclusive and any(other.entrant is entrant for other in self.opponents.values())):
                 return entrant
         raise InputError(f'"{entrant.name}" plays one match at a time; add other opponents, or run fewer matches')
@@ -237,7 +249,7 @@ def play_slot(slot: MatchSlot, state: MatchState, action: int, match_bonus: floa
         slot.their_move = next_move(slot.opponent, slot.mirror)
     before = referee.utility(state)
     play_round(state, slot.mirror, action, slot.their_move)
-    slot.reward = referee.utility(state) - before + bonus_won(state, match_bonus)
+    slot.reward = 0 if is_void(state) else referee.utility(state) - before + bonus_won(state, match_bonus)
     slot.total_reward += slot.reward
     return state.over or state.played == slot.cut_at
 
@@ -272,6 +284,9 @@ def _last_round(states: list[MatchState], index: int) -> tuple[bool, int, int]:
 
 
 @kernel
-def _summary(matches: list[MatchSlot], states: list[MatchState], index: int) -> tuple[float, float, int, bool]:
+def _summary(
+    matches: list[MatchSlot], states: list[MatchState], index: int, hides_length: bool
+) -> tuple[float, float, int, bool, bool]:
     state = states[index]
-    return matches[index].total_reward, referee.utility(state), state.played, state.over
+    whole, truncated = state.over and not is_void(state), is_cut_short(state, hides_length)
+    return matches[index].total_reward, referee.utility(state) / state.scale, state.played, whole, truncated

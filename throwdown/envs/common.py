@@ -1,5 +1,7 @@
 """What every environment shares: spaces, masks and checks."""
 
+import uuid
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -7,6 +9,7 @@ from gymnasium import spaces
 
 from throwdown.agents.observation import FEATURE_LIMIT
 from throwdown.agents.observer import Observer, with_mask
+from throwdown.agents.policies.origin import NOTE, LiveNote
 from throwdown.game.referee import DYNAMITE
 from throwdown.game.rules import Rules
 from throwdown.support.errors import InputError, require_range
@@ -18,9 +21,15 @@ def feature_box(length: int) -> spaces.Box:
     return spaces.Box(-FEATURE_LIMIT, FEATURE_LIMIT, (length,), np.float32)
 
 
-def observation_space(observer: Observer, rules: Rules, as_dict: bool) -> spaces.Space:
+def observation_space(
+    observer: Observer, rules: Rules, as_dict: bool, progress: Callable[[], dict[str, Any]] = dict
+) -> spaces.Space:
+    """It tells a model that trains on it where it comes from. `progress` gives the `steps` and `opponents` so far."""
     features, mask = feature_box(observer.features.shape[1]), spaces.Box(0, 1, (rules.moves,), np.int8)
-    return spaces.Dict(with_mask(features, mask)) if as_dict else features
+    space = spaces.Dict(with_mask(features, mask)) if as_dict else features
+    fixed = {"id": uuid.uuid4().hex, "rules": rules.to_json(), "observation": observer.observation.to_json(rules)}
+    setattr(space, NOTE, LiveNote(lambda: {**fixed, "steps": 0, "opponents": [], "latest": None, **progress()}))
+    return space
 
 
 def action_mask(rules: Rules, sticks_left: int) -> np.ndarray:

@@ -8,10 +8,11 @@ from throwdown.agents.observer import with_mask
 from throwdown.agents.shapes import parse_observation
 from throwdown.envs.batch import MatchBatch, View
 from throwdown.envs.batched_matches import BatchedMatches
+from throwdown.envs.common import observation_space
 from throwdown.envs.matchmaker import WeightedDraw
 from throwdown.game.rules import Rules, RulesLike, parse_rules
 from throwdown.roster import Players
-from throwdown.support.errors import InputError
+from throwdown.support.errors import InputError, require_range
 
 FIXED_SETTINGS = ("rules", "observation", "dict_observation", "match_bonus", "stagger", "workers")
 
@@ -24,12 +25,20 @@ def open_batch(
     match_bonus: float,
     stagger: bool = False,
     workers: int = 1,
+    max_episode_steps: int | None = None,
 ) -> MatchBatch:
-    for name, value in ("the number of matches", count), ("workers", workers):
+    for name, value in (
+        ("the number of matches", count),
+        ("workers", workers),
+        ("max_episode_steps", max_episode_steps or 0),
+    ):
         if not isinstance(value, numbers.Integral):
             raise InputError(f"{name} must be a whole number, not {reprlib.repr(value)}")
     rules = parse_rules(rules)
     matches = BatchedMatches(count, rules, WeightedDraw(opponents, rules), match_bonus, stagger, group_policies=True)
+    if max_episode_steps is not None:
+        require_range("max_episode_steps", max_episode_steps, 1, 10**18)
+        matches.round_limit = int(max_episode_steps)
     return MatchBatch(matches, parse_observation(observation, rules), workers)
 
 
@@ -65,6 +74,15 @@ class BatchFront:
         `opponents` are as when the environment was made: any players, agents or policies, with weights if you like.
         """
         self.matchmaker.set_opponents(opponents, [each.entrant for each in self.batch.matches.opponents.values()])
+
+    def _observation_space(self) -> Any:
+        batch = self.batch
+
+        def progress() -> dict[str, Any]:
+            opponents = sorted(getattr(batch.matches.matchmaker, "names_so_far", ()))
+            return {"steps": batch.steps, "opponents": opponents, "latest": batch.observer.features[0].tolist()}
+
+        return observation_space(batch.observer, batch.rules, self._as_dict, progress)
 
     def _observations(self, view: View, index: int | slice = slice(None)) -> Any:
         features = view.features[index]

@@ -16,7 +16,7 @@ class Matchmaker(Protocol):
         """The next opponent."""
 
     def report(self, opponent: Entrant, utility: float) -> None:
-        """Hear the learner's utility in a finished match."""
+        """Hear the learner's utility in a finished match, in the table's scale."""
 
     def close(self) -> None:
         """Release whatever the opponents keep warm."""

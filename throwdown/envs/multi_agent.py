@@ -17,7 +17,7 @@ from throwdown.engine.match import Match
 from throwdown.engine.program import opening_states
 from throwdown.envs.common import action_mask, checked_action, checked_bonus, feature_box, observation_space
 from throwdown.envs.rendering import FRAMES_A_SECOND, RENDER_MODES, checked_render_mode, render_match
-from throwdown.envs.reward import bonus_won, move_payoff
+from throwdown.envs.reward import bonus_won, is_cut_short, move_payoff
 from throwdown.game import referee
 from throwdown.game.referee import NO_MOVE, MatchState
 from throwdown.game.rules import Rules, RulesLike, parse_rules
@@ -107,8 +107,9 @@ class ParallelMatch(ParallelEnv):
         if self.render_mode == "human":
             self.render()
         rewards = {FIRST: after[0] - before[0] + bonus, SECOND: after[1] - before[1] - bonus}
-        terminations, infos = {FIRST: over, SECOND: over}, self._infos(first, second, payoffs)
-        return self._observations(), rewards, terminations, {FIRST: False, SECOND: False}, infos
+        cut = over and is_cut_short(state, self._observer.observation.replies)
+        terminations, infos = {FIRST: over and not cut, SECOND: over and not cut}, self._infos(first, second, payoffs)
+        return self._observations(), rewards, terminations, {FIRST: cut, SECOND: cut}, infos
 
     def state(self) -> np.ndarray:
         """Both seats' observations, end to end, for a critic that sees the whole match."""
@@ -151,7 +152,7 @@ class TurnTakingMatch(parallel_to_aec_wrapper):
     """The AEC environment. The first move is held back until the second is in, so the second player cannot see it."""
 
     def step(self, action: Any) -> None:
-        if not self.terminations[self.agent_selection]:
+        if not (self.terminations[self.agent_selection] or self.truncations[self.agent_selection]):
             action = checked_action(action, self.env.rules)
         super().step(action)
 

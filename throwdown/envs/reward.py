@@ -1,4 +1,4 @@
-"""The reward, for the Python environments and the compiled ones alike."""
+"""The reward and the end of an episode, for the Python environments and the compiled ones alike."""
 
 from throwdown.compiled.jit import plain_or_compiled
 from throwdown.game import referee
@@ -8,9 +8,24 @@ from throwdown.game.referee import DYNAMITE, NO_MOVE, WATERBOMB, MatchState
 @plain_or_compiled
 def bonus_won(state: MatchState, match_bonus: float) -> float:
     """What a round pays this seat besides the change in its utility. The other seat gets the negative."""
-    if state.over and not (state.i_forfeited and state.they_forfeited):
+    if state.over and not (state.i_forfeited and state.they_forfeited) and not is_void(state):
         return match_bonus * referee.match_outcome(state)
     return 0.0
+
+
+@plain_or_compiled
+def is_void(state: MatchState) -> bool:
+    """Whether the opponent has forfeited a game in which both can gain. The learner did nothing to earn the rest."""
+    return state.they_forfeited and not state.is_zero_sum
+
+
+@plain_or_compiled
+def is_cut_short(state: MatchState, hides_length: bool) -> bool:
+    """Whether an episode that has ended did so in a way that is no part of the game as its learner sees it.
+
+    It is then valued as if it went on (Pardo et al., 2018). Otherwise the learner would gain by counting to the end.
+    """
+    return not state.over or is_void(state) or (hides_length and state.played == state.rounds)
 
 
 @plain_or_compiled

@@ -8,7 +8,7 @@ from gymnasium import spaces
 from gymnasium.vector import AutoresetMode
 
 from throwdown.envs.batch import View
-from throwdown.envs.common import checked_action, observation_space
+from throwdown.envs.common import checked_action
 from throwdown.envs.front import BatchFront, open_batch
 from throwdown.envs.rendering import FRAMES_A_SECOND, RENDER_MODES, checked_render_mode, render_match
 from throwdown.game.rules import RulesLike
@@ -29,7 +29,7 @@ class MatchEnv(BatchFront, gymnasium.Env[Any, Any]):
     ) -> None:
         self.render_mode, self._as_dict = checked_render_mode(render_mode), dict_observation
         self.batch = open_batch(1, opponents, rules, observation, match_bonus)
-        self.observation_space = observation_space(self.batch.observer, self.rules, dict_observation)
+        self.observation_space = self._observation_space()
         self.action_space = spaces.Discrete(self.rules.moves)
 
     def reset(self, *, seed: int | None = None, options: dict | None = None) -> tuple[Any, dict]:
@@ -42,7 +42,8 @@ class MatchEnv(BatchFront, gymnasium.Env[Any, Any]):
         view, rewards, endings = self.batch.step([checked_action(action, self.rules)], AutoresetMode.DISABLED)
         if self.render_mode == "human":
             self.render()
-        return self._observations(view, 0), float(rewards[0]), bool(endings), False, _info(view)
+        terminated, truncated = bool(endings) and not endings[0].truncated, bool(endings) and endings[0].truncated
+        return self._observations(view, 0), float(rewards[0]), terminated, truncated, _info(view)
 
     def action_masks(self) -> np.ndarray:
         return self.batch.action_masks()[0]

@@ -8,7 +8,6 @@ from stable_baselines3.common.vec_env import VecEnv
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvStepReturn
 
 from throwdown.envs.batch import MatchBatch
-from throwdown.envs.common import observation_space
 from throwdown.envs.front import FIXED_SETTINGS, BatchFront
 from throwdown.envs.info_lists import InfoLists
 from throwdown.envs.rendering import FRAMES_A_SECOND, MOST_RENDERED, checked_render_mode, match_picture, match_text
@@ -22,8 +21,7 @@ class MatchVecEnv(BatchFront, VecEnv):
         self._listed = InfoLists()
         self._own_attributes: list[dict[str, Any]] = [{} for _ in range(len(batch.matches))]
         """What `set_attr` has set for some matches and not for others."""
-        observations = observation_space(batch.observer, batch.rules, dict_observation)
-        super().__init__(len(batch.matches), observations, spaces.Discrete(batch.rules.moves))
+        super().__init__(len(batch.matches), self._observation_space(), spaces.Discrete(batch.rules.moves))
         self.metadata: dict[str, Any] = {**self.metadata, "render_fps": FRAMES_A_SECOND}
 
     def reset(self) -> Any:

@@ -1,6 +1,7 @@
 """The batched environment as a Gymnasium `VectorEnv`."""
 
 import inspect
+from random import Random
 from typing import Any
 
 import numpy as np
@@ -9,13 +10,11 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
 from throwdown.envs.batch import Round
-from throwdown.envs.common import observation_space
 from throwdown.envs.front import BatchFront, open_batch
 from throwdown.envs.rendering import FRAMES_A_SECOND, MOST_RENDERED, RENDER_MODES, checked_render_mode, render_match
 from throwdown.game.rules import RulesLike
 from throwdown.roster import Players
 from throwdown.support.errors import InputError, unknown
-from throwdown.support.seeds import derive_seed
 
 
 class MatchVectorEnv(BatchFront, VectorEnv):
@@ -35,20 +34,31 @@ class MatchVectorEnv(BatchFront, VectorEnv):
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         stagger: bool = False,
         workers: int = 1,
+        max_episode_steps: int | None = None,
     ) -> None:
         self.render_mode, self._autoreset = checked_render_mode(render_mode), _checked_autoreset(autoreset_mode)
         self.metadata = {**self.metadata, "autoreset_mode": self._autoreset}
-        self.batch = open_batch(num_envs, opponents, rules, observation, match_bonus, stagger, workers)
+        self.batch = open_batch(
+            num_envs, opponents, rules, observation, match_bonus, stagger, workers, max_episode_steps
+        )
         self.num_envs, self._as_dict = int(num_envs), dict_observation
         self._everywhere = np.ones(self.num_envs, bool)
-        self.single_observation_space = observation_space(self.batch.observer, self.rules, dict_observation)
+        self.single_observation_space = self._observation_space()
         self.single_action_space = spaces.Discrete(self.rules.moves)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
 
-    def reset(self, *, seed: int | list[int] | None = None, options: dict | None = None) -> tuple[Any, dict]:
-        """Start every match anew, or only those that `options["reset_mask"]` marks."""
-        super().reset(seed=derive_seed(0, *seed) if isinstance(seed, list | tuple) else seed)
+    def reset(self, *, seed: int | list[int | None] | None = None, options: dict | None = None) -> tuple[Any, dict]:
+        """Start every match anew, or only those that `options["reset_mask"]` marks. A list has a seed for each."""
+        if isinstance(seed, list | tuple):
+            if len(seed) != self.num_envs:
+                raise InputError(f"a list of seeds needs one for each of the {self.num_envs} matches, not {len(seed)}")
+            self.batch.matches.own_rngs |= {
+                index: Random(int(each)) for index, each in enumerate(seed) if each is not None
+            }
+        elif seed is not None:
+            self.batch.matches.own_rngs.clear()
+            super().reset(seed=seed)
         self.closed, batch_seed = False, int(self.np_random.integers(2**63))
         if (mask := (options or {}).get("reset_mask")) is None:
             self.batch.reset(batch_seed)
@@ -64,7 +74,7 @@ class MatchVectorEnv(BatchFront, VectorEnv):
         played = self.batch.step(actions, self._autoreset)
         terminated, truncated = np.zeros(self.num_envs, bool), np.zeros(self.num_envs, bool)
         for index, ending in played.endings.items():
-            (terminated if ending.whole else truncated)[index] = True
+            (truncated if ending.truncated else terminated)[index] = True
         view, finals = played.view, {}
         if played.endings and self._autoreset is AutoresetMode.SAME_STEP:
             view, finals = self.batch.view(), self._finals(played, terminated | truncated)

@@ -22,6 +22,12 @@ class Entrant(ABC):
     author: str = ""
     exclusive: bool = False
     """Whether it can play only one match at a time, anywhere."""
+    trained_against: frozenset[str] | None = frozenset()
+    """The opponents that it trained on; None where that is not known, as for anyone else's code."""
+    is_seed: bool = False
+    """Whether it came from a folder of seeds, whose runs make one row of a table."""
+    in_folder: bool = False
+    """Whether it came from a folder of entries, where one that cannot play must not stop the others."""
 
     @abstractmethod
     def player(self) -> AbstractContextManager[Player]:
@@ -30,9 +36,15 @@ class Entrant(ABC):
     def check_rules(self, rules: Rules) -> None:  # noqa: B027
         """Raise `InputError` if it cannot play under these rules."""
 
-    def fingerprint(self) -> str:
-        """Text that changes when its play could, so that stored results are known to be stale."""
+    def address(self) -> str:
+        """Where it is reached. Exclusive entrants that have the same address are one player."""
         return f"{self.format}:{self.name}"
+
+    def fingerprint(self) -> str | None:
+        """Text that changes when its play could, so that stored matches are known to be stale. None if unknowable."""
+        from throwdown.support.fingerprint import fingerprint_of
+
+        return fingerprint_of([type(self), {key: value for key, value in vars(self).items() if key != "name"}])
 
     def portable(self) -> "Entrant":
         """A copy that can be pickled to a machine that has none of this one's files."""
@@ -46,6 +58,7 @@ class FactoryEntrant(Entrant):
     """A trusted `Player` subclass, or any function that makes players, run in this process."""
 
     format = "player"
+    trained_against = None
 
     def __init__(self, factory: Callable[[], Player], name: str | None = None) -> None:
         self.factory = factory

@@ -1,6 +1,7 @@
 """A game as data: its moves, and what each scores against each."""
 
 import functools
+import statistics
 import string
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -14,6 +15,8 @@ PayoffTable = tuple[tuple[float, ...], ...]
 
 # An exported player knows its game by comparing its own copy of the table, at this size, with the referee's.
 PADDED_SIZE = 16
+DILEMMA_SPAN = 5
+"""From the worst payoff of the standard prisoner's dilemma to its best."""
 
 
 class NamedMove(int):
@@ -49,6 +52,23 @@ class Game:
         """Whether what one player gains, the other always loses."""
         moves = range(len(self.names))
         return all(self.payoffs[mine][theirs] == -self.payoffs[theirs][mine] for mine in moves for theirs in moves)
+
+    @functools.cached_property
+    def scale(self) -> float:
+        """The table's own unit. Measured in it, a game times ten is the same game.
+
+        In a zero-sum game it is the median win, and in any other a fifth of the span from the worst payoff to the
+        best. So it is 1 in rock-paper-scissors and in the standard dilemma, for which the defaults are tuned.
+        """
+        cells = [payoff for row in self.payoffs for payoff in row]
+        if self.is_zero_sum:
+            return float(statistics.median([payoff for payoff in cells if payoff > 0] or [1]))
+        return (max(cells) - min(cells)) / DILEMMA_SPAN or 1.0
+
+    @functools.cached_property
+    def in_units(self) -> PayoffTable:
+        """The table over its scale. It is rounded, so that every multiple of a table gives the very same one."""
+        return tuple(tuple(round(payoff / self.scale, 9) for payoff in row) for row in self.payoffs)
 
     @functools.cached_property
     def letters(self) -> str:

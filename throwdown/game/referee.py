@@ -21,6 +21,8 @@ LOSE, DRAW, WIN = -1, 0, 1
 STEPS_A_POINT = 1e8
 # Noise makes two draws a round from the match's secret seed. Those that end the match start beyond them all.
 FIRST_END_DRAW = 2**40
+# See `likely_payoff`.
+ROUNDS_IN_KIND = 5
 
 
 class MatchState(Record):
@@ -35,6 +37,7 @@ class MatchState(Record):
     has_classic_moves: bool
     pays_both: bool
     is_zero_sum: bool
+    scale: float
     noise: float
     end_chance: float
     margin: int
@@ -195,14 +198,15 @@ def rounded(points: float) -> float:
 def score_forfeit(state: MatchState, mine: bool, theirs: bool) -> None:
     """End the match, and score the rounds that are left."""
     state.i_forfeited, state.they_forfeited, state.over = mine, theirs, True
-    state.my_score = score_after_forfeit(state, state.my_score, mine)
-    state.their_score = score_after_forfeit(state, state.their_score, theirs)
+    state.my_score = score_after_forfeit(state, state.my_score, state.my_last, mine)
+    state.their_score = score_after_forfeit(state, state.their_score, state.their_last, theirs)
 
 
-def score_after_forfeit(state: MatchState, score: float, forfeited: bool) -> float:
-    """A survivor gets the best payoff of every round left, or the target.
+def score_after_forfeit(state: MatchState, score: float, last_move: int, forfeited: bool) -> float:
+    """Whoever forfeits gets nothing more, or under `payoffs` the worst if that is less, so that giving up never pays.
 
-    Whoever forfeits gets nothing more, or under `payoffs` the worst if that is less, so that giving up never pays.
+    In a zero-sum game a survivor gets the best payoff of every round left, or the target. Where both can gain, that
+    would be a windfall, so it gets what it was likely to earn.
     """
     best, worst = -np.inf, 0.0
     for mine in range(state.moves):
@@ -210,7 +214,24 @@ def score_after_forfeit(state: MatchState, score: float, forfeited: bool) -> flo
             best, worst = max(best, float(state.payoffs[mine][theirs])), min(worst, float(state.payoffs[mine][theirs]))
     if forfeited:
         return rounded(score + rounds_left(state) * worst) if state.pays_both else score
-    return float(state.target) if state.target else rounded(score + rounds_left(state) * best)
+    if state.is_zero_sum:
+        return float(state.target) if state.target else rounded(score + rounds_left(state) * best)
+    likely = rounded(score + rounds_left(state) * likely_payoff(state, score, last_move))
+    return min(likely, float(state.target)) if state.target else likely
+
+
+def likely_payoff(state: MatchState, score: float, last_move: int) -> float:
+    """A survivor's mean so far, with a few rounds more in which its last move is answered in kind.
+
+    Those keep one lucky round from setting the rate. Before any round, all get the best that equal moves can.
+    """
+    if state.played:
+        in_kind = float(state.payoffs[last_move][last_move])
+        return (score + ROUNDS_IN_KIND * in_kind) / (state.played + ROUNDS_IN_KIND)
+    best = -np.inf
+    for move in range(state.moves):
+        best = max(best, float(state.payoffs[move][move]))
+    return best
 
 
 def rounds_left(state: MatchState) -> float:

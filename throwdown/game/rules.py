@@ -3,7 +3,6 @@
 import functools
 import os
 import re
-import statistics
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
@@ -20,8 +19,6 @@ from throwdown.support.text import safe
 
 MAX_ROUNDS = 10_000_000
 MAX_TITLE_LENGTH = 100
-DILEMMA_SPAN = 5
-"""From the worst payoff of the standard prisoner's dilemma to its best."""
 
 _CHOICES = {
     "invalid": ("forfeit", "lose-round"),
@@ -112,15 +109,13 @@ class Rules:
 
     @property
     def scale(self) -> float:
-        """The table's own unit. Measured in it, a game times ten is the same game.
+        """The table's own unit; see `Game.scale`."""
+        return self.game.scale
 
-        In a zero-sum game it is the median win, and in any other a fifth of the span from the worst payoff to the
-        best. So it is 1 in rock-paper-scissors and in the standard dilemma, for which the defaults are tuned.
-        """
-        cells = [payoff for row in self.game.payoffs for payoff in row]
-        if self.is_zero_sum:
-            return float(statistics.median([payoff for payoff in cells if payoff > 0] or [1]))
-        return (max(cells) - min(cells)) / DILEMMA_SPAN or 1.0
+    @property
+    def per(self) -> str:
+        """What results are a mean over: a `match`, or where a match's length is luck, a `round`."""
+        return "round" if self.end_chance else "match"
 
     @property
     def has_chance(self) -> bool:
@@ -180,6 +175,7 @@ class Rules:
             "has_classic_moves": self.game.has_classic_moves,
             "pays_both": self.pays_both,
             "is_zero_sum": self.is_zero_sum,
+            "scale": self.scale,
             "noise": float(self.noise),
             "end_chance": float(self.end_chance),
             "payoffs": self.game.padded_payoffs,

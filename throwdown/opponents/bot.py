@@ -28,7 +28,7 @@ from throwdown.game.payoffs import CLASSIC, DYNAMITE, Game, PayoffTable
 from throwdown.game.player import Player
 from throwdown.game.rules import Rules, parse_rules
 from throwdown.opponents.first_release import FIRST_STAMPS
-from throwdown.support.errors import InputError, require_range
+from throwdown.support.errors import InputError, option, require_range
 from throwdown.support.specs import typed_parameters
 
 Body = TypeVar("Body", bound=Callable[..., Any])
@@ -177,7 +177,11 @@ class ZooEntrant(Entrant):
     def check_rules(self, rules: Rules) -> None:
         if not self.bot.can_play(rules):
             fitting = next(name for name in ("classic", "dynamite", "dilemma") if self.bot.can_play(parse_rules(name)))
-            hint = f"try --rules {fitting}" if rules.game.has_classic_moves else "`throwdown zoo --rules` lists who can"
+            hint = (
+                f"try {option('rules', fitting)}"
+                if rules.game.has_classic_moves
+                else 'the group "zoo" holds those who can'
+            )
             game = "" if rules.game.has_classic_moves else f", not the game {rules.name}"
             raise InputError(f'"{self.name}" plays only {self.bot.plays.value} rules{game}; {hint}')
         self.values_under(rules)

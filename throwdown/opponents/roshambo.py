@@ -13,7 +13,7 @@ from throwdown.game.moves import MOVES, Move, Outcome
 from throwdown.game.payoffs import CLASSIC
 from throwdown.game.player import Player
 from throwdown.game.rules import Rules
-from throwdown.support.errors import InputError, unknown
+from throwdown.support.errors import InputError, option, unknown
 from throwdown.support.extras import import_extra
 
 # OpenSpiel copies the whole history at every step, so a match's time grows with the square of its length.
@@ -42,7 +42,7 @@ class RoshamboEntrant(Entrant):
 
     def check_rules(self, rules: Rules) -> None:
         if rules.game != CLASSIC:
-            raise InputError(f'"{self.name}" plays only rock-paper-scissors; try --rules classic')
+            raise InputError(f'"{self.name}" plays only rock-paper-scissors; try {option("rules", "classic")}')
         if rules.rounds > MOST_ROUNDS:
             raise InputError(f'"{self.name}" plays at most {MOST_ROUNDS:,} rounds, not {rules.rounds:,}')
 

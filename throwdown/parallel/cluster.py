@@ -15,7 +15,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from throwdown.parallel.pool import ATTEMPTS, pack, workers_keep_dying
-from throwdown.support.errors import InputError
+from throwdown.support.errors import InputError, option
 from throwdown.support.extras import import_extra
 from throwdown.support.own_modules import is_own_module
 
@@ -29,7 +29,7 @@ class RayPool:
     """Tasks, not actors, so that the work of a lost node can move to the others."""
 
     def __init__(self, function: Callable[[Any], Any], address: str) -> None:
-        ray: Any = import_extra("ray", "ray", "--ray")
+        ray: Any = import_extra("ray", "ray", option("ray"))
         self._own_modules = _own_modules()
         packed = self._pack(function)
         self._ray = ray

@@ -15,9 +15,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from throwdown.game.entrant import Entrant, FactoryEntrant
 from throwdown.game.player import Player
 from throwdown.game.rules import Rules, RulesLike, parse_rules
-from throwdown.roster.lookup import at_path, by_spec, from_axelrod, is_group
+from throwdown.roster.lookup import at_path, by_spec, from_axelrod, is_group, trained_rules
 from throwdown.roster.trained import policy_entrant
-from throwdown.support.errors import InputError
+from throwdown.support.errors import InputError, option
 
 if TYPE_CHECKING:
     from throwdown.formats import LoadOptions
@@ -71,6 +71,23 @@ def resolve_one(player: PlayerLike, rules: RulesLike, options: "LoadOptions | No
     return entrants[0]
 
 
+def rules_for(players: Players, given: RulesLike | None = None) -> Rules:
+    """The given rules; or else those that the agents and models among the players trained under, or else `classic`."""
+    if given is not None:
+        return parse_rules(given)
+    trained = list(dict.fromkeys(rules for each in _listings(players) for rules in trained_rules(each.player)))
+    classic = parse_rules("classic")
+    if len(trained) > 1 and any(rules.game != classic.game for rules in trained):
+        specs = " and ".join(rules.spec for rules in trained[:2])
+        raise InputError(f"the players trained under different rules, {specs}; choose with {option('rules')}")
+    return trained[0] if len(trained) == 1 else classic
+
+
+def as_list(players: Players) -> list[Any]:
+    """One player or several, as a list that can be read twice."""
+    return [players] if isinstance(players, str | Mapping) or not isinstance(players, Iterable) else list(players)
+
+
 def names_of(players: Players, rules: RulesLike) -> list[str]:
     """The names that these stand for, whether or not they can play the rules: for a list of players to leave out."""
     found = (_named(_expand(each.player, parse_rules(rules), None), each.name) for each in _listings(players))
@@ -95,9 +112,8 @@ def told_apart(entrants: list[Entrant]) -> list[Entrant]:
 
 
 def _listings(players: Players) -> list[_Listing]:
-    items = [players] if isinstance(players, str | Mapping) or not isinstance(players, Iterable) else players
     listings: list[_Listing] = []
-    for item in items:
+    for item in as_list(players):
         listings += itertools.starmap(_dict_listing, item.items()) if isinstance(item, Mapping) else [_Listing(item)]
     return listings
 
@@ -124,17 +140,34 @@ def _weighted_entrants(
     for listing, members in found:
         if from_group := is_group(listing.player):
             members = [entrant for entrant in members if _identity(entrant) not in listed_alone]
-        for entrant in members:
+        for entrant in _checked(members, rules):
             weight = 1.0 if listing.weight is None else listing.weight / len(members)
             if from_group and _identity(entrant) in places:
                 # A member of two weighted groups has its share of both.
                 weights[places[_identity(entrant)]] += 0 if listing.weight is None else weight
                 continue
-            entrant.check_rules(rules)
             places[_identity(entrant)] = len(entrants)
             entrants.append(entrant)
             weights.append(weight)
     return list(zip(told_apart(entrants), weights, strict=True))
+
+
+def _checked(entrants: list[Entrant], rules: Rules) -> list[Entrant]:
+    """In a folder, an entry for another game forfeits. If none can play, it is the rules that are wrong."""
+    checked, refusals = [], []
+    for entrant in entrants:
+        try:
+            entrant.check_rules(rules)
+        except InputError as refusal:
+            refusals.append(refusal)
+            if not entrant.in_folder or len(refusals) == len(entrants):
+                raise refusals[0] from None
+            from throwdown.formats.entries.entry import BrokenEntrant
+
+            reason = str(refusal).partition("; ")[0]
+            entrant = _renamed(BrokenEntrant(_file_of(entrant) or Path(), reason, entrant.format), entrant.name)
+        checked.append(entrant)
+    return checked
 
 
 def _identity(entrant: Entrant) -> tuple[str, str]:

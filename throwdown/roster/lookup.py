@@ -1,5 +1,6 @@
 """What a name stands for. Each kind of player is imported only when named, so that commands start fast."""
 
+import contextlib
 import difflib
 import logging
 import os
@@ -7,7 +8,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from throwdown.agents.names import SHIPPED_NAMES, agent_files, checkpoint_files, existing_path
+from throwdown.agents.names import SHIPPED, SHIPPED_NAMES, agent_files, checkpoint_files, existing_path
 from throwdown.game.entrant import Entrant
 from throwdown.game.rules import RULE_SETS, Rules
 from throwdown.opponents import zoo
@@ -53,12 +54,38 @@ def at_path(path: Path, options: "LoadOptions | None") -> list[Entrant]:
         return agents
     try:
         bots = _bots(str(path), options)
+        entrants = bots + agents_in(path, bots, options)
     except InputError as error:
-        if not (agents := agents_in(path, [], options)):
+        if not (entrants := agents_in(path, [], options)):
             raise
         logging.getLogger("throwdown").info(f"Taking only the agents: {error}")
-        return agents
-    return bots + agents_in(path, bots, options)
+    for entrant in entrants:
+        entrant.in_folder = path.is_dir()
+    return entrants
+
+
+def trained_rules(player: object) -> list[Rules]:
+    """The rules that the agents or the model that this names trained under. A shipped agent suits several."""
+    if isinstance(player, str | os.PathLike):
+        if isinstance(player, str) and player.partition(":")[0].strip().lower() in (*GROUPS, *zoo.bot_names()):
+            return []
+        # Whatever is wrong with the name is reported when it is resolved.
+        with contextlib.suppress(InputError):
+            files = agent_files(player, RULE_SETS["classic"], quietly=True)
+            return [_read_rules(file.path) for file in files if file.path.parent != SHIPPED]
+        return []
+    if hasattr(policy := player if hasattr(player, "predict") else getattr(player, "policy", None), "predict"):
+        from throwdown.agents.policies.origin import Origin
+
+        player = Origin.of(policy)
+    found = getattr(getattr(player, "agent", player), "rules", None)
+    return [found] if isinstance(found, Rules) else []
+
+
+def _read_rules(path: Path) -> Rules:
+    from throwdown.agents.agent import read_agent
+
+    return read_agent(path).rules
 
 
 def from_axelrod(player: object) -> list[Entrant]:

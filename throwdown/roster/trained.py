@@ -13,7 +13,10 @@ if TYPE_CHECKING:
 
 def agent_entrants(files: list[AgentFile], options: "LoadOptions | None" = None) -> list[Entrant]:
     """Agents that were named, so a damaged one is refused."""
-    return [_agent_entrant(file, options) for file in files]
+    entrants = [_agent_entrant(file, options) for file in files]
+    for entrant in entrants:
+        entrant.is_seed = len(files) > 1
+    return entrants
 
 
 def agents_in(folder: Path, bots: list[Entrant], options: "LoadOptions | None") -> list[Entrant]:

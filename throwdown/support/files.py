@@ -2,11 +2,13 @@
 
 import io
 import os
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from throwdown.support.errors import InputError
+from throwdown.support.errors import InputError, option
 
+RUNS = Path("runs")
 PARTIAL_SUFFIX = ".partial"
 ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
@@ -62,9 +64,16 @@ def remove_partial_files(folder: Path) -> None:
         leftover.unlink()
 
 
-def require_empty_folder(path: Path, advice: str = "choose another --out") -> None:
+def numbered_folder(name: str, latest: bool = False) -> Path:
+    """The next `runs/NAME-N`; or the latest, whose N is 0 if there is none."""
+    found = (re.fullmatch(rf"{re.escape(name)}-(\d+)", path.name) for path in RUNS.glob("*"))
+    return RUNS / f"{name}-{max((int(match[1]) for match in found if match), default=0) + (not latest)}"
+
+
+def require_empty_folder(path: Path, advice: str = "") -> None:
     """Refuse a place for results that already holds something."""
+    another = f"choose another {option('out')}"
     if path.exists() and not path.is_dir():
-        raise InputError(f"{path} is a file, not a folder; choose another --out")
+        raise InputError(f"{path} is a file, not a folder; {another}")
     if path.is_dir() and any(not entry.name.endswith(PARTIAL_SUFFIX) for entry in path.iterdir()):
-        raise InputError(f"{path} is not empty; {advice}")
+        raise InputError(f"{path} is not empty; {advice or another}")

@@ -3,7 +3,7 @@
 import csv
 import functools
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,6 +13,12 @@ from throwdown.support.text import safe
 _NUMBER = re.compile(r"\*?[-+±]?\d[\d.,]*(e[-+]\d+)?%?( ± \S+)?|-?")
 _UNLIMITED_WIDTH = 10_000
 _FORMULA_STARTS = ("=", "+", "-", "@")
+_LATEX = str.maketrans(
+    {each: f"\\{each}" for each in "&%$#_{}"}
+    | {each: f"{{{each}}}" for each in "[]*"}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "±": r"$\pm$"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
+)
 
 
 class Table(NamedTuple):
@@ -43,17 +49,18 @@ class Table(NamedTuple):
 
     def latex(self, **options: Any) -> str:
         columns = "".join("r" if numeric else "l" for numeric in self._numeric())
-        source = self._frame().to_latex(**{"index": False, "escape": True, "column_format": columns} | options)
-        return source.replace("±", r"$\pm$")
+        # pandas would leave some characters of a name for LaTeX to obey.
+        frame = self._frame(lambda cell: safe(cell).translate(_LATEX) if options.get("escape", True) else safe(cell))
+        return frame.to_latex(**{"index": False, "column_format": columns} | options | {"escape": False})
 
     def _numeric(self) -> list[bool]:
         return [all(_NUMBER.fullmatch(str(row[index])) for row in self.rows) for index in range(len(self.headings))]
 
-    def _frame(self) -> Any:
+    def _frame(self, spelt: Callable[[object], str] = safe) -> Any:
         from pandas import DataFrame
 
-        titles = [safe(title.replace("\n", " ")) for title in self.headings]
-        return DataFrame([list(map(safe, row)) for row in self.rows], columns=titles)
+        titles = [spelt(title.replace("\n", " ")) for title in self.headings]
+        return DataFrame([list(map(spelt, row)) for row in self.rows], columns=titles)
 
 
 def write_records(path: Path, records: Sequence[dict[str, Any]]) -> None:

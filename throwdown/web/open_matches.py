@@ -95,7 +95,7 @@ class OpenMatches:
 
 
 def _claims(entrants: Sequence[Entrant]) -> list[str]:
-    return [entrant.fingerprint() for entrant in entrants if entrant.exclusive]
+    return [entrant.address() for entrant in entrants if entrant.exclusive]
 
 
 def _worth(open_match: OpenMatch) -> tuple[bool, ...]:

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from throwdown.agents.observer import with_mask
+from throwdown.agents.policies.origin import lost_its_normaliser
 from throwdown.support.errors import InputError
 
 Ask = Callable[[np.ndarray, np.ndarray, np.ndarray, np.ndarray], Any]
@@ -40,7 +41,7 @@ class Normaliser:
         """That of the given `VecNormalize`, or else of the one that the model holds."""
         if vec_normalize is None and hasattr(model, "get_vec_normalize_env"):
             vec_normalize = model.get_vec_normalize_env()
-            if vec_normalize is None and _saw_normalised(model):
+            if vec_normalize is None and lost_its_normaliser(model):
                 raise InputError(
                     "the model trained under VecNormalize, whose statistics are not in a model's file; "
                     "pass that wrapper as vec_normalize"
@@ -61,16 +62,6 @@ class Normaliser:
             return values
         mean, spread = self.mean_and_spread(key)
         return np.clip((values - mean) / spread, -self.limit, self.limit).astype(np.float32)
-
-
-def _saw_normalised(model: Any) -> bool:
-    """A loaded model remembers its last observation, whose first features are 0 or 1 unless they were normalised."""
-    if getattr(model, "_last_original_obs", None) is None:
-        return False
-    seen = model._last_obs
-    return (
-        seen is not None and not np.isin((seen["observation"] if isinstance(seen, dict) else seen)[:, :3], (0, 1)).all()
-    )
 
 
 def takes_dict(model: Any) -> bool:

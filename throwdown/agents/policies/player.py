@@ -12,7 +12,8 @@ import numpy as np
 
 from throwdown.agents.observer import Observer, legal_moves
 from throwdown.agents.policies.calling import Ask, ModelStepper, ModuleStepper, Normaliser, is_model, is_module
-from throwdown.agents.shapes import Observation, fitting_observation
+from throwdown.agents.policies.origin import Origin
+from throwdown.agents.shapes import Observation
 from throwdown.agents.strategy import FIRST_ROW, Strategy, draw_moves, require_max_loss
 from throwdown.compiled.records import Longs
 from throwdown.engine.program import opening_states, settle_first
@@ -22,6 +23,7 @@ from throwdown.game.player import InvalidMove, Player
 from throwdown.game.rules import Rules
 from throwdown.search.equilibrium import require_solvable
 from throwdown.support.errors import InputError
+from throwdown.support.fingerprint import fingerprint_of
 
 
 class PolicyPlayer(Player, Entrant):
@@ -37,6 +39,7 @@ class PolicyPlayer(Player, Entrant):
     logits = batched = False
     _reset_policy: Callable[[], object] | None = None
     _normaliser: Normaliser | None = None
+    origin: Origin | None = None
 
     def __init__(
         self,
@@ -73,7 +76,8 @@ class PolicyPlayer(Player, Entrant):
 
     def __getstate__(self) -> dict[str, Any]:
         """Of an SB3 model, a copy takes only the network: the rest holds open logs, which no worker can be sent."""
-        return vars(self) | ({"policy": self.policy.policy} if hasattr(self.policy, "get_env") else {})
+        is_whole_model = hasattr(self.policy, "get_env")
+        return vars(self) | ({"policy": self.policy.policy, "origin": self._origin()} if is_whole_model else {})
 
     @contextlib.contextmanager
     def player(self) -> Iterator[Player]:
@@ -85,8 +89,16 @@ class PolicyPlayer(Player, Entrant):
             rules.require_zero_sum("the guard")
             require_solvable(rules)
 
-    def fingerprint(self) -> str:
-        return f"policy:{self.name}:{self.max_loss}"
+    @property
+    def trained_against(self) -> frozenset[str] | None:  # type: ignore[override]
+        return self._origin().opponents
+
+    def address(self) -> str:
+        return f"policy:{id(self.policy)}"
+
+    def fingerprint(self) -> str | None:
+        settings = {key: value for key, value in vars(self).items() if key not in ("name", "origin")}
+        return fingerprint_of([type(self), settings, self._origin().observation])
 
     def seats(self, rules: Rules, states: Any, seed: int) -> "PolicySeats | None":
         """Its play in any of an array of matches, unless each needs a player of its own."""
@@ -134,7 +146,11 @@ class PolicyPlayer(Player, Entrant):
         return self.policy(features if self.batched else features[0])
 
     def _observation(self, rules: Rules) -> Observation:
-        return fitting_observation(getattr(self.policy, "observation_space", None), self.observation, rules)
+        return self._origin().fitting_observation(self.observation, rules)
+
+    def _origin(self) -> Origin:
+        """A model may still be training, so it is asked each time. A copy has the answer as of its making."""
+        return self.origin or Origin.of(self.policy)
 
 
 _PLAY = "start", "choose", "result"

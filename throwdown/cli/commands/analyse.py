@@ -46,7 +46,7 @@ def command(
     require_new_chart_file(plot)
     players: list[Entrant] = []
     if not (results := stored_results(context, sources)):
-        span_ends((rules := contest.chosen_rules()).rounds, width)
+        span_ends((rules := contest.chosen_rules(sources)).rounds, width)
         players = resolve(sources, rules, contest.isolation.load_options())
         results = contest.play(evaluate, players, against, exploitability=False)
         note(f"Seed {results[0].seed}")

@@ -9,7 +9,7 @@ import typer
 from throwdown.auditing import DEFAULT_MATCHES, audit
 from throwdown.cli import options
 from throwdown.cli.printing import note, print_json, print_table, progress_bar, safe, say
-from throwdown.game.rules import parse_rules
+from throwdown.roster import rules_for
 
 
 @options.with_groups
@@ -25,7 +25,7 @@ def command(
     save: Annotated[
         Path | None, typer.Option(metavar="FILE.safetensors", help="Keep the exploiter, in a new agent file.")
     ] = None,
-    rules: options.RulesSpec = "classic",
+    rules: options.TrainedRules = None,
     rounds: options.Rounds = None,
     seed: options.Seed = None,
     workers: options.Workers = None,
@@ -37,7 +37,7 @@ def command(
     with progress_bar("Training the exploiter, then playing") as progress:
         result = audit(
             player,
-            parse_rules(rules).with_rounds(rounds),
+            rules_for(player, rules).with_rounds(rounds),
             matches=matches,
             steps=steps,
             seed=seed,

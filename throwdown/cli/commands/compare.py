@@ -43,7 +43,7 @@ def command(
     else:
         one, other = (stored_results(context, [side]) for side in (first, second))
         if not (one or other):
-            rules, loading = contest.chosen_rules(), contest.isolation.load_options()
+            rules, loading = contest.chosen_rules([first, second]), contest.isolation.load_options()
             rounds = rounds and checked_range(rounds, rules.rounds)
             firsts, seconds = (resolve(side, rules, loading) for side in (first, second))
             played = contest.play(evaluate, firsts + seconds, against, exploitability=False)

@@ -9,7 +9,7 @@ from throwdown.cli.contest_options import Against, Contest, Resuming
 from throwdown.cli.printing import note, print_json
 from throwdown.cli.recorded import Recorded, print_recorded_scores, refuse_with_recorded
 from throwdown.cli.scores import print_evaluations
-from throwdown.roster import Players, checkpoints_of
+from throwdown.roster import Players, checkpoints_of, rules_for
 from throwdown.tournament import evaluate
 from throwdown.tournament.results.settings import REPORT_FILE
 
@@ -30,10 +30,10 @@ def command(
     loading = contest.isolation.load_options()
     listed: Players = [agent for run in players for agent in checkpoints_of(run, loading)] if checkpoints else players
     if recorded is not None:
-        resume = resuming.resume or resuming.replay_forfeits
+        resume = any(vars(resuming).values())
         refuse_with_recorded(against=against, matches=contest.matches, out=contest.out, ray=contest.ray, resume=resume)
         print_recorded_scores(
-            listed, recorded, contest.rules or "classic", contest.rounds, contest.seed, loading, as_json
+            listed, recorded, rules_for(listed, contest.rules), contest.rounds, contest.seed, loading, as_json
         )
         return
     evaluations = contest.play(evaluate, listed, against, **vars(resuming))

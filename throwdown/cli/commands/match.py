@@ -6,7 +6,8 @@ import typer
 
 from throwdown.cli import options
 from throwdown.cli.printing import note, print_json, safe, say
-from throwdown.game.rules import Rules, parse_rules
+from throwdown.game.rules import Rules
+from throwdown.roster import rules_for
 from throwdown.tournament import MatchResult, play_match
 from throwdown.tournament.play.verdict import gains, reason
 from throwdown.tournament.results.match_result import describe_rulings
@@ -16,7 +17,7 @@ from throwdown.tournament.results.match_result import describe_rulings
 def command(
     first: Annotated[str, typer.Argument(metavar="A", help=options.PLAYER_HELP)],
     second: Annotated[str, typer.Argument(metavar="B", help="Its opponent.")],
-    rules: options.RulesSpec = "classic",
+    rules: options.TrainedRules = None,
     rounds: options.Rounds = None,
     seed: options.Seed = None,
     verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Show every round.")] = False,
@@ -25,7 +26,7 @@ def command(
     isolation: options.Isolation,
 ) -> None:
     """Play one match."""
-    in_force = parse_rules(rules).with_rounds(rounds)
+    in_force = rules_for([first, second], rules).with_rounds(rounds)
     loading = isolation.load_options()
     result = play_match(first, second, in_force, seed, loading)
     if verbose:

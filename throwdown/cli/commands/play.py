@@ -12,8 +12,7 @@ from throwdown.cli.printing import note, safe, say
 from throwdown.cli.typed import QUIT_WORDS, read_line
 from throwdown.game.moves import Move
 from throwdown.game.payoffs import DYNAMITE
-from throwdown.game.rules import parse_rules
-from throwdown.roster import resolve_one
+from throwdown.roster import resolve_one, rules_for
 from throwdown.support.errors import InputError
 from throwdown.support.seeds import seed_or_random
 from throwdown.tournament.play.interactive import LiveMatch
@@ -30,13 +29,13 @@ RULINGS = {
 
 def command(
     opponent: Annotated[str, Argument(metavar="OPPONENT", help=options.PLAYER_HELP)],
-    rules: options.RulesSpec = "classic",
+    rules: options.TrainedRules = None,
     rounds: options.Rounds = None,
     seed: options.Seed = None,
     python: options.Python = None,
 ) -> None:
     """Play against a bot or an agent yourself. Type or pipe in moves, as letters (r, or rrps) or words."""
-    chosen_rules = parse_rules(rules).with_rounds(rounds)
+    chosen_rules = rules_for(opponent, rules).with_rounds(rounds)
     entrant = resolve_one(opponent, chosen_rules, options.Isolation(python=python).load_options())
     with (
         contextlib.closing(entrant),

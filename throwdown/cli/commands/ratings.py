@@ -54,7 +54,7 @@ def command(
         aim = "" if ratings.zero_sum else ", which is not the aim of this game"
         say(safe(f"Rules {results.rules.spec}. Elo counts matches won{aim}; ± is a 95% interval."))
     if ratings.nash.ratings:
-        say("The Nash average is the net a match against the hardest mix of these opponents.")
+        say("The Nash average is the net against the hardest mix of these opponents.")
     if ratings.generations:
         say("The share of the population is what a player comes to hold, if each multiplies by how well it scores.")
 

@@ -39,8 +39,8 @@ def command(
             sys.stdout.writelines(tournament.json_chunks())
         else:
             _print(tournament)
-        if contest.out:
-            note(f"Report: {contest.out / REPORT_FILE}")
+        if league.folder:
+            note(f"Report: {league.folder / REPORT_FILE}")
 
 
 def _print(tournament: Tournament) -> None:

@@ -72,6 +72,8 @@ def command(
         print_sweep(results)
     else:
         print_runs(results, trained.combinations[0].config.parsed_rules(), brief)
+    if trained.failures:
+        raise InputError("; ".join(f"{run} failed: {why}" for run, why in trained.failures.items()))
 
 
 def _parse_seeds(listed: str) -> list[int]:

@@ -51,6 +51,6 @@ def _missing_module_advice(module: str, python: OtherPython | None) -> str:
 
 def _install(what: str, package: str, python: OtherPython | None) -> str:
     if python is None:
-        return f"give --python an environment that has {what} (for Kaggle entries, see requirements-kaggle.txt)"
+        return f"run it with a Python environment that has {what} (for Kaggle entries, see requirements-kaggle.txt)"
     command = f": {shlex.join([python.executable, '-m', 'pip', 'install', package])}" if package else ""
-    return f"install {what} into the environment that --python names{command}"
+    return f"install {what} into the Python environment that runs it{command}"

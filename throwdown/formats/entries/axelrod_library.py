@@ -15,6 +15,7 @@ from throwdown.game.player import InvalidMove, Player
 from throwdown.game.rules import Rules
 from throwdown.support.errors import InputError, unknown
 from throwdown.support.extras import import_extra
+from throwdown.support.fingerprint import fingerprint_of
 
 
 class AxelrodEntrant(Entrant):
@@ -28,15 +29,16 @@ class AxelrodEntrant(Entrant):
         except Exception as error:
             raise InputError(f"{strategy.__name__}() raises {error!r}; pass an instance of it") from error
         kind, arguments = type(self.strategy), repr(self.strategy.init_kwargs)
-        if arguments == repr(kind.init_params()):
-            self.name = f"axelrod:{kind.__name__}" if kind in _axelrod().all_strategies else kind.__name__
+        has_defaults, is_listed = arguments == repr(kind.init_params()), kind in _axelrod().all_strategies
+        # A transformer's arguments show only in its `repr`.
+        if has_defaults and (is_listed or "original_class" not in vars(kind)):
+            self.name = f"axelrod:{kind.__name__}" if is_listed else kind.__name__
         elif "name" in vars(kind):
             self.name = repr(self.strategy)
         else:
             # It would go by its base class's name, such as "Player".
             self.name = repr(self.strategy).replace(kind.name, kind.__name__, 1)
-        # A name need not show the arguments: every team of two is "2 players".
-        self._fingerprint = f"axelrod:{self.name}:{arguments}:{metadata.version('axelrod')}"
+        self._release = f"axelrod:{self.name}:{arguments}" if has_defaults and is_listed else ""
 
     def check_rules(self, rules: Rules) -> None:
         require_two_moves(f'"{self.name}"', rules)
@@ -48,8 +50,10 @@ class AxelrodEntrant(Entrant):
         except Exception:
             return  # Like any player that cannot start, it forfeits its matches, with the reason.
 
-    def fingerprint(self) -> str:
-        return self._fingerprint
+    def fingerprint(self) -> str | None:
+        if self._release:
+            return f"{self._release}:{metadata.version('axelrod')}"
+        return fingerprint_of([type(self.strategy), self.strategy.init_kwargs])
 
     @contextlib.contextmanager
     def player(self) -> Iterator[Player]:

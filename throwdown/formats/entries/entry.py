@@ -20,7 +20,7 @@ from throwdown.game.entrant import Absent, Entrant
 from throwdown.game.payoffs import CLASSIC, DYNAMITE
 from throwdown.game.player import Forfeit, Player
 from throwdown.game.rules import Rules
-from throwdown.support.errors import InputError
+from throwdown.support.errors import InputError, option
 from throwdown.support.files import read_bytes
 
 _DECLARED_MOVES = re.compile(rb"Throwdown moves: ([^;\0\n]{1,2000});")
@@ -30,6 +30,8 @@ _launches: dict[tuple[str, str, Path], Launch | Forfeit] = {}
 
 
 class FileEntrant(Entrant):
+    trained_against = None
+
     def __init__(
         self, name: str, author: str, contest: Format, entry_files: EntryFiles, class_name: str, options: LoadOptions
     ) -> None:
@@ -65,7 +67,7 @@ class FileEntrant(Entrant):
     def check_rules(self, rules: Rules) -> None:
         if self.declared_moves not in ((), CLASSIC.names, DYNAMITE.names, rules.game.names):
             moves = ", ".join(self.declared_moves)[:200]
-            raise InputError(f'"{self.name}" plays the moves {moves}; name that game with --rules')
+            raise InputError(f'"{self.name}" plays the moves {moves}; name that game with {option("rules")}')
         if self.declared_moves != rules.game.names:
             self.contest.check_rules(self.name, rules)
 

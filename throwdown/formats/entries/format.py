@@ -121,5 +121,5 @@ def as_classic(mine: Move, theirs: Move) -> Move:
 
 def require_allowed(move: Move, rules: Rules) -> Move:
     if move >= rules.moves:
-        raise InvalidMove(f"{move.name.lower()}, which these rules do not have; try --rules dynamite")
+        raise InvalidMove(f"{move.name.lower()}, which these rules do not have; try the rules dynamite")
     return move

@@ -10,7 +10,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from throwdown.support.errors import InputError
+from throwdown.support.errors import InputError, option
 
 OLDEST_PYTHON = (3, 7)
 OWN_PYTHON = f"Python {sys.version_info.major}.{sys.version_info.minor}"
@@ -43,16 +43,16 @@ def find_python(place: str | os.PathLike[str]) -> OtherPython | None:
     path = os.path.expanduser(place)  # noqa: PTH111 (this never raises)
     found = shutil.which(Path(path, "bin", "python") if os.path.isdir(path) else path)  # noqa: PTH112
     if not found:
-        raise InputError(f'--python: "{place}" is neither a program nor the folder of a virtual environment')
+        raise InputError(f'{option("python")}: "{place}" is neither a program nor the folder of a virtual environment')
     # Not resolved: a virtual environment's python is a link to one that lacks its packages.
     executable = str(Path(found).absolute())
     try:
         version, prefix, packages = json.loads(_output(executable, "-c", _PROBE).splitlines()[-1])
         version_text = ".".join(map(str, version))
     except (OSError, subprocess.SubprocessError, ValueError, IndexError, TypeError) as error:
-        raise InputError(f"--python: {executable} is not a working Python interpreter") from error
+        raise InputError(f"{option('python')}: {executable} is not a working Python interpreter") from error
     if tuple(version) < OLDEST_PYTHON:
-        raise InputError(f"--python needs Python 3.7 or later, and {executable} is {version_text}")
+        raise InputError(f"{option('python')} needs Python 3.7 or later, and {executable} is {version_text}")
     if prefix == os.path.realpath(sys.prefix):
         return None
     digest = hashlib.blake2b(ascii((prefix, packages)).encode(), digest_size=8).hexdigest()

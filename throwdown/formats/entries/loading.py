@@ -19,7 +19,7 @@ from throwdown.formats.entries.options import LoadOptions
 from throwdown.formats.entries.referenced_paths import visible_names
 from throwdown.formats.entries.source import Source, language_of
 from throwdown.game.entrant import Entrant
-from throwdown.support.errors import InputError, unknown
+from throwdown.support.errors import InputError, option, unknown
 
 MAX_FOLDER_FILES = 5000
 MAX_FOLDER_DEPTH = 4
@@ -61,13 +61,15 @@ def load_entries(spec: str, options: LoadOptions = LoadOptions()) -> list[Entran
 
 def _require_isolation(entrant: FileEntrant) -> None:
     if not entrant.in_process and not isolation.is_available():
-        remedy = "if you trust it, add --in-process" if isinstance(entrant.contest, PythonFormat) else "try WSL"
+        remedy = (
+            f"if you trust it, add {option('in-process')}" if isinstance(entrant.contest, PythonFormat) else "try WSL"
+        )
         raise InputError(f"{entrant.path} must run in isolation, which needs a POSIX system such as Linux; {remedy}")
 
 
 def _caveat(entrant: FileEntrant) -> str:
     if entrant.options.other_python and isinstance(entrant.contest, PythonFormat) and not entrant.python:
-        return f"{entrant.path.name} imports Throwdown's own modules, so it runs on Throwdown's Python, not on --python"
+        return f"{entrant.path.name} imports Throwdown's own modules, so it runs on Throwdown's Python, not on yours"
     return entrant.contest.caveat()
 
 

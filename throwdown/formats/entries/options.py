@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass, field
 
 from throwdown.formats.entries.interpreters import OtherPython, find_python
-from throwdown.support.errors import InputError, require_range
+from throwdown.support.errors import InputError, option, require_range
 
 MAX_SECONDS = 1_000_000
 
@@ -36,7 +36,9 @@ class LoadOptions:
         if self.python is not None:
             object.__setattr__(self, "other_python", find_python(self.python))
         if self.in_process and self.other_python:
-            raise InputError("--in-process runs entries on Throwdown's own Python, so it cannot go with --python")
+            raise InputError(
+                f"{option('in-process')} uses Throwdown's own Python, so it cannot go with {option('python')}"
+            )
 
     @property
     def load_seconds(self) -> float:

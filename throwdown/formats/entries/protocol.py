@@ -37,7 +37,8 @@ class Letters:
         if answer in self._allowed:
             return self._allowed[answer]
         if answer == PASS:
-            raise Passed
+            # A pass draws, as in freeCodeCamp's game. In any other, matching the opponent's move could pay.
+            raise Passed if self._rules.game.has_classic_moves else InvalidMove("a blank answer")
         if answer not in self._moves:
             raise InvalidMove((answer[1:] if answer.startswith("?") else repr(answer))[:200])
         return require_allowed(self._moves[answer], self._rules)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from throwdown.formats.export.plain import plain_python
 from throwdown.formats.export.renaming import global_names, with_new_names
-from throwdown.support.errors import InputError
+from throwdown.support.errors import InputError, option
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,7 +96,9 @@ class _Bundle:
         """Modules share one namespace in the script, so a name that is taken gets its module's added."""
         taken = {*dir(builtins), *self.libraries, *(name for each in self.last.statements for name in each.defines)}
         if clashes := taken.intersection(renamed.values()):
-            raise InputError(f'the exported file needs the name "{clashes.pop()}" for itself; choose another --name')
+            raise InputError(
+                f'the exported file needs the name "{clashes.pop()}" for itself; choose another {option("name")}'
+            )
         names = {(self.entry.name, old): new for old, new in renamed.items()}
         taken.update(renamed.values())
         for module in reversed(list(self._in_order(self.entry, {self.last.name}))):

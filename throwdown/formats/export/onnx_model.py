@@ -13,7 +13,7 @@ from throwdown.agents.forward import logit_count
 from throwdown.agents.policies.graph import INPUTS, GraphNetwork
 from throwdown.agents.shapes import NetworkShape
 from throwdown.game.rules import Rules
-from throwdown.support.errors import InputError
+from throwdown.support.errors import InputError, option
 
 OPSET = 17
 # The oldest file version that has that opset, so that older runtimes open it.
@@ -29,7 +29,7 @@ def onnx_model(entrant: AgentEntrant, rules: Rules, name: str) -> GraphNetwork:
     elif agent.observation.bank:
         raise InputError(
             f'"{entrant.name}" reads the bank of predictors, which an ONNX graph cannot hold; '
-            "use --format js or library, or train on the moves observation"
+            f"use {option('format')} js or library, or train on the moves observation"
         )
     else:
         model, first_state = _built_in_model(agent.network, agent.weights, features, rules.moves)

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from throwdown.agents.entrant import AgentEntrant
 from throwdown.formats.entries.contests.axelrod import require_two_moves
 from throwdown.game.rules import Rules, parse_rules
-from throwdown.support.errors import InputError, unknown
+from throwdown.support.errors import InputError, option, unknown
 
 MAX_NAME_LENGTH = 60
 
 _WITHOUT_CONTEST = ("player", "axelrod", "html", "onnx")
-_FOR_ANY_GAME = "player|js|library, or ruby with --native"
+_FOR_ANY_GAME = "player|js|library, or native ruby"
 # A class of one of these names would collide with Ruby's own, a library's that the export loads, or the referee's.
 _RUBY_CONSTANTS = re.compile(
     r"Player|Game|ARG[FV]|BEGIN|END|ENV|IO|GC|STD(IN|OUT|ERR)|RUBY_\w+|\w*(Error|Exception)|(Nil|True|False)Class"
@@ -54,7 +54,8 @@ class Target:
             game = trained if rules.game.has_classic_moves else rules
             known = "Dynamite" if home.has_dynamite else "rock-paper-scissors"
             raise InputError(
-                f"the {self.name} format knows only {known}, not the game {game.name}; use --format {_FOR_ANY_GAME}"
+                f"the {self.name} format knows only {known}, not the game {game.name}; "
+                f"use {option('format')} {_FOR_ANY_GAME}"
             )
         if not self.any_moves and {trained.moves, rules.moves} != {home.moves}:
             misfit = f"the rules {rules.spec} have" if rules.moves != home.moves else f'"{entrant.name}" plays'
@@ -64,7 +65,7 @@ class Target:
             ]
             raise InputError(
                 f"the {self.name} format has {home.moves} moves, and {misfit} {moves}; "
-                f"use --format {'|'.join(others)}|{_FOR_ANY_GAME}"
+                f"use {option('format')} {'|'.join(others)}|{_FOR_ANY_GAME}"
             )
         if self.name == "axelrod":
             require_two_moves("the axelrod format", rules)
@@ -80,7 +81,7 @@ class Target:
                 f"ASCII letters, digits or underscores, {MAX_NAME_LENGTH} at most"
             )
         if self._reserves(name):
-            raise InputError(f'"{name}" is a reserved name in the {self.name} format; choose another --name')
+            raise InputError(f'"{name}" is a reserved name in the {self.name} format; choose another {option("name")}')
 
     def _reserves(self, name: str) -> bool:
         """Only where the name becomes a class's can it collide."""
@@ -116,5 +117,7 @@ def target_named(name: str, native: bool = False) -> Target:
         raise unknown("format", name, by_name, f"for an export ({', '.join(by_name)})")
     target = by_name[name.lower()]
     if native and target.extra != "native":
-        raise InputError(f"the {target.name} format has no --native form; use --format ruby, js or library")
+        raise InputError(
+            f"the {target.name} format has no {option('native', True)} form; use {option('format')} ruby, js or library"
+        )
     return target

@@ -18,7 +18,7 @@ from throwdown.formats.export.native.platforms import Platform, this_platform
 from throwdown.formats.export.targets import Target
 from throwdown.game.entrant import Entrant
 from throwdown.game.rules import Rules
-from throwdown.support.errors import InputError
+from throwdown.support.errors import InputError, option
 from throwdown.support.extras import install_command
 from throwdown.support.files import write_whole
 
@@ -48,7 +48,7 @@ def try_out(content: str | bytes, target: Target, platform: Platform | None, rul
                 _play(entrant, rules)
             except RefereeError as error:
                 raise InputError(
-                    f"{error}\nThe export was not written. To write it untried, add --no-trial."
+                    f"{error}\nThe export was not written. To write it untried, add {option('no-trial')}."
                 ) from error
 
 
@@ -62,7 +62,7 @@ def _play(entrant: Entrant, rules: Rules) -> None:
     if checked.problem:
         raise InputError(
             f"the export failed its trial match, so it was not written: {checked.problem}\n"
-            "If this machine is the cause, as with an old Node, add --no-trial."
+            f"If this machine is the cause, as with an old Node, add {option('no-trial')}."
         )
     _log.info("It played a trial match of %d round%s.", checked.rounds, "s" * (checked.rounds != 1))
     for warning in checked.warnings:

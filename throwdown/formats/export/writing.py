@@ -15,7 +15,7 @@ from throwdown.formats.export.targets import Target, target_named
 from throwdown.formats.export.trial import try_graph, try_out
 from throwdown.game.entrant import Entrant
 from throwdown.game.rules import Rules, parse_rules
-from throwdown.support.errors import InputError
+from throwdown.support.errors import InputError, option
 from throwdown.support.extras import import_extra
 from throwdown.support.files import write_whole
 
@@ -61,7 +61,7 @@ def export_agent(
     if not isinstance(entrant, AgentEntrant):
         raise InputError(f'"{entrant.name}" is not a trained agent; export champion, an agent file or a run')
     if target.name != "onnx" and not isinstance(entrant, CompiledAgent):
-        raise InputError(f'"{entrant.name}" has a network of its own, which only --format onnx can hold')
+        raise InputError(f'"{entrant.name}" has a network of its own, which only {option("format", "onnx")} can hold')
     rules = target.rules_for(entrant, rules)
     _require_free(path, force)
     for module in _MODULES_OF_EXTRA.get(target.extra, ()):
@@ -114,7 +114,9 @@ def _platform(target: Target, name: str | None, path: Path) -> Platform | None:
     if target.extra == "native" and target.name in ("library", "ruby"):
         return platform_named(name, path.suffix)
     if name is not None:
-        raise InputError("--target is only for --format library, and ruby with --native")
+        raise InputError(
+            f"{option('target')} is only for {option('format')} library, and ruby with {option('native', True)}"
+        )
     return None
 
 
@@ -122,9 +124,9 @@ def _author(target: Target, author: str | None) -> str:
     if author is None:
         return DEFAULT_AUTHOR
     if target.entered_as != "c":
-        raise InputError("--author is only for --format library and c, whose contest asks for one")
+        raise InputError(f"{option('author')} is only for {option('format')} library and c, whose contest asks for one")
     if len(author) > MAX_AUTHOR_LENGTH or not author.isprintable():
-        raise InputError(f"--author must be one line of {MAX_AUTHOR_LENGTH} characters at most")
+        raise InputError(f"{option('author')} must be one line of {MAX_AUTHOR_LENGTH} characters at most")
     return author
 
 
@@ -133,6 +135,6 @@ def _require_free(path: Path, force: bool) -> None:
         if path.exists() and not path.is_file():
             raise InputError(f"{path} is not a plain file; give -o the name of a file to write")
         if not force and (path.exists() or path.is_symlink()):
-            raise InputError(f"{path} exists; add --force to replace it")
+            raise InputError(f"{path} exists; add {option('force', True)} to replace it")
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from error

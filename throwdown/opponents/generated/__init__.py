@@ -12,7 +12,7 @@ from throwdown.opponents.generated.dilemma.families import DILEMMA_SHARES, Dilem
 from throwdown.opponents.generated.dynamite import HABIT_FAMILIES
 from throwdown.opponents.generated.general_builder import GeneralBuilder
 from throwdown.opponents.generated.strong.families import STRONG_FAMILIES
-from throwdown.support.errors import InputError, require_range, unknown
+from throwdown.support.errors import InputError, option, require_range, unknown
 from throwdown.support.seeds import SEED_BITS, derive_seed
 from throwdown.support.specs import split_spec, typed_parameters
 
@@ -43,11 +43,16 @@ class GeneratedEntrant(CompiledEntrant):
 
     def check_rules(self, rules: Rules) -> None:
         if self.family in HABIT_FAMILIES and not rules.has_dynamite:
-            raise InputError(f'"{self.name}" plays only dynamite rules; try --rules dynamite')
+            raise InputError(f'"{self.name}" plays only dynamite rules; try {option("rules", "dynamite")}')
         if self.family in STRONG_FAMILIES and rules.game != CLASSIC:
-            raise InputError(f'"{self.name}" plays only rock-paper-scissors; try --rules classic')
+            raise InputError(f'"{self.name}" plays only rock-paper-scissors; try {option("rules", "classic")}')
         if self.family in DILEMMA_SHARES and not Plays.TWO_MOVES.covers(rules.game):
-            raise InputError(f'"{self.name}" plays only {Plays.TWO_MOVES.value} rules; try --rules dilemma')
+            raise InputError(
+                f'"{self.name}" plays only {Plays.TWO_MOVES.value} rules; try {option("rules", "dilemma")}'
+            )
+
+    def fingerprint(self) -> str:
+        return f"generated:generated:{self.family}" + ("" if self.seed is None else f":seed={self.seed}")
 
     def program(self, rules: Rules, seed: int) -> Program:
         self.check_rules(rules)

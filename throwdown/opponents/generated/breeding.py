@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from throwdown.engine.compiled_match import play_programs
+from throwdown.engine.compiled_match import LOG_ROWS, play_programs
 from throwdown.engine.program import CompiledEntrant, Program
 from throwdown.game.rules import Rules
 from throwdown.opponents.generated import GeneratedEntrant
@@ -98,7 +98,7 @@ class _BuiltBot(CompiledEntrant):
 
 def _utilities(bots: list[_BuiltBot], rules: Rules, rng: Random) -> list[float]:
     """Each bot's total over its matches with random others."""
-    totals, log = [0.0] * len(bots), np.zeros((4, min(rules.rounds, MAX_ROUNDS)), np.int8)
+    totals, log = [0.0] * len(bots), np.zeros((LOG_ROWS, min(rules.rounds, MAX_ROUNDS)), np.int8)
     for _ in range(PAIRINGS):
         order = rng.sample(range(len(bots)), len(bots))
         for first, second in zip(order, order[1:] + order[:1], strict=True):
@@ -107,4 +107,5 @@ def _utilities(bots: list[_BuiltBot], rules: Rules, rng: Random) -> list[float]:
             score = [points / figures[0] for points in figures[1]] if rules.end_chance else figures[1]
             totals[first] += rules.utility(*score)
             totals[second] += rules.utility(*score[::-1])
-    return totals
+    # Rounded, so that bots that are level stay so in any units.
+    return [round(total / rules.scale, 6) for total in totals]

@@ -13,7 +13,7 @@ from throwdown.game.payoffs import CLASSIC
 from throwdown.game.rules import Rules
 from throwdown.opponents.people.model import PREDICTORS, PersonNetwork, person_step
 from throwdown.predictors.names import GuessPlanner
-from throwdown.support.errors import InputError
+from throwdown.support.errors import InputError, option
 
 MODEL_FILE = Path(__file__).parent / "model.safetensors"
 BANDS = tuple("12345678")
@@ -32,7 +32,7 @@ class PeopleEntrant(CompiledEntrant):
 
     def check_rules(self, rules: Rules) -> None:
         if rules.game != CLASSIC:
-            raise InputError(f'"{self.name}" plays only rock-paper-scissors; try --rules classic')
+            raise InputError(f'"{self.name}" plays only rock-paper-scissors; try {option("rules", "classic")}')
 
     def program(self, rules: Rules, seed: int) -> Program:
         self.check_rules(rules)

@@ -6,7 +6,7 @@ from typing import Any
 
 from throwdown.game.payoffs import Game
 from throwdown.opponents.people.rounds import MISSED, NotARecording, Rounds
-from throwdown.support.errors import InputError
+from throwdown.support.errors import InputError, option
 
 _FAULTS = ("ERROR", "INVALID", "TIMEOUT")
 
@@ -24,7 +24,7 @@ def episode_games(path: Path, text: str, game: Game) -> list[Rounds]:
     signs = 3 if game.has_classic_moves else len(game.names)
     if isinstance(settings := episode.get("configuration"), dict) and settings.get("signs", signs) != signs:
         raise InputError(
-            f"{path} was played with {settings['signs']!s:.20} signs, not {signs}; name its game with --rules"
+            f"{path} was played with {settings['signs']!s:.20} signs, not {signs}; name its game with {option('rules')}"
         )
     # Step 0 is the state before the first round, with placeholders for actions.
     steps = enumerate(episode["steps"][1:], 1)

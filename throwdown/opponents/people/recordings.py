@@ -12,7 +12,7 @@ from throwdown.opponents.people.csv_games import Columns, csv_games
 from throwdown.opponents.people.csv_table import read_table
 from throwdown.opponents.people.episodes import episode_games
 from throwdown.opponents.people.rounds import MISSED, NotARecording, Rounds
-from throwdown.support.errors import InputError, require_range
+from throwdown.support.errors import InputError, option, require_range
 from throwdown.support.files import read_text
 from throwdown.support.specs import split_spec, typed_parameters
 
@@ -59,7 +59,7 @@ def _recordings(games: Iterable[Rounds]) -> list[Recording]:
 
 def _shipped_games(given: dict[str, str], game: Game) -> Iterable[Rounds]:
     if game != CLASSIC:
-        raise InputError("the recorded people played rock-paper-scissors; try --rules classic")
+        raise InputError(f"the recorded people played rock-paper-scissors; try {option('rules', 'classic')}")
     wanted = typed_parameters("people", given, {"experiment": 1, "held_back": False})
     require_range('"experiment" of "people"', wanted["experiment"], 1, 2)
 

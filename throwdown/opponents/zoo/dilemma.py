@@ -42,7 +42,7 @@ def _memory_one(rules: Rules, after: Sequence[float], first: float = 1) -> Memor
 
 def _extortion(rules: Rules, factor: float) -> MemoryOne:
     """Press and Dyson's equation 12, with their phi at half of the most that it can be."""
-    (reward, sucker), (temptation, punishment) = cooperation_first(rules.game.payoffs)
+    (reward, sucker), (temptation, punishment) = cooperation_first(rules.game.in_units)
     gain, loss = temptation - punishment, punishment - sucker
     steps = (factor - 1) * (reward - punishment), loss + factor * gain, gain + factor * loss
     phi = 0.5 / max(steps)

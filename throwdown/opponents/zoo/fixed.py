@@ -11,7 +11,7 @@ from throwdown.game.rules import Rules
 from throwdown.opponents.bot import Parameter, Plays, bot
 from throwdown.opponents.responses import random_move
 from throwdown.opponents.zoo.common import FREECODECAMP, RUBY_QUIZ
-from throwdown.support.errors import InputError, require_range
+from throwdown.support.errors import InputError, option, require_range
 
 LONGEST_CYCLE = 1000
 
@@ -57,7 +57,7 @@ def _read_moves(letters: str | None, game: Game) -> bytes:
     require_range("the number of moves", len(letters), 1, LONGEST_CYCLE)
     moves = bytes((DYNAMITE_GAME if game.has_classic_moves else game).parse_moves(letters))
     if max(moves) >= len(game.names):
-        raise InputError("it can throw D and W only under dynamite rules; try --rules dynamite")
+        raise InputError(f"it can throw D and W only under dynamite rules; try {option('rules', 'dynamite')}")
     return moves
 
 

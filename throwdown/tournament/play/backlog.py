@@ -75,4 +75,4 @@ class Backlog:
 
 
 def _claims(series: Series) -> set[str]:
-    return {entrant.fingerprint() for entrant in series.entrants if entrant.exclusive}
+    return {entrant.address() for entrant in series.entrants if entrant.exclusive}

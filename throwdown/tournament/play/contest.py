@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 from throwdown.game.entrant import Entrant
 from throwdown.game.rules import RulesLike, parse_rules
-from throwdown.support.errors import InputError
+from throwdown.roster import Players, rules_for
+from throwdown.support.errors import InputError, option
 from throwdown.support.files import require_empty_folder
 from throwdown.support.seeds import seed_or_random
 from throwdown.tournament.play.match import require_separate
@@ -19,7 +20,7 @@ from throwdown.tournament.play.scheduler import MatchProgress, Scheduler
 from throwdown.tournament.results.log import Log
 from throwdown.tournament.results.migration import stored_settings
 from throwdown.tournament.results.series import Series, plan_series
-from throwdown.tournament.results.settings import Settings
+from throwdown.tournament.results.settings import Participant, Settings
 from throwdown.tournament.results.store import Spool, Store
 
 DEFAULT_MATCHES = {"tournament": 5, "evaluation": 10}
@@ -32,36 +33,59 @@ class Destination(NamedTuple):
     out: str | os.PathLike[str] | None
     resume: bool
     replay_forfeits: bool
+    assume_unchanged: bool
 
-    def settings(self, kind: str, rules: RulesLike | None, seed: int | None, matches: int | None) -> Settings:
+    def participant(self, entrant: Entrant, settings: Settings, weight: float = 1.0) -> Participant:
+        """`settings` are the stored ones. Of a player that cannot be looked into, no match is kept unasked."""
+        new = Participant.of(entrant, settings.rules, weight)
+        address, is_unknown, _ = new.fingerprint.partition("-")
+        for old in settings.players + settings.opponents if is_unknown else ():
+            if old.name == new.name and old.fingerprint.startswith(address):
+                if self.assume_unchanged:
+                    return replace(new, fingerprint=old.fingerprint)
+                logging.getLogger("throwdown").info(
+                    f"Nothing shows whether {new.name} has changed, so its matches are played again. "
+                    f"To keep them, resume with {option('assume-unchanged', True)}."
+                )
+                break
+        return new
+
+    def settings(
+        self, kind: str, players: Players, rules: RulesLike | None, seed: int | None, matches: int | None
+    ) -> Settings:
         """New settings, or on a resume the stored ones, of which only `matches` may change. None is not given."""
         if (stored := self._stored(kind)) is None:
             matches = DEFAULT_MATCHES[kind] if matches is None else matches
-            return Settings(kind, parse_rules("classic" if rules is None else rules), seed_or_random(seed), matches)
+            return Settings(kind, rules_for(players, rules), seed_or_random(seed), matches)
         rules = stored.rules if rules is None else parse_rules(rules)
         if rules.game != stored.rules.game:
-            raise InputError(f"the stored {kind} has other moves or payoffs; leave --rules out to resume it")
+            raise InputError(f"the stored {kind} has other moves or payoffs; leave {option('rules')} out to resume it")
         if replace(rules, name=stored.rules.name) != stored.rules:
-            raise InputError(f"the stored {kind} has other rules; resume it with --rules {stored.rules.spec}")
+            raise InputError(f"the stored {kind} has other rules; resume it with {option('rules', stored.rules.spec)}")
         if seed not in (None, stored.seed):
-            raise InputError(f"the stored {kind} has the seed {stored.seed}; leave --seed out to resume it")
+            raise InputError(f"the stored {kind} has the seed {stored.seed}; leave {option('seed')} out to resume it")
         return replace(stored, rules=rules, matches=stored.matches if matches is None else matches)
 
     def _stored(self, kind: str) -> Settings | None:
-        if self.replay_forfeits and not self.resume:
-            raise InputError("--replay-forfeits needs --resume")
+        for flag, given in ("replay-forfeits", self.replay_forfeits), ("assume-unchanged", self.assume_unchanged):
+            if given and not self.resume:
+                raise InputError(f"{option(flag)} needs {option('resume', True)}")
         if self.out is None:
             if self.resume:
-                raise InputError(f"--resume needs --out, the folder of the {kind} to go on with")
+                raise InputError(
+                    f"{option('resume', True)} needs {option('out')}, the folder of the {kind} to go on with"
+                )
             return None
         folder = Path(self.out)
         if not self.resume:
-            require_empty_folder(folder, f"add --resume to go on with its {kind}, or choose another --out")
+            require_empty_folder(
+                folder, f"add {option('resume', True)} to go on with its {kind}, or choose another {option('out')}"
+            )
             return None
         if (stored := stored_settings(folder)) is None:
             require_empty_folder(folder, f"it holds no {kind} to resume")
         elif stored.kind != kind:
-            raise InputError(f"{folder} holds {_A[stored.kind]}, not {_A[kind]}; choose another --out")
+            raise InputError(f"{folder} holds {_A[stored.kind]}, not {_A[kind]}; choose another {option('out')}")
         return stored
 
 

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 
 from throwdown.game.entrant import Entrant
 from throwdown.game.rules import RulesLike
-from throwdown.roster import Players, resolve, resolve_weighted
-from throwdown.support.errors import InputError
+from throwdown.roster import Players, as_list, resolve, resolve_weighted
+from throwdown.support.errors import InputError, option
 from throwdown.tournament.play.contest import Destination, open_series
 from throwdown.tournament.play.scheduler import MatchProgress
 from throwdown.tournament.results.evaluations import Evaluations
 from throwdown.tournament.results.outputs import write_evaluations
-from throwdown.tournament.results.settings import Participant, Settings
+from throwdown.tournament.results.settings import Settings
 
 if TYPE_CHECKING:
     from throwdown.formats import LoadOptions
@@ -29,6 +29,7 @@ def evaluate(
     out: str | os.PathLike[str] | None = None,
     resume: bool = False,
     replay_forfeits: bool = False,
+    assume_unchanged: bool = False,
     workers: int = 1,
     ray: str | None = None,
     options: "LoadOptions | None" = None,
@@ -39,28 +40,30 @@ def evaluate(
     Args:
         players: Names, groups, paths, runs, `Player` classes, or a dict that gives them names.
         against: The opponents; the default is the zoo. Weights, as in `{"rock": 3, "fcc": 1}`, count in the return.
-        rules: A rule set's name, a game file or a `Rules`. The default is `classic`.
+        rules: A rule set's name, a game file or a `Rules`. By default, the players' training rules, or `classic`.
         matches: How many against each opponent. The default is 10.
         seed: It gives every match's seed. Each player meets the same ones, whatever its name.
         exploitability: In a zero-sum game, find each player's worst opponent, which plays up to as many matches again.
         out: A folder that gets each match, the tables and the report.
         resume: Play only what `out` lacks. The rules, matches, seed and zoo opponents then default to the stored ones.
         replay_forfeits: On a resume, play again the matches that ended in a forfeit.
+        assume_unchanged: On a resume, keep the matches of players that cannot be looked into, such as a URL.
         workers: How many processes play.
         ray: The address of a Ray cluster to play on.
         options: How bot files are run, and their limits.
         progress: Called with the number of matches played, and the number due.
     """
-    destination = Destination(out, resume, replay_forfeits)
-    settings = destination.settings("evaluation", rules, seed, matches)
+    destination = Destination(out, resume, replay_forfeits, assume_unchanged)
+    players = as_list(players)
+    settings = destination.settings("evaluation", players, rules, seed, matches)
     entrants = resolve(players, settings.rules, options)
     weighted = resolve_weighted("zoo" if against is None else against, settings.rules, options)
     if against is None and settings.opponents:
         weighted = _stored_opponents(settings, {bot.name: bot for bot, _ in weighted})
     if not entrants or not weighted:
         raise InputError("an evaluation needs at least one player and one opponent")
-    opponents = tuple(Participant.of(opponent, settings.rules, weight) for opponent, weight in weighted)
-    participants = tuple(Participant.of(entrant, settings.rules) for entrant in entrants)
+    opponents = tuple(destination.participant(opponent, settings, weight) for opponent, weight in weighted)
+    participants = tuple(destination.participant(entrant, settings) for entrant in entrants)
     settings = replace(settings, players=participants, opponents=opponents)
     entrants += [opponent for opponent, _ in weighted]
     with open_series(settings, entrants, destination, workers, ray, progress) as (all_series, play, store):
@@ -74,5 +77,7 @@ def evaluate(
 def _stored_opponents(settings: Settings, zoo: dict[str, Entrant]) -> list[tuple[Entrant, float]]:
     """Only the zoo's bots can be found again by their names alone."""
     if any(each.name not in zoo or each.format not in ("zoo", "") for each in settings.opponents):
-        raise InputError("the stored evaluation was not against the zoo; name its opponents again with --against")
+        raise InputError(
+            f"the stored evaluation was not against the zoo; name its opponents again with {option('against')}"
+        )
     return [(zoo[each.name], each.weight) for each in settings.opponents]

@@ -3,20 +3,20 @@
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from throwdown.compiled.jit import COMPILING
-from throwdown.engine.compiled_match import play_programs
+from throwdown.engine.compiled_match import LOG_ROWS, play_programs
 from throwdown.engine.match import RULED_INVALID, RULED_WATER, Figures, Match, final_figures, seat_seeds
 from throwdown.engine.program import CompiledEntrant, ProgramSeat, describe_illegal
 from throwdown.engine.seat import Seat
 from throwdown.game import referee
 from throwdown.game.entrant import Entrant
 from throwdown.game.player import Player
-from throwdown.game.rules import Rules, RulesLike, parse_rules
-from throwdown.roster import PlayerLike, resolve_one, told_apart
+from throwdown.game.rules import Rules, RulesLike
+from throwdown.roster import PlayerLike, resolve_one, rules_for, told_apart
 from throwdown.support.errors import InputError
 from throwdown.support.seeds import seed_or_random
 from throwdown.tournament.results.match_result import MatchResult
@@ -30,7 +30,7 @@ MAX_REASON_LENGTH = 4000
 def play_match(
     first: PlayerLike,
     second: PlayerLike,
-    rules: RulesLike = "classic",
+    rules: RulesLike | None = None,
     seed: int | None = None,
     options: "LoadOptions | None" = None,
 ) -> MatchResult:
@@ -39,11 +39,12 @@ def play_match(
     Args:
         first: A name, a path, a `Player` class or an agent.
         second: Its opponent.
-        rules: A rule set's name, a game file or a `Rules`.
+        rules: A rule set's name, a game file or a `Rules`. By default, those that an agent among the two trained under,
+            or else `classic`.
         seed: The same one gives the same match, so that of a tournament's match plays it again.
         options: How bot files are run, and their limits.
     """
-    rules = parse_rules(rules)
+    rules = rules_for([first, second], rules)
     one, other = told_apart([resolve_one(player, rules, options) for player in (first, second)])
     require_separate(one, other)
     with ExitStack() as stack:
@@ -53,7 +54,7 @@ def play_match(
 
 
 def require_separate(first: Entrant, second: Entrant) -> None:
-    if first.exclusive and second.exclusive and first.fingerprint() == second.fingerprint():
+    if first.exclusive and second.exclusive and first.address() == second.address():
         raise InputError(f'"{first.name}" plays one match at a time, so it cannot play itself; list it once')
 
 
@@ -64,7 +65,7 @@ def run_match(first: Entrant, second: Entrant, rules: Rules, seed: int) -> Match
     match = _play_seats((first, second), rules, seed)
     moves = bytes(match.moves[0]), bytes(match.moves[1])
     result = _result((first.name, second.name), seed, final_figures(match.state), match.faults, moves)
-    return _with_rulings(result, match.invalid_rounds, match.water_rounds)
+    return _with_rulings(_with_choices(result, match.chosen, rules), match.invalid_rounds, match.water_rounds)
 
 
 def compile_kernels(entrant: Entrant, rules: Rules) -> None:
@@ -77,20 +78,21 @@ def compile_kernels(entrant: Entrant, rules: Rules) -> None:
             seat.choose()
             seat.tell(referee.ROCK, referee.ROCK)
     if isinstance(entrant, CompiledEntrant):
-        play_programs((entrant, entrant), rules, 0, np.zeros((4, 1), np.int8))
+        play_programs((entrant, entrant), rules, 0, np.zeros((LOG_ROWS, 1), np.int8))
 
 
 def _play_compiled(entrants: tuple[CompiledEntrant, CompiledEntrant], rules: Rules, seed: int) -> MatchResult:
-    log = np.zeros((4, rules.rounds), np.int8)
+    log = np.zeros((LOG_ROWS, rules.rounds), np.int8)
     figures, handed_in, any_ruling = play_programs(entrants, rules, seed, log)
     rounds, forfeits = figures[0], figures[-1]
     faults = [describe_illegal(handed_in[side], rules) if forfeits[side] else None for side in (0, 1)]
     moves = log[0, :rounds].tobytes(), log[1, :rounds].tobytes()
     result = _result((entrants[0].name, entrants[1].name), seed, figures, faults, moves)
+    result = _with_choices(result, log[4:, :rounds], rules)
     if not any_ruling:
         return result
     invalid, water = (
-        [np.flatnonzero(rulings == ruled).tolist() for rulings in log[2:, :rounds]]
+        [np.flatnonzero(rulings == ruled).tolist() for rulings in log[2:4, :rounds]]
         for ruled in (RULED_INVALID, RULED_WATER)
     )
     return _with_rulings(result, invalid, water)
@@ -103,6 +105,13 @@ def _result(
     winner = None if all(forfeits) or outcome == referee.DRAW else int(outcome == referee.LOSE)
     reasons = faults[0] and faults[0][:MAX_REASON_LENGTH], faults[1] and faults[1][:MAX_REASON_LENGTH]
     return MatchResult(players, rounds, score, wins, winner, reasons, seed, moves)
+
+
+def _with_choices(result: MatchResult, chosen: Any, rules: Rules) -> MatchResult:
+    if not rules.noise:
+        return result
+    first, second = (np.equal.outer(range(rules.moves), moves).sum(axis=1).tolist() for moves in chosen)
+    return replace(result, chosen=(tuple(first), tuple(second)))
 
 
 def _with_rulings(result: MatchResult, invalid: Sequence[list[int]], water: Sequence[list[int]]) -> MatchResult:

@@ -11,6 +11,8 @@ def reason(rules: Rules, result: MatchResult) -> str:
     forfeits = sum(fault is not None for fault in result.faults)
     if forfeits == 2:
         return "When both forfeit, both lose."
+    if forfeits and not rules.is_zero_sum:
+        return "After a forfeit, the other side gets what it was likely to earn."
     if forfeits:
         left = (
             "rounds that were to be expected" if rules.end_chance else f"{_rounds(rules.rounds - result.rounds)} left"

@@ -13,6 +13,7 @@ from throwdown.tournament.results.results import Results
 from throwdown.tournament.results.scorecard import Evaluation, OpponentScore
 from throwdown.tournament.results.series import Series
 from throwdown.tournament.results.settings import Settings
+from throwdown.tournament.results.tables import Headline, heading
 
 
 class NotStored(Exception):
@@ -67,7 +68,8 @@ class Evaluations(Results, list[Evaluation]):
         return [evaluation.figures() for evaluation in self]
 
     def merit(self, figures: Figures) -> float:
-        return figures[self._headline()].value
+        return figures[self._headline().key].value
 
-    def _headline(self) -> str:
-        return "aggregate" if all(evaluation.worst for evaluation in self) else "population_return"
+    def _headline(self) -> Headline:
+        key = "aggregate" if all(evaluation.worst for evaluation in self) else "population_return"
+        return Headline(key, heading(key), 1)

@@ -1,6 +1,6 @@
 """A player's figures as one record, which tables, JSON and rankings are all made from.
 
-The runs in a folder of seeds are named `FOLDER/seed-N`. In a table they make one record, whose intervals are over them.
+The runs of a folder of seeds make one record of a table, whose intervals are over them.
 """
 
 import math
@@ -21,6 +21,10 @@ _RUN = re.compile(r"(?P<folder>(?:.*/)?)seed-(?P<seed>\d+)(?P<rest>(?:@\d+)?(?::
 _ESTIMATED = ("population_return", "exploitability", "aggregate", "elo", "behind_best")
 
 Item = TypeVar("Item")
+
+
+class Seed(str):
+    """The name, `FOLDER/seed-N`, of a run that was entered with its folder. One that was named alone stays apart."""
 
 
 def ranked(items: Iterable[Item], merit: Callable[[Item], Any]) -> Iterator[tuple[int, Item]]:
@@ -116,5 +120,5 @@ def _in_full(name: str) -> str:
 
 
 def _folder_of(name: str) -> str:
-    found = _RUN.fullmatch(name)
+    found = isinstance(name, Seed) and _RUN.fullmatch(name)
     return f"{found['folder'][:-1] or '.'}{found['rest']}" if found else name

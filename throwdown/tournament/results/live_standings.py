@@ -10,7 +10,6 @@ from throwdown.tournament.results.log import Line, Log
 from throwdown.tournament.results.pairing import Pairing, both_sides
 from throwdown.tournament.results.report.cross_table import Cell, cell, cross_table
 from throwdown.tournament.results.series import Series
-from throwdown.tournament.results.settings import RANKINGS
 from throwdown.tournament.results.standings import Standing, Tally, rank
 from throwdown.tournament.results.store import Store
 
@@ -48,11 +47,12 @@ class LiveStandings:
 
     def to_json(self) -> dict[str, Any]:
         standings = rank(self._rows, self._ranking, lambda pairing: self._tallies[pairing.player, pairing.opponent])
-        rows, players = list(map(self._row, standings)), [standing.player for standing in standings]
+        first = text.headline(list(map(vars, standings)), self.settings.rules, self._ranking)
+        rows, players = [self._row(each, first) for each in standings], [each.player for each in standings]
         return {
             "played": sum(row["played"] for row in rows) // 2,
             "total": len(self._series) * self.settings.matches,
-            "ranked_by": text.heading(RANKINGS[self._ranking]),
+            "ranked_by": first.title,
             "standings": rows,
             "table": cross_table(players, players, self._cells),
             "latest": list(self._latest),
@@ -65,11 +65,11 @@ class LiveStandings:
             return None
         return next(self.log.lines(series.records[number : number + 1]))
 
-    def _row(self, standing: Standing) -> dict[str, Any]:
-        rules, total = self.settings.rules, getattr(standing, RANKINGS[self._ranking])
+    def _row(self, standing: Standing, first: text.Headline) -> dict[str, Any]:
+        rules, total = self.settings.rules, getattr(standing, first.key)
         return {
             **{key: getattr(standing, key) for key in ("rank", "player", "won", "drawn", "lost", "forfeits")},
-            "total": format(total.value, text.total_spec(rules, self._ranking)),
+            "total": format(total.value, f"z.{first.decimals}f"),
             "played": standing.won + standing.drawn + standing.lost,
             "difference": f"{standing.difference.value:+z.{text.decimals(rules, 0)}f}",
             "mean": format(standing.population_return.value, text.utility_spec(rules, 1)),

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from throwdown.game.rules import Rules
-from throwdown.support.errors import InputError
+from throwdown.support.errors import InputError, option
 from throwdown.tournament.results.evaluations import Evaluations, NotStored
 from throwdown.tournament.results.log import Log
 from throwdown.tournament.results.migration import stored_settings
@@ -53,7 +53,7 @@ def require_same_rules(first: Rules, second: Rules) -> None:
 
 def _read_folder(folder: Path) -> Results:
     if not holds_results(folder) or (settings := stored_settings(folder)) is None:
-        raise InputError(f"{folder} holds no results; give the --out folder of a tournament or an evaluation")
+        raise InputError(f"{folder} holds no results; give the {option('out')} folder of a tournament or an evaluation")
     log = Log(folder, settings.rules.game)
     all_series = plan_series(settings, log)
     for _ in log.fill(all_series):

@@ -84,7 +84,7 @@ class Log:
         line = {**result.to_json(), "number": number, "entries": series.fingerprints}
         if any(series.interpreters):
             line["interpreters"] = series.interpreters
-        line |= {key: getattr(result, key) for key in _RULED_ROUNDS if any(getattr(result, key))}
+        line |= {key: getattr(result, key) for key in (*_RULED_ROUNDS, "chosen") if any(getattr(result, key))}
         # Letters need no escaping, and looking for it takes longer than all the rest.
         first, second = (moves.translate(self._to_letters).decode() for moves in result.moves)
         return f'{json.dumps(line)[:-1]}, "moves": ["{first}", "{second}"]}}\n'
@@ -102,7 +102,9 @@ class Log:
             for mine, theirs in (line.get(key, ((), ())) for key in _RULED_ROUNDS)
         )
         (my_score, their_score), (my_wins, their_wins) = map(float, line["score"]), map(int, line["wins"])
+        chosen = tuple(tuple(map(int, counts)) for counts in line.get("chosen", ()))
         checks = (
+            not chosen or (np.shape(chosen) == (2, len(self._moves)) and np.abs(chosen).max() <= len(first)),
             len(first) == len(second) == line["rounds"] and not (first + second).translate(None, self._moves),
             all(0 <= index < len(first) for rounds in (*invalid, *water) for index in rounds),
             isinstance(line["number"], int) and 0 <= line["number"] < MAX_MATCHES and 0 <= line["seed"] < 2**63,
@@ -126,6 +128,7 @@ class Log:
             sticks_as_water=(len(water[0]), len(water[1])),
             invalid_rounds=invalid,
             water_rounds=water,
+            chosen=chosen,
         )
 
     def _moves_in(self, line: Line) -> Moves:

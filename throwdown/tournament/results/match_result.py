@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+
 from throwdown.engine.match import replay
 from throwdown.game.referee import MatchState
 from throwdown.game.rules import Rules
@@ -36,6 +38,8 @@ class MatchResult:
     invalid_rounds: Rounds = field(default=((), ()), repr=False)
     water_rounds: Rounds = field(default=((), ()), repr=False)
     """The rounds behind those two counts. They are known where `moves` are."""
+    chosen: tuple[tuple[int, ...], ...] = field(default=(), repr=False)
+    """Under noise, how often each player chose each move, whatever was then thrown."""
 
     @property
     def draws(self) -> int:
@@ -63,6 +67,13 @@ class MatchResult:
             "seed": self.seed,
             **{key: list(pair) for key, pair in counts.items() if any(pair)},
         }
+
+    def times_chosen(self, rules: Rules) -> Any:
+        """By player and move. Results of format 3 lack this under noise, so there the expected slips are taken off."""
+        if self.chosen:
+            return self.chosen
+        thrown = [np.bincount(np.frombuffer(moves, np.uint8), minlength=rules.moves) for moves in self.moves]
+        return np.subtract(thrown, rules.noise * self.rounds / rules.moves).round() if rules.noise else thrown
 
     def replay(self, rules: Rules) -> Iterator[MatchState]:
         """The first player's state after each round: one object, updated in place."""

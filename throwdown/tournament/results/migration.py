@@ -62,7 +62,7 @@ def _in_log(folder: Path, settings: Settings) -> tuple[Lineup, Lineup]:
         if not reported or tuple(line["entries"]) in reported:
             interpreters = line.get("interpreters", ["", ""])
             for seat, name in enumerate(result.players):
-                seats[seat][name] = Participant(name, line["entries"][seat], interpreters[seat])
+                seats[seat][name] = Participant(name, line["entries"][seat], interpreters[seat], is_seed=True)
     return seats
 
 

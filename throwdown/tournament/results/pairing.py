@@ -5,10 +5,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 import numpy as np
 
 from throwdown.support.numbers import SCORE_DECIMALS
+from throwdown.tournament.results.figures import Seed, training_seed
 from throwdown.tournament.results.match_result import Moves
 from throwdown.tournament.results.series import NOBODY, Series
 
 WIN_POINTS, DRAW_POINTS = 3, 1
+RATE_DECIMALS = 12
 
 
 class Pairing:
@@ -33,9 +35,15 @@ class Pairing:
         return self.series.fingerprints[self.seat], self.series.fingerprints[1 - self.seat]
 
     @property
+    def is_own_seed(self) -> bool:
+        """Whether a run meets itself among a folder of seeds. That says nothing of how it does with the others."""
+        is_itself = isinstance(self.opponent, Seed) and self.fingerprints[0] == self.fingerprints[1]
+        return is_itself and training_seed(self.player) in ("", training_seed(self.opponent))
+
+    @property
     def weight(self) -> float:
         """The opponent's, in the player's population return."""
-        return self.series.participants[1 - self.seat].weight
+        return 0.0 if self.is_own_seed else self.series.participants[1 - self.seat].weight
 
     @property
     def records(self) -> np.ndarray:
@@ -53,7 +61,7 @@ class Pairing:
         return int(self.records["seed"][0])
 
     def own(self, key: str) -> np.ndarray:
-        """The player's half of a field of the records, such as `score`, `forfeited` or `thrown`."""
+        """The player's half of a field of the records, such as `score`, `forfeited` or `chosen`."""
         return self.records[key][:, self.seat]
 
     @property
@@ -63,9 +71,23 @@ class Pairing:
 
     @property
     def utilities(self) -> np.ndarray:
-        """What the player plays for: its net, or in a game of `payoffs` its own score."""
+        """What the player plays for: its net, or in a game of `payoffs` its own score; as `comparable` gives it."""
         scores = self.records["score"]
-        return self.series.rules.utility(scores[:, self.seat], scores[:, 1 - self.seat]).round(SCORE_DECIMALS)
+        utilities = self.series.rules.utility(scores[:, self.seat], scores[:, 1 - self.seat])
+        return self.comparable(utilities.round(SCORE_DECIMALS))
+
+    def comparable(self, totals: np.ndarray, rounds: np.ndarray | None = None) -> np.ndarray:
+        """Each match's total as it is, or where a match's length is luck, as a figure a round.
+
+        The mean of those is all the points over all the rounds, and their spread gives that ratio's interval.
+        `rounds` are by default all that were scored, with those that a forfeit handed over.
+        """
+        if not self.series.rules.end_chance or not len(totals):
+            return totals
+        if rounds is None:
+            rounds = self.records["rounds"] + self._rounds_left() * self.records["forfeited"].any(axis=1)
+        ratio = totals.sum() / max(rounds.sum(), 1)
+        return (ratio + (totals - ratio * rounds) / (rounds.mean() or 1)).round(RATE_DECIMALS)
 
     @property
     def won(self) -> np.ndarray:
@@ -84,22 +106,16 @@ class Pairing:
     def rounds_won(self) -> np.ndarray:
         """With the rounds that the opponent's forfeit handed over, so that it never pays to forfeit."""
         records, rules = self.records, self.series.rules
-        wins, remaining = records["wins"][:, self.seat], self._rounds_left()
+        wins, remaining = records["wins"][:, self.seat], self._rounds_left().round().astype(int)
         if rules.target:
             remaining = np.clip(rules.target - wins, 0, remaining)
         return wins + remaining * ((records["winner"] == self.seat) & records["forfeited"][:, 1 - self.seat])
-
-    @property
-    def utility_a_round(self) -> float:
-        """Over all the rounds that were scored, with those that a forfeit handed over."""
-        scored = self.records["rounds"] + self._rounds_left() * self.records["forfeited"].any(axis=1)
-        return float(self.utilities.sum() / scored.sum())
 
     def _rounds_left(self) -> np.ndarray:
         """As the referee counts them after a forfeit."""
         rules = self.series.rules
         left = rules.rounds - self.records["rounds"]
-        return np.minimum(left, round(min(rules.rounds, 1 / rules.end_chance))) if rules.end_chance else left
+        return np.minimum(left, 1 / rules.end_chance) if rules.end_chance else left
 
     def moves(self) -> Iterator[Moves]:
         """Each match's moves, the player's first."""
@@ -126,6 +142,7 @@ def both_sides(pairings: Iterable[Pairing]) -> dict[str, list[Pairing]]:
     return rows
 
 
-def move_shares(thrown: np.ndarray, names: Sequence[str]) -> dict[str, float]:
-    """Each move's share of all that a player threw, from their counts."""
-    return dict(zip(names, (thrown / max(thrown.sum(), 1)).tolist(), strict=True))
+def move_shares(chosen: np.ndarray, names: Sequence[str]) -> dict[str, float]:
+    """Each move's share of all that a player chose, from their counts."""
+    chosen = chosen.clip(0)
+    return dict(zip(names, (chosen / max(chosen.sum(), 1)).tolist(), strict=True))

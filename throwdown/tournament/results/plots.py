@@ -10,7 +10,7 @@ from throwdown.tournament.results.charts import Chart, estimates_chart, heat_map
 from throwdown.tournament.results.figures import Figures, by_folder
 from throwdown.tournament.results.intervals import Estimate
 from throwdown.tournament.results.measures.by_round import Curves
-from throwdown.tournament.results.tables import MOSTLY_REACHED, heading, utility_name, utility_spec
+from throwdown.tournament.results.tables import MOSTLY_REACHED, utility_name, utility_spec
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -18,15 +18,15 @@ if TYPE_CHECKING:
 MOST_POPULATION_LINES = 12
 
 
-def standings_plot(rows: Sequence[Figures], runs: Sequence[Figures], key: str) -> Chart:
+def standings_plot(rows: Sequence[Figures], runs: Sequence[Figures], key: str, title: str) -> Chart:
     """Each row's figure of that key, with a ring for each run of a folder of seeds."""
     values = {run["player"]: run[key].value for run in runs}
     rings = {folder: [values[run] for run in names] for folder, names in by_folder(values).items() if len(names) > 1}
-    return estimates_chart({row["player"]: row[key] for row in rows}, heading(key), rings)
+    return estimates_chart({row["player"]: row[key] for row in rows}, title, rings)
 
 
 def cross_table_plot(table: "DataFrame", rules: Rules) -> Chart:
-    label, spec = f"The row's {utility_name(rules).lower()} a match", utility_spec(rules, 0)
+    label, spec = f"The row's {utility_name(rules).lower()} a {rules.per}", utility_spec(rules, 0)
     return heat_map(list(table.index), list(table.columns), table.to_numpy(float), label, spec, rules.is_zero_sum)
 
 

@@ -21,10 +21,9 @@ from throwdown.tournament.results.measures.ratings import Ratings
 from throwdown.tournament.results.measures.replicator import evolve, folder_shares
 from throwdown.tournament.results.pairing import Pairing, both_sides
 from throwdown.tournament.results.series import Series
-from throwdown.tournament.results.settings import RANKINGS
 from throwdown.tournament.results.standings import merit, rank
 from throwdown.tournament.results.store import Store
-from throwdown.tournament.results.tables import leaderboard
+from throwdown.tournament.results.tables import Headline, headline, leaderboard
 
 if TYPE_CHECKING:
     import numpy as np
@@ -74,7 +73,7 @@ class Results:
         return _frame(list(map(as_json, self.figures(each_seed)))).set_index("player")
 
     def cross_table(self, each_seed: bool = False) -> "DataFrame":
-        """Players by opponents: the row's mean utility a match."""
+        """Players by opponents: the row's mean utility a match, or under an `end_chance`, a round."""
         table = self.mean_utilities(each_seed)
         columns = table if self.kind == "tournament" else opponents_in(table)
         frame = _frame(list(table.values()), index=list(table), columns=list(columns))
@@ -136,7 +135,7 @@ class Results:
 
         match kind.lower().replace("_", "-"):
             case "standings":
-                return plots.standings_plot(self.figures(**options), self._figures(), self._headline())
+                return plots.standings_plot(self.figures(**options), self._figures(), *self._headline()[:2])
             case "cross-table":
                 return plots.cross_table_plot(self.cross_table(**options), self.rules)
             case "by-round":
@@ -189,6 +188,8 @@ class Results:
         for own in (each for each in self._self_pairings if each.player in cells):
             cells[own.player][own.player] = statistics.fmean([*own.utilities, *own.mirrored().utilities])
         if not each_seed:
+            for own in (each for each in itertools.chain(*rows.values(), self._self_pairings) if each.is_own_seed):
+                cells.get(own.player, {}).pop(own.opponent, None)
             cells = folder_table(cells)
         return {each["player"]: cells[each["player"]] for each in self.figures(each_seed)}
 
@@ -237,23 +238,16 @@ class Results:
     def _generations(self) -> dict[str, "np.ndarray"]:
         if self.kind != "tournament":
             raise InputError("a population evolves by its members' matches with each other; play a tournament")
-        table = self.mean_utilities(each_seed=True)
-        if self.rules.end_chance:
-            # A pairing's matches may have been long by luck, and over the generations any edge takes all.
-            for pairing in itertools.chain(*self.rows.values(), self._self_pairings):
-                if pairing.player in table:
-                    table[pairing.player][pairing.opponent] = pairing.utility_a_round
-        return evolve(table, self.rules.is_zero_sum)
+        return evolve(self.mean_utilities(each_seed=True), self.rules.is_zero_sum)
 
     def _figures(self) -> list[Figures]:
         return [standing.figures() for standing in rank(self.rows, self.ranking)]
 
     def merit(self, figures: Figures) -> Any:
-        return merit(figures, self.ranking)
+        return merit(figures)
 
-    def _headline(self) -> str:
-        """The figure that ranks the players."""
-        return RANKINGS[self.ranking]
+    def _headline(self) -> Headline:
+        return headline(self._figures(), self.rules, self.ranking)
 
 
 def _frame(data: Any, **labels: Any) -> "DataFrame":

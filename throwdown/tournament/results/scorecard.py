@@ -18,7 +18,7 @@ FCC_PASS_MARK = 0.6
 @dataclass(frozen=True)
 class OpponentScore:
     net: Estimate
-    """Own points less the opponent's, a match."""
+    """Own points less the opponent's, a match; or under an `end_chance`, a round."""
     match_win_rate: float
     decisive_win_rate: float
     """Of the rounds that were not drawn, the share that it won."""
@@ -26,7 +26,8 @@ class OpponentScore:
     """Matches that either side forfeited."""
     own_forfeits: int
     forfeit_reason: str | None
-    trained_against: bool
+    trained_against: bool | None
+    """None if that is not known."""
     fcc_pass: bool | None
     """Whether it meets freeCodeCamp's mark, if this is one of their bots."""
     weight: float = 1.0
@@ -40,7 +41,7 @@ class OpponentScore:
     outcomes: tuple[float, ...] = field(default=(), repr=False)
     """Match by match: 1 for a win, 0 for a loss, and a half if neither side won."""
     score: Estimate | None = None
-    """Its own points a match, in a game of `payoffs`."""
+    """Its own points likewise, in a game of `payoffs`."""
 
     @classmethod
     def of(cls, pairing: Pairing) -> "OpponentScore":
@@ -50,15 +51,15 @@ class OpponentScore:
         decisive_win_rate = wins / (wins + losses) if wins else 0.0
         is_fcc = opponent.format == "zoo" and opponent.name in FCC_BOTS and rules.game.has_classic_moves
         return cls(
-            net=mean_interval(pairing.nets),
+            net=mean_interval(pairing.comparable(pairing.nets)),
             match_win_rate=float(pairing.won.mean()),
             decisive_win_rate=decisive_win_rate,
             forfeits=int((forfeited | mirrored.own("forfeited")).sum()),
             own_forfeits=int(forfeited.sum()),
             forfeit_reason=series.first_fault(0) or series.first_fault(1),
-            trained_against=opponent.name in player.trained_against,
+            trained_against=None if player.trained_against is None else opponent.name in player.trained_against,
             fcc_pass=decisive_win_rate >= FCC_PASS_MARK and not forfeited.any() if is_fcc else None,
-            weight=opponent.weight,
+            weight=pairing.weight,
             max_loss=opponent.max_loss,
             invalid_moves=int(pairing.own("invalid_moves").sum()),
             sticks_as_water=int(pairing.own("sticks_as_water").sum()),
@@ -118,7 +119,7 @@ class Evaluation:
     @property
     def move_shares(self) -> dict[str, float]:
         """How often it chose each move."""
-        counts = (pairing.own("thrown").sum(axis=0, dtype=np.int64) for pairing in self.row)
+        counts = (pairing.own("chosen").sum(axis=0, dtype=np.int64) for pairing in self.row)
         return move_shares(sum(counts, np.zeros(self.rules.moves)), self.rules.game.names)
 
     @property
@@ -152,6 +153,7 @@ class Evaluation:
             "aggregate": self.aggregate,
             "worst_opponent": self.worst.name if self.worst else None,
             "fcc_pass": self.fcc_pass,
+            "per": self.rules.per,
             "matches": self.matches,
             "seed": self.seed,
             "rules": self.rules.spec,

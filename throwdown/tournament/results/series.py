@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from throwdown.game.entrant import Entrant
 from throwdown.game.rules import Rules
-from throwdown.support.errors import InputError
+from throwdown.support.errors import InputError, option
 from throwdown.support.seeds import derive_seed
 from throwdown.tournament.results.match_result import MatchResult, Moves
 from throwdown.tournament.results.settings import Participant, Settings
@@ -74,8 +74,8 @@ class Series:
         forfeited = first is not None, second is not None
         winner = NOBODY if result.winner is None else result.winner
         scored = result.rounds, result.score, result.wins, winner, forfeited, result.seed, offset
-        thrown = [np.bincount(np.frombuffer(moves, np.uint8), minlength=self.rules.moves) for moves in result.moves]
-        self._known[number] = *scored, result.invalid_moves, result.sticks_as_water, thrown, True
+        counted = result.invalid_moves, result.sticks_as_water, result.times_chosen(self.rules)
+        self._known[number] = *scored, *counted, True
         if any(forfeited):
             # A broken entry gives the same reason in match after match.
             self._faults[number] = first and sys.intern(first), second and sys.intern(second)
@@ -136,7 +136,7 @@ def require_feasible(pairings: float, matches: int) -> None:
     if matches < 1:
         raise InputError(f"matches must be at least 1, not {matches}")
     if (count := round(pairings) * matches) > MAX_MATCHES:
-        raise InputError(f"{count:,} matches are over the limit of {MAX_MATCHES:,}; lower --matches")
+        raise InputError(f"{count:,} matches are over the limit of {MAX_MATCHES:,}; lower {option('matches')}")
 
 
 @functools.cache
@@ -152,7 +152,7 @@ def _record(moves: int) -> np.dtype:
             ("offset", np.int64),
             ("invalid_moves", np.int32, 2),
             ("sticks_as_water", np.int32, 2),
-            ("thrown", np.int32, (2, moves)),
+            ("chosen", np.int32, (2, moves)),
             # Last, so that a record that cannot be filled in does not count.
             ("played", bool),
         ]

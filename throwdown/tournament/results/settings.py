@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import secrets
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
@@ -10,8 +11,9 @@ from throwdown.game.entrant import Entrant
 from throwdown.game.rules import Rules, stored_rules
 from throwdown.support.errors import InputError
 from throwdown.support.files import read_bytes
+from throwdown.tournament.results.figures import Seed
 
-FORMAT, VERSION = "throwdown-results", 3
+FORMAT, VERSION = "throwdown-results", 4
 SETTINGS_FILE, LOG_FILE, RESULTS_FILE, REPORT_FILE = "settings.json", "matches.jsonl", "results.json", "report.html"
 MAX_SETTINGS_BYTES = 100_000_000
 RANKINGS = {"league": "points", "score": "score", "rounds": "rounds_won"}
@@ -36,7 +38,13 @@ class Participant:
     max_loss: float | None = None
     """What its guard allows, if it has one."""
     trained_rules: Rules | None = None
-    trained_against: tuple[str, ...] = ()
+    trained_against: tuple[str, ...] | None = ()
+    """None if that is not known."""
+    is_seed: bool = False
+
+    def __post_init__(self) -> None:
+        if self.is_seed:
+            vars(self)["name"] = Seed(self.name)
 
     @classmethod
     def of(cls, entrant: Entrant, rules: Rules, weight: float = 1.0) -> "Participant":
@@ -49,13 +57,14 @@ class Participant:
             weight,
             getattr(entrant, "max_loss", None) if rules.is_zero_sum else None,
             getattr(getattr(entrant, "agent", None), "rules", None),
-            tuple(sorted(getattr(entrant, "trained_against", ()))),
+            None if entrant.trained_against is None else tuple(sorted(entrant.trained_against)),
+            entrant.is_seed,
         )
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Participant":
         readers: dict[str, Any] = {"weight": float, "max_loss": float, "trained_rules": stored_rules}
-        readers["trained_against"] = tuple
+        readers |= {"trained_against": lambda names: None if names is None else tuple(names), "is_seed": bool}
         return cls(**{key: readers.get(key, str)(value) for key, value in stored.items()})
 
     def to_json(self) -> dict[str, Any]:
@@ -100,12 +109,18 @@ def read_settings(folder: Path) -> Settings | None:
 
 
 def entry_fingerprint(entrant: Entrant) -> str:
-    """An entrant's fingerprint, as short as the log keeps it."""
-    return hashlib.blake2b(entrant.fingerprint().encode(errors="replace"), digest_size=8).hexdigest()
+    """An entrant's fingerprint, as short as the log keeps it. If it has none: its address's, and a mark of this run."""
+    known = entrant.fingerprint()
+    digest = hashlib.blake2b((known or entrant.address()).encode(errors="replace"), digest_size=8).hexdigest()
+    return digest if known else f"{digest}-{secrets.token_hex(4)}"
 
 
 def _parsed(stored: dict[str, Any]) -> Settings:
-    players, opponents = (tuple(map(Participant.from_json, stored.get(key, ()))) for key in ("players", "opponents"))
+    # Until version 4, every run that was named `seed-N` counted with its folder.
+    earlier = {"is_seed": stored["version"] < 4}
+    players, opponents = (
+        tuple(Participant.from_json(earlier | each) for each in stored.get(key, ())) for key in ("players", "opponents")
+    )
     kind, ranking = stored["kind"], stored.get("ranking", "")
     is_sound = kind in ("tournament", "evaluation") and ranking in ("", *RANKINGS)
     if not is_sound or not all(0 < each.weight <= 1 for each in opponents):

@@ -9,12 +9,12 @@ import numpy as np
 from throwdown.support.numbers import SCORE_DECIMALS
 from throwdown.tournament.results.figures import Figures, as_json, ranked
 from throwdown.tournament.results.intervals import Estimate, average, mean_interval, sum_interval, total
-from throwdown.tournament.results.pairing import DRAW_POINTS, WIN_POINTS, Pairing, Rows, move_shares
+from throwdown.tournament.results.pairing import DRAW_POINTS, RATE_DECIMALS, WIN_POINTS, Pairing, Rows, move_shares
 from throwdown.tournament.results.settings import RANKINGS
 
 _FIGURES = (
     *("rank", "player", "author", "points", "won", "drawn", "lost", "forfeits", "score", "rounds_won", "difference"),
-    *("population_return", "exploitability", "invalid_moves", "sticks_as_water"),
+    *("population_return", "exploitability", "invalid_moves", "sticks_as_water", "average"),
 )
 
 
@@ -40,6 +40,11 @@ class Standing:
     population_return: Estimate
     exploitability: Estimate | None
     """None unless the game is zero-sum."""
+    average: Estimate
+    """What ranks it: the ranking's figure a match, averaged over the opponents that it has met.
+
+    Under an `end_chance`, a score or rounds won count a round instead.
+    """
     rank: int = 0
     invalid_moves: int = 0
     """Those that did not end their match."""
@@ -64,8 +69,10 @@ class Tally(NamedTuple):
     score: Estimate
     rounds_won: Estimate
     difference: Estimate
+    averages: dict[str, Estimate]
+    """For each way of ranking."""
     counts: np.ndarray
-    """Matches won, drawn and forfeited, invalid moves, and sticks as water; then how often it threw each move."""
+    """Matches won, drawn and forfeited, invalid moves, and sticks as water; then how often it chose each move."""
 
     @classmethod
     def of(cls, pairing: Pairing) -> "Tally | None":
@@ -74,23 +81,32 @@ class Tally(NamedTuple):
             return None
         won, drawn = pairing.won, pairing.drawn
         sums = WIN_POINTS * won + DRAW_POINTS * drawn, pairing.own("score"), pairing.rounds_won, pairing.nets
-        counted = won, drawn, *map(pairing.own, ("forfeited", "invalid_moves", "sticks_as_water", "thrown"))
+        counted = won, drawn, *map(pairing.own, ("forfeited", "invalid_moves", "sticks_as_water", "chosen"))
         points, score, rounds_won, difference = map(sum_interval, sums)
         counts = np.column_stack(counted).sum(axis=0, dtype=np.int64)
-        return cls(utilities, mean_interval(utilities), points, score, rounds_won, difference, counts)
+        samples = sums[0], pairing.comparable(sums[1]), pairing.comparable(sums[2])
+        averages = dict(zip(RANKINGS, map(mean_interval, samples), strict=True))
+        return cls(utilities, mean_interval(utilities), points, score, rounds_won, difference, averages, counts)
 
 
 def rank(rows: Rows, ranking: str, tally: Callable[[Pairing], Tally | None] = Tally.of) -> list[Standing]:
     """Best first. Ties go by difference; players level on that too share a rank, in the order of their names."""
-    standings = (_standing(rows[name], tally) for name in sorted(rows))
-    return [replace(each, rank=place) for place, each in ranked(standings, lambda each: merit(vars(each), ranking))]
+    standings = (_standing(rows[name], ranking, tally) for name in sorted(rows))
+    return [replace(each, rank=place) for place, each in ranked(standings, lambda each: merit(vars(each)))]
 
 
-def merit(figures: Figures, ranking: str) -> tuple[float, float]:
-    return figures[RANKINGS[ranking]].value, figures["difference"].value
+def merit(figures: Figures) -> tuple[bool, float, float]:
+    """By means, so that in an unfinished tournament nobody leads by having played more."""
+    played = matches_played(figures)
+    means = figures["average"].value, figures["difference"].value / (played or 1)
+    return played > 0, round(means[0], RATE_DECIMALS - 2), round(means[1], RATE_DECIMALS - 2)
 
 
-def _standing(row: Sequence[Pairing], tally: Callable[[Pairing], Tally | None]) -> Standing:
+def matches_played(figures: Figures) -> float:
+    return figures["won"] + figures["drawn"] + figures["lost"]
+
+
+def _standing(row: Sequence[Pairing], ranking: str, tally: Callable[[Pairing], Tally | None]) -> Standing:
     player, rules = row[0].series.participants[row[0].seat], row[0].series.rules
     by_opponent = {pairing.opponent: found for pairing in row if (found := tally(pairing))}
     tallies = by_opponent.values()
@@ -112,6 +128,7 @@ def _standing(row: Sequence[Pairing], tally: Callable[[Pairing], Tally | None]) 
         nets={opponent: each.mean for opponent, each in by_opponent.items()},
         population_return=average(each.mean for each in tallies) if tallies else Estimate(0.0),
         exploitability=_exploitability([each.utilities for each in tallies]) if rules.is_zero_sum and tallies else None,
+        average=average(each.averages[ranking] for each in tallies) if tallies else Estimate(0.0),
         invalid_moves=invalid_moves,
         sticks_as_water=sticks_as_water,
         move_shares=move_shares(counts[5:], rules.game.names),

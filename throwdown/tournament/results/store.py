@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from throwdown.support.errors import InputError
+from throwdown.support.errors import InputError, option
 from throwdown.support.files import remove_partial_files, write_whole
 from throwdown.tournament.results.log import Log
 from throwdown.tournament.results.match_result import MatchResult, Moves
@@ -113,7 +113,9 @@ class Spool:
 
     def moves(self, records: np.ndarray) -> Iterator[Moves]:
         if not self._is_whole:
-            raise InputError("these results had too many moves to keep without a folder; play them with --out")
+            raise InputError(
+                f"these results had too many moves to keep without a folder; play them with {option('out')}"
+            )
         for offset, rounds in zip(records["offset"].tolist(), records["rounds"].tolist(), strict=True):
             self._file.seek(offset)
             yield self._file.read(rounds), self._file.read(rounds)

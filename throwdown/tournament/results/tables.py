@@ -3,6 +3,7 @@
 import functools
 import itertools
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from throwdown.game.rules import Rules
 from throwdown.support.numbers import decimals_for
@@ -11,6 +12,7 @@ from throwdown.tournament.results.figures import Figures
 from throwdown.tournament.results.measures.by_round import Curves
 from throwdown.tournament.results.measures.cross_table import CrossTable
 from throwdown.tournament.results.settings import RANKINGS
+from throwdown.tournament.results.standings import matches_played
 
 MOST_COLUMNS = 5
 MOSTLY_REACHED = 0.95
@@ -21,8 +23,8 @@ Columns = dict[str, Callable[[Figures], object]]
 
 @functools.lru_cache(16)
 def decimals(rules: Rules, usual: int) -> int:
-    """For points under these rules: the usual number, and more where payoffs are small."""
-    return usual + decimals_for(itertools.chain(*rules.game.payoffs))
+    """For points under these rules: the usual number, and more where payoffs are small or figures are a round."""
+    return (max(usual, 2) if rules.end_chance else usual) + decimals_for(itertools.chain(*rules.game.payoffs))
 
 
 def utility_spec(rules: Rules, usual: int) -> str:
@@ -38,9 +40,21 @@ def heading(key: str) -> str:
     return key.replace("_", " ").capitalize()
 
 
-def total_spec(rules: Rules, ranking: str) -> str:
-    """The format of the figure that ranks a tournament."""
-    return f"z.{decimals(rules, 1) if ranking == 'score' else 0}f"
+class Headline(NamedTuple):
+    """The figure that a table is ordered by."""
+
+    key: str
+    title: str
+    decimals: int
+
+
+def headline(records: Sequence[Figures], rules: Rules, ranking: str) -> Headline:
+    """A tournament's total, or where totals would be unfair, the average that ranks it."""
+    key, is_by_round = RANKINGS[ranking], rules.end_chance and ranking != "league"
+    if is_by_round or len(set(map(matches_played, records))) > 1:
+        digits = decimals(rules, 1) + bool(is_by_round) if ranking == "score" else 2
+        return Headline("average", f"{heading(key)} a {'round' if is_by_round else 'match'}", digits)
+    return Headline(key, heading(key), decimals(rules, 1) if ranking == "score" else 0)
 
 
 def shown(key: str, spec: str) -> Callable[[Figures], str]:
@@ -69,10 +83,11 @@ def leaderboard(records: Sequence[Figures], rules: Rules, ranking: str) -> Table
     points = f"z.{decimals(rules, 0 if ranking else 1)}f"
     columns: Columns
     if ranking:
+        first = headline(records, rules, ranking)
         columns = {
             "#": lambda record: record["rank"],
             "Player": _player,
-            heading(RANKINGS[ranking]): shown(RANKINGS[ranking], total_spec(rules, ranking)),
+            first.title: shown(first.key, f"z.{first.decimals}f"),
             "W-D-L": lambda record: "-".join(f"{round(record[key], 1):.10g}" for key in ("won", "drawn", "lost")),
             "Difference": lambda record: format(record["difference"].value, f"+{points}"),
             "Return": shown("population_return", points),
@@ -106,7 +121,7 @@ def lettered_cross_table(table: CrossTable, rules: Rules) -> Table:
         [letter, player, *(format(row[name], spec) if name in row else "" for name in table)]
         for letter, (player, row) in zip(letters, table.items(), strict=True)
     ]
-    return Table(["", f"{utility_name(rules)} a match", *letters], rows)
+    return Table(["", f"{utility_name(rules)} a {rules.per}", *letters], rows)
 
 
 def curves_table(curves: Curves, rules: Rules) -> Table:

@@ -10,7 +10,7 @@ import yaml
 from pydantic import ValidationError
 
 from throwdown.compiled.cache import PACKAGE
-from throwdown.support.errors import InputError, unknown
+from throwdown.support.errors import InputError, option, unknown
 from throwdown.support.files import read_text
 from throwdown.support.specs import typed_value
 from throwdown.support.yaml_text import parse_yaml
@@ -87,7 +87,7 @@ def checked_config(values: Values, source: ConfigLike, in_source: Values) -> Con
     try:
         return _validated(values)
     except InputError as error:
-        where = "--set"
+        where = option("set")
         try:
             _validated(in_source)
         except InputError as own_error:

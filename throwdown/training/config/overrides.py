@@ -10,7 +10,7 @@ import numpy as np
 from pydantic import BaseModel
 
 from throwdown.game.rules import Rules
-from throwdown.support.errors import InputError
+from throwdown.support.errors import InputError, option
 from throwdown.support.specs import plain_key
 from throwdown.support.yaml_text import parse_yaml
 from throwdown.training.user_code.reference import text_or_code
@@ -39,9 +39,9 @@ def with_overrides(values: Values, overrides: Overrides) -> Values:
         if not isinstance(override, str):
             value = plain_value(override[1])
         elif "=" in override:
-            value = parse_yaml(override.partition("=")[2], f"--set {dotted}", all_text=key == "rules")
+            value = parse_yaml(override.partition("=")[2], f"{option('set')} {dotted}", all_text=key == "rules")
         else:
-            raise InputError(f'--set takes key=value, not "{override}"')
+            raise InputError(f'{option("set")} takes key=value, not "{override}"')
         set_value(values, [*key.split("."), *own_keys], normalised(value, key))
     return values
 
@@ -93,7 +93,7 @@ def set_value(values: Values, path: Sequence[str], value: Any) -> None:
             values[section] = {}
         values = values[section]
         if not isinstance(values, dict):
-            raise InputError(f'--set: "{section}" has no keys under it')
+            raise InputError(f'{option("set")}: "{section}" has no keys under it')
     values[last] = value
 
 

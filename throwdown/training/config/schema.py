@@ -148,7 +148,7 @@ class PpoConfig(Section):
     clip: Real = Field(default=0.2, gt=0, le=MAX_WEIGHT)
     """PPO's limit on the probability ratio."""
     entropy: Weight = 0.02
-    """The weight of the pull toward the equilibrium mix, in points a round."""
+    """The weight of the pull toward the equilibrium mix, in the table's scale a round."""
     final_entropy: Weight | None = None
     """That weight at the last step, which it reaches in a straight line. Without one, it stays as it is."""
     value_weight: Weight = 1.0
@@ -166,8 +166,13 @@ class PpoConfig(Section):
     loss_options: Options = Field(default_factory=dict)
     """Keyword arguments for that function."""
 
+    def suited_to(self, rules: Rules) -> Self:
+        """With the defaults of this game for the keys that were not given."""
+        unset = {key: value for key, value in LONG_HORIZON.items() if key not in self.model_fields_set}
+        return self if rules.is_zero_sum else self.model_copy(update=unset)
+
     def learning_rate_at(self, remaining: float) -> float:
-        # SB3 asks after a rollout, so the last update would otherwise get a rate of zero, or below.
+        # Stock SB3 asks after a rollout, so its last update would otherwise get a rate of zero, or below.
         return self.final_learning_rate + (self.learning_rate - self.final_learning_rate) * max(remaining, 0.01)
 
     def at(self, remaining: float) -> Self:

@@ -19,6 +19,7 @@ from throwdown.agents.policies.graph import GraphNetwork
 from throwdown.agents.shapes import NetworkShape
 from throwdown.envs.batch import MatchBatch
 from throwdown.envs.vec_env import MatchVecEnv
+from throwdown.game.rules import Rules
 from throwdown.support.errors import InputError
 from throwdown.support.seeds import seed_or_random
 from throwdown.support.threads import ThreadPool, split
@@ -42,7 +43,8 @@ class SequencePPO(OnPolicyAlgorithm):
     Args:
         env: The VecEnv.
         network: The network to train, as in a config's `network`.
-        settings: The hyperparameters and any loss of your own, as in a config's `ppo`.
+        settings: The hyperparameters and any loss of your own, as in a config's `ppo`, with the same defaults for the
+            game. Whatever falls toward a final value does so over each call of `learn`.
         learning_rate: A rate or a schedule, in place of the falling one in `settings`.
         seed: By default, it comes from the system.
         device: The torch device.
@@ -53,6 +55,8 @@ class SequencePPO(OnPolicyAlgorithm):
     """
 
     policy: SequencePolicy  # type: ignore[assignment]
+    schedule_start: int | None = None
+    """The step at which the schedules begin, if not where this call of `learn` does."""
 
     def __init__(
         self,
@@ -68,16 +72,22 @@ class SequencePPO(OnPolicyAlgorithm):
         families: Mapping[str, str] | None = None,
     ) -> None:
         self.batch = _batch_of(env)
+        rules = env.get_attr("rules", 0)[0] if isinstance(env, VecEnv) and env.has_attr("rules") else None
+        rules = rules if isinstance(rules, Rules) else Rules()
+        settings = settings.suited_to(rules)
+        self._scale: float = rules.scale
+        self._opponents_met: set[str] = set()
         has_votes = bool(self.batch and self.batch.observation.bank)
         self.kind = kind_of(network.shape(has_votes) if isinstance(network, NetworkConfig) else network)
         self.user_loss = UserLoss(settings.loss, settings.loss_options) if settings.loss else None
         self.opponents = OpponentIndex(families or {})
         self.settings, self.threads = settings, ThreadPool(workers)
+        self._remaining = 1.0
         self.all_action = settings.all_action and self.batch is not None
         super().__init__(
             SequencePolicy,  # type: ignore[arg-type]
             env,
-            learning_rate or settings.learning_rate_at,
+            learning_rate or (lambda _: settings.learning_rate_at(self._remaining)),
             settings.sequence,
             settings.gamma,
             settings.gae_lambda,
@@ -133,14 +143,15 @@ class SequencePPO(OnPolicyAlgorithm):
         if self.batch:
             self.collector = self.kind.new_collector(network, self.batch, self.opponents, self.all_action, self.threads)
         elif self.env:
-            self.collector = SteppingCollector(self.env, self._last_obs, network)
+            self.collector = SteppingCollector(self.env, self._last_obs, network, self._scale)
 
     def agent(self) -> Agent:
         """The policy as it stands, to save or play."""
         if not self.batch:
             raise InputError("only a policy trained on Throwdown's own VecEnv, unwrapped, can be an agent")
         stored, weights = self.stored_network(), self.export_weights()
-        return Agent(self.batch.rules, self.batch.observation, stored, weights, self.num_timesteps, self.seed)
+        met = tuple(sorted(self._opponents_met))
+        return Agent(self.batch.rules, self.batch.observation, stored, weights, self.num_timesteps, self.seed, met)
 
     def stored_network(self) -> NetworkShape | GraphNetwork:
         """The network as an agent file describes it."""
@@ -161,6 +172,11 @@ class SequencePPO(OnPolicyAlgorithm):
     def collect_rollouts(self, env: VecEnv, callback: BaseCallback, rollout_buffer: Any, n_rollout_steps: int) -> bool:
         """Callbacks hear of each step, with `rewards`, `dones` and the `infos` of endings, once all are played."""
         callback.on_rollout_start()
+        start = self._num_timesteps_at_start if self.schedule_start is None else self.schedule_start
+        self._remaining = 1 - (self.num_timesteps - start) / (self._total_timesteps - start)
+        if self.batch:
+            self._opponents_met.update(getattr(self.batch.matches.matchmaker, "names_so_far", ()))
+            self.batch.steps += n_rollout_steps
         if self.batch and self.batch.calls != self._batch_calls:
             # Someone else, such as an evaluation, has used the environment, and our states no longer fit its matches.
             self._last_obs = env.reset()  # type: ignore[assignment]
@@ -171,7 +187,7 @@ class SequencePPO(OnPolicyAlgorithm):
             for index, info in endings.items():
                 infos[index] = info
             self._update_info_buffer(list(endings.values()))
-            rewards, dones = self.rollout.rewards[:, step], self.rollout.starts[:, step + 1]
+            rewards, dones = self.rollout.rewards[:, step] * self._scale, self.rollout.starts[:, step + 1]
             callback.update_locals({"env": env, "rewards": rewards, "dones": dones, "infos": infos})
             if not callback.on_step():
                 return False
@@ -181,7 +197,7 @@ class SequencePPO(OnPolicyAlgorithm):
 
     def current_settings(self) -> PpoConfig:
         """The settings at this point of the run."""
-        return self.settings.at(max(1 - self.num_timesteps / max(self._total_timesteps, 1), 0))
+        return self.settings.at(self._remaining)
 
     def train(self) -> None:
         self._update_learning_rate(self.policy.optimizer)

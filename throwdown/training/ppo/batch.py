@@ -28,7 +28,10 @@ class LossBatch:
     rewards: Tensor
     """With `ppo.all_action`, what the policy's mix expected against the opponent's move."""
     advantages: Tensor
-    """In points. With `ppo.all_action` they hold only what an action did to later rounds."""
+    """In the table's scale, as rewards and payoffs are.
+
+    With `ppo.all_action` they hold only what an action did to later rounds.
+    """
     returns: Tensor
     """The value's target: the discounted reward to come, times one less the discount."""
     payoffs: Tensor

@@ -19,7 +19,7 @@ from throwdown.game.referee import MAX_MOVES, MatchState
 from throwdown.training.networks.user_network import UserNetwork
 from throwdown.training.ppo.collector import Arrays, Collector, Endings, OpponentIndex
 from throwdown.training.ppo.copy_stepper import CopyStepper
-from throwdown.training.ppo.recording import ends_unforeseen, play_and_record, seed_learner
+from throwdown.training.ppo.recording import play_and_record, seed_learner
 from throwdown.training.ppo.rollout import Rollout
 
 
@@ -84,19 +84,16 @@ class BatchedCollector(Collector):
         return np.ascontiguousarray(output.policy[0].cpu().numpy(), np.float32), state.contiguous()
 
     def _end_matches(self, rollout: Rollout, step: int, ended: Longs) -> dict[int, dict[str, Any]]:
-        states, has_replies = self.matches.states, self.observer.layout.has_replies
-        unforeseen = ends_unforeseen(has_replies, states["played"][ended], self.matches.rules.rounds)
-        if len(cut := ended[~states["over"][ended] | unforeseen]):
+        endings = {index: self.matches.end_match(index, self.observer.observation.replies) for index in ended.tolist()}
+        if cut := [index for index, ending in endings.items() if ending.truncated]:
             features = torch.as_tensor(self.observer.features[None, cut], device=self.state.device)
             rollout.cut_values[cut, step] = self.network.run(features, self.state[cut])[0].value[0].cpu().numpy()
-        infos = {}
-        for index in ended.tolist():
-            infos[index] = self.matches.end_match(index).info()
+        for index in endings:
             self.matches.start_match(index)
             self.opponents.record(rollout, self.matches, index, step + 1)
             self.observer.start_over(index)
             self._start_match(index)
-        return infos
+        return {index: ending.info() for index, ending in endings.items()}
 
     def _start_match(self, index: int) -> None:
         seed_learner(self.matches, index)

@@ -16,11 +16,12 @@ from throwdown.compiled.jit import COMPILING, compiled_as, kernel
 from throwdown.compiled.pointers import call_address, kernel_address
 from throwdown.compiled.records import Floats, Record
 from throwdown.envs.batched_matches import BatchedMatches, MatchSlot
+from throwdown.envs.reward import is_cut_short
 from throwdown.game.referee import MatchState
 from throwdown.support.threads import ThreadPool, split
 from throwdown.training.networks.built_in import BuiltInNetwork
 from throwdown.training.ppo.collector import Arrays, Collector, Endings, OpponentIndex
-from throwdown.training.ppo.recording import ends_unforeseen, play_and_record, seed_learner
+from throwdown.training.ppo.recording import play_and_record, seed_learner
 from throwdown.training.ppo.rollout import Rollout
 
 PARTS_A_WORKER = 16
@@ -78,7 +79,9 @@ class CompiledCollector(Collector):
         for index in np.flatnonzero(ended | (steps < length)).tolist():
             while ended[index] or steps[index] < length:
                 if ended[index]:
-                    endings[steps[index] - 1][index] = self.matches.end_match(index).info()
+                    endings[steps[index] - 1][index] = self.matches.end_match(
+                        index, self.entrant.agent.observation.replies
+                    ).info()
                     self.matches.start_match(index)
                     self.opponents.record(rollout, self.matches, index, steps[index])
                     self._start_match(index, steps[index])
@@ -135,8 +138,7 @@ def _advance(
                 learner.action, mix, game, slot, state, rollout, (index, step), match_bonus, all_action
             )
             learner.step, learner.decided, asked = step + 1, False, False
-            goes_on = not state.over or ends_unforeseen(settings[0].layout.has_replies, state.played, state.rounds)
-            if learner.ended and goes_on:
+            if learner.ended and is_cut_short(state, settings[0].layout.has_replies):
                 _decide(address, settings[0], learner, state)
                 rollout.cut_values[index, step] = _value(learner, state)
 

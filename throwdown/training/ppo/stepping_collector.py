@@ -12,7 +12,8 @@ from throwdown.training.ppo.rollout import Rollout
 
 
 class SteppingCollector:
-    def __init__(self, env: VecEnv, observations: Any, network: PolicyNetwork) -> None:
+    def __init__(self, env: VecEnv, observations: Any, network: PolicyNetwork, scale: float) -> None:
+        self.scale = scale
         self.env, self.observations, self.network = env, observations, network
         self.starts = np.ones(env.num_envs, bool)
         self.state = network.blank_state(env.num_envs).detach()
@@ -31,7 +32,8 @@ class SteppingCollector:
             actions = torch.multinomial(probs, 1)
             rollout.actions[:, step] = actions[:, 0].numpy()
             rollout.probs[:, step] = probs.gather(1, actions)[:, 0].numpy()
-            self.observations, rollout.rewards[:, step], self.starts, infos = self.env.step(rollout.actions[:, step])
+            self.observations, rewards, self.starts, infos = self.env.step(rollout.actions[:, step])
+            rollout.rewards[:, step] = rewards / self.scale
             endings.append({int(index): infos[index] for index in np.flatnonzero(self.starts)})
             rollout.cut_values[:, step] = 0
             if cut := [index for index, info in endings[-1].items() if _was_cut_short(info)]:

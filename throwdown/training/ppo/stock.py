@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import torch
 from sb3_contrib import RecurrentPPO
+from stable_baselines3.common.vec_env import VecEnvWrapper
 from torch import Tensor
 
 from throwdown.agents import forward as play
@@ -17,11 +18,22 @@ from throwdown.training.networks.built_in import RECURRENT_NAMES
 from throwdown.training.ppo.collector import Arrays
 
 
+class _InUnits(VecEnvWrapper):
+    """Rewards in the table's scale, as `SequencePPO` takes them."""
+
+    def reset(self) -> Any:
+        return self.venv.reset()
+
+    def step_wait(self) -> Any:
+        observations, rewards, dones, infos = self.venv.step_wait()
+        return observations, (rewards / np.float64(self.rules.scale)).round(5).astype(np.float32), dones, infos
+
+
 class StockPPO(RecurrentPPO):
     """RecurrentPPO, which learns unchanged, with the methods of `SequencePPO` that a run and its checkpoints call."""
 
     policy: Any
-    env: MatchVecEnv
+    env: Any
     _last_obs: Any
     _last_episode_starts: Any
     _last_lstm_states: Any
@@ -32,7 +44,7 @@ class StockPPO(RecurrentPPO):
         self.shape, self._value_row = shape, 2 * play.logit_count(env.rules.moves)
         super().__init__(
             "MlpLstmPolicy",
-            env,
+            _InUnits(env),
             learning_rate=ppo.learning_rate_at,
             n_steps=ppo.sequence,
             batch_size=ppo.matches * ppo.sequence // ppo.minibatches,

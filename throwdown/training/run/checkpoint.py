@@ -126,7 +126,7 @@ def _read_state(path: Path) -> tuple[dict[str, Any], Arrays]:
         raise
     except (OSError, safetensors.SafetensorError, ValueError, KeyError, TypeError, zlib.error) as error:
         raise InputError(
-            f"{path} is missing or damaged; start a new run with --set start_from={path.parent}"
+            f"{path} is missing or damaged; start a new run with {path.parent} as its start_from"
         ) from error
     return description, arrays
 

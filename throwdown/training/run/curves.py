@@ -35,6 +35,7 @@ class Curves(BaseCallback):
         super().__init__()
         self.trainer, self.folder, self.progress = trainer, folder, progress
         self.recent: deque[float] = deque(maxlen=RECENT_MATCHES)
+        self._points_a_reward = 1 if trainer.config.algorithm == "ppo" else trainer.rules.scale
 
     def _on_training_start(self) -> None:
         self.model.set_logger(Logger(str(self.folder), [EventFile(self.folder, self.trainer.steps)]))
@@ -47,7 +48,7 @@ class Curves(BaseCallback):
         self._logged, self._evaluated, self._clock = self.trainer.steps, self.trainer.steps, time.perf_counter()
 
     def _on_step(self) -> bool:
-        self.logger.record_mean("return/per_round", float(self.locals["rewards"].mean()))
+        self.logger.record_mean("return/per_round", float(self.locals["rewards"].mean()) * self._points_a_reward)
         for index in np.flatnonzero(self.locals["dones"]):
             if episode := (info := self.locals["infos"][index]).get("episode"):
                 self.recent.append(episode["r"])

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from filelock import FileLock, Timeout
 
 from throwdown.agents.run_folder import CHECKPOINTS, CONFIG_FILE
-from throwdown.support.errors import InputError
+from throwdown.support.errors import InputError, option
 from throwdown.training.run.plan import GAME_FILE, RunPlan
 from throwdown.training.user_code.stored import SOURCES
 
@@ -33,7 +33,7 @@ def lock_run_folder(plan: RunPlan) -> Iterator[None]:
         raise InputError(f"cannot write {folder}: {error.strerror}") from error
     with held:
         if plan.is_new and (folder / CONFIG_FILE).exists():
-            raise FolderTaken(f"another run has taken {folder}; choose another --out")
+            raise FolderTaken(f"another run has taken {folder}; choose another {option('out')}")
         try:
             if plan.is_new:
                 plan.write()

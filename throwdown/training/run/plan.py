@@ -3,7 +3,6 @@
 import itertools
 import logging
 import os
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,8 +12,8 @@ import yaml
 
 from throwdown.agents import load_agent
 from throwdown.agents.run_folder import AGENT_FILE, CHECKPOINTS, CONFIG_FILE, SWEEP_FILE, checkpoint_agents
-from throwdown.support.errors import InputError
-from throwdown.support.files import PARTIAL_SUFFIX, require_empty_folder, write_whole
+from throwdown.support.errors import InputError, option
+from throwdown.support.files import PARTIAL_SUFFIX, RUNS, numbered_folder, require_empty_folder, write_whole
 from throwdown.support.seeds import seed_or_random
 from throwdown.training.config.loading import (
     ConfigLike,
@@ -31,7 +30,6 @@ from throwdown.training.config.schema import Config
 from throwdown.training.user_code.reference import CODE_KEYS, UserCode
 from throwdown.training.user_code.stored import SOURCES, store_code, with_code_read
 
-RUNS = Path("runs")
 CURVES, GAME_FILE = "tensorboard", "game.yaml"
 CHANGEABLE = ("steps", "device", "checkpoint_every", "evaluation", "league.python")
 """The keys that a resumed run may change."""
@@ -51,6 +49,10 @@ class RunPlan:
     def new(cls, config: Config, folder: Path, overridden: Sequence[str], code_copies: Path | None = None) -> "RunPlan":
         missing = tuple(path for path in (folder, *folder.parents) if not path.exists())
         return cls(with_code_read(config, code_copies), folder, tuple(overridden), True, missing)
+
+    @property
+    def steps_trained(self) -> int:
+        return _steps_trained(self.folder)
 
     @property
     def has_begun(self) -> bool:
@@ -82,14 +84,17 @@ def plan_run(
     overrides, given_seed = listed(overrides), [] if seed is None else [("seed", seed)]
     if (own := named_folder(source)) and (own / CONFIG_FILE).is_file():
         if not resume:
-            raise InputError(f"{source} is a run; add --resume, or name its {CONFIG_FILE} to train it anew")
+            raise InputError(
+                f"{source} is a run; add {option('resume', True)}, or name its {CONFIG_FILE} to train it anew"
+            )
         source, out = own / CONFIG_FILE, out or own
     folder = run_folder(source, out, resume)
     stored_file = folder / CONFIG_FILE
     if not (resume and stored_file.is_file()):
         config = load_config(source, [*overrides, *given_seed])
         if (out is not None or resume) and not _barely_begun(folder):
-            require_empty_folder(folder, "choose another --out" + ", or add --resume" * stored_file.is_file())
+            advice = f"choose another {option('out')}" + f", or add {option('resume', True)}" * stored_file.is_file()
+            require_empty_folder(folder, advice)
         config = config.model_copy(update={"seed": seed_or_random(config.seed)})
         return RunPlan.new(config, folder, overridden_keys(overrides))
 
@@ -99,7 +104,7 @@ def plan_run(
     config = resumed_config(source, stored, ["seed", *earlier], [*overrides, *given_seed], folder)
     if (steps := _steps_trained(folder)) < config.steps:
         if steps and not checkpoint_agents(folder):
-            raise InputError(f"{folder} has no checkpoints left; start a new run with --set start_from={folder}")
+            raise InputError(f"{folder} has no checkpoints left; start a new run with {folder} as its start_from")
         config = with_code_read(config, folder / SOURCES)
     return RunPlan(config, folder, (*earlier, *overridden_keys(overrides)))
 
@@ -116,11 +121,10 @@ def run_folder(source: ConfigLike, out: str | Path | None, resume: bool) -> Path
     if resume and (own := named_folder(source)) and ((own / CONFIG_FILE).is_file() or holds_runs(own)):
         return own
     name = Path(source).stem.lower() if isinstance(source, str | Path) else "run"
-    found = (re.fullmatch(rf"{re.escape(name)}-(\d+)", path.name) for path in RUNS.glob("*"))
-    latest = max((int(match[1]) for match in found if match), default=0)
-    if resume and not latest:
-        raise InputError(f'there is no run of "{name}" under {RUNS}/ to resume; name its folder with --out')
-    return RUNS / f"{name}-{latest + (not resume)}"
+    folder = numbered_folder(name, latest=resume)
+    if resume and not folder.exists():
+        raise InputError(f'there is no run of "{name}" under {RUNS}/ to resume; name its folder with {option("out")}')
+    return folder
 
 
 def holds_runs(folder: Path) -> bool:

@@ -46,6 +46,7 @@ class Trainer:
             self.model = SequencePPO(
                 self.env, shape, config.ppo, None, self.seed, config.device, workers, families=self.league.families()
             )
+            self.model.schedule_start = 0
         else:
             self.model = StockPPO(self.env, shape, config.ppo, self.seed, config.device)
         self.model.set_logger(Logger(None, []))

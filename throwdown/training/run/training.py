@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from throwdown.roster import Players, resolve_weighted
-from throwdown.support.errors import InputError
+from throwdown.support.errors import InputError, option
 from throwdown.training.config.horizon import warn_if_short_sighted
 from throwdown.training.config.loading import ConfigLike
 from throwdown.training.config.overrides import Overrides
@@ -16,7 +16,7 @@ from throwdown.training.run.one_run import StatusCallback, train_run
 from throwdown.training.run.plan import plan_run
 from throwdown.training.sweep.plan import Combination, SweepPlan, holds_several_runs, plan_sweep
 from throwdown.training.sweep.side_by_side import look_up_players, train_side_by_side
-from throwdown.training.user_code.stored import warn_if_code_differs, warn_unless_resumable
+from throwdown.training.user_code.stored import warn_unless_resumable
 
 
 def train(
@@ -62,14 +62,15 @@ def train_runs(
 ) -> SweepPlan:
     """Train each combination of `values` with each seed. `against` is only checked, for the table that may follow."""
     if seed is not None and seeds is not None:
-        raise InputError("give --seed or --seeds, not both")
+        raise InputError(f"give {option('seed')} or {option('seeds')}, not both")
     if values or seeds is not None or holds_several_runs(config, out, resume):
         sweep = plan_sweep(config, values, seeds if seed is None else [seed], out, overrides, resume)
         _check(sweep, against)
-        _train_several(sweep, workers, ray)
-        return sweep
+        return _train_several(sweep, workers, ray)
     if ray is not None:
-        raise InputError("--ray spreads several runs over a cluster; add --seeds 1,2,3, or --sweep")
+        raise InputError(
+            f"{option('ray')} spreads several runs over a cluster; give several seeds, or sweep over a key"
+        )
     while True:
         plan = plan_run(config, out, overrides, seed, resume)
         _check(sweep := SweepPlan(plan.folder, [Combination({}, [plan])]), against)
@@ -91,19 +92,28 @@ def _check(sweep: SweepPlan, against: Players | None) -> None:
     warn_unless_resumable(plan.config for plan in sweep.plans if plan.is_new)
 
 
-def _train_several(sweep: SweepPlan, workers: int, ray: str | None) -> None:
+def _train_several(sweep: SweepPlan, workers: int, ray: str | None) -> SweepPlan:
+    """Gives the plan of the runs that did not fail. It raises only if all did."""
     # Every player is looked up now, so that a misspelt one does not stop the sweep hours in.
     runs = [run for combination in sweep.combinations for run in look_up_players(combination.plans)]
-    logger, done = logging.getLogger("throwdown"), 0
+    logger, failures = logging.getLogger("throwdown"), {}
+    sweep.require_same_code()
     sweep.write()
     logger.info(f"Runs to train in {sweep.folder}: {len(runs)} of {len(sweep.plans)}")
     try:
-        for done, folder in enumerate(train_side_by_side(runs, workers, ray), 1):
-            logger.info(f"Finished {folder} ({done} of {len(runs)})")
+        for done, (folder, error) in enumerate(train_side_by_side(runs, workers, ray), 1):
+            if error:
+                failures[folder] = error
+                logger.warning(f"{folder} has failed, and is left out ({done} of {len(runs)}): {error}")
+            else:
+                logger.info(f"Finished {folder} ({done} of {len(runs)})")
     except InputError:
-        sweep.take_back(failed=runs[done][0])
+        sweep.take_back([])
         raise
     except KeyboardInterrupt as stop:
         raise Interrupted(sweep.folder) from stop
-    for combination in sweep.combinations:
-        warn_if_code_differs([plan.folder for plan in combination.plans])
+    if failures:
+        sweep.take_back(list(failures))
+    if len(failures) == len(sweep.plans):
+        raise next(iter(failures.values()))
+    return sweep.without(failures)

@@ -9,7 +9,8 @@ from torch import Tensor, nn
 
 from throwdown.agents.observer import with_mask
 from throwdown.agents.policies.calling import Normaliser, takes_dict
-from throwdown.agents.shapes import Observation, fitting_observation
+from throwdown.agents.policies.origin import Origin
+from throwdown.agents.shapes import Observation
 from throwdown.envs.front import BatchFront
 from throwdown.game.referee import DYNAMITE
 from throwdown.game.rules import Rules
@@ -103,7 +104,7 @@ def _ranks(scores: Tensor) -> Tensor:
 @torch.no_grad()
 def frozen_module(model: Any, rules: Rules, observation: Observation, vec_normalize: Any = None) -> Sb3Module:
     """A copy of a model's policy on the CPU. It is compared with the model, since a custom policy may do anything."""
-    features = int(fitting_observation(model.observation_space, observation, rules).layout(rules).length)
+    features = int(Origin.of(model).fitting_observation(observation, rules).layout(rules).length)
     module = copy.deepcopy(Sb3Module(model, rules, observation, Normaliser.of(model, vec_normalize))).cpu().eval()
     rows = torch.tensor(np.random.default_rng(0).integers(2, size=(CHECKED_OBSERVATIONS, features))).float()
     seen = module.observed(rows)

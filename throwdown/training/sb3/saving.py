@@ -8,12 +8,13 @@ from typing import Any
 from throwdown.agents.agent import Agent
 from throwdown.agents.names import AGENT_SUFFIX
 from throwdown.agents.policies.calling import is_model, is_module
-from throwdown.agents.shapes import Observation, fitting_observation
-from throwdown.game.rules import RULE_SETS, Rules, RulesLike, parse_rules
+from throwdown.agents.policies.origin import Origin
+from throwdown.agents.shapes import Observation, parse_observation
+from throwdown.game.rules import Rules, RulesLike, parse_rules
 from throwdown.support.errors import InputError
 from throwdown.training.networks.onnx_export import export_module
 from throwdown.training.ppo import SequencePPO
-from throwdown.training.sb3.module import fronts_of, frozen_module
+from throwdown.training.sb3.module import frozen_module
 
 
 def save_agent(
@@ -30,10 +31,8 @@ def save_agent(
         model: A Stable-Baselines3 model (PPO, A2C, DQN, MaskablePPO or RecurrentPPO), or a torch module on the
             interface of docs/bring-a-network.md.
         path: The file, whose name ends in `.safetensors`. One that is there already is replaced.
-        rules: Those that it trained under. By default, its environment's; without one, `classic`, or `dynamite`
-            for a model with five actions.
-        observation: The one that it trained on. By default, its environment's, or the one that fits its
-            observation space, or `moves`.
+        rules: Those that it trained under. A model knows them; for a module the default is `classic`.
+        observation: The one that it trained on. A model knows it; for a module the default is `moves`.
         vec_normalize: The `VecNormalize` that it trained under, if the model no longer holds it.
     """
     if not isinstance(path, str | os.PathLike) or Path(path).suffix.lower() != AGENT_SUFFIX:
@@ -46,7 +45,7 @@ def save_agent(
         if vec_normalize is not None:
             raise InputError("vec_normalize is for a Stable-Baselines3 model; a module normalises for itself")
         rules = parse_rules(rules or "classic")
-        agent = _module_agent(model, rules, fitting_observation(None, observation, rules))
+        agent = _module_agent(model, rules, parse_observation(observation or "moves", rules))
     else:
         kind = type(model).__name__
         raise InputError(f"save_agent takes a Stable-Baselines3 model or a module with initial_state, not a {kind}")
@@ -55,25 +54,23 @@ def save_agent(
 
 
 def _model_agent(model: Any, rules: RulesLike | None, given: str | Observation | None, vec_normalize: Any) -> Agent:
-    fronts = fronts_of(model)
-    rules = _trained_rules(model) if rules is None else parse_rules(rules)
-    own = fronts[0].batch.observation if fronts else None
-    observation = fitting_observation(model.observation_space, given or own, rules)
+    origin = Origin.of(model)
+    rules = origin.rules or _rules_of_env(model) if rules is None else parse_rules(rules)
+    observation = origin.fitting_observation(given, rules)
     module, kind = frozen_module(model, rules, observation, vec_normalize), type(model)
     return replace(
         _module_agent(module, rules, observation, f"{kind.__module__.partition('.')[0]}:{kind.__name__}"),
         steps=int(getattr(model, "num_timesteps", 0)),
         seed=None if (seed := getattr(model, "seed", None)) is None else int(seed),
-        trained_against=tuple(sorted({name for front in fronts for name in front.matchmaker.names_so_far})),
+        trained_against=tuple(sorted(origin.opponents or ())),
     )
 
 
-def _trained_rules(model: Any) -> Rules:
+def _rules_of_env(model: Any) -> Rules:
     env = model.get_env() if hasattr(model, "get_env") else None
     if env and env.has_attr("rules"):
         return env.get_attr("rules", 0)[0]
-    has_five_moves = getattr(model.action_space, "n", None) == RULE_SETS["dynamite"].moves
-    return RULE_SETS["dynamite" if has_five_moves else "classic"]
+    raise InputError("this model does not say which game it trained on; give its `rules`")
 
 
 def _module_agent(module: Any, rules: Rules, observation: Observation, name: str | None = None) -> Agent:

@@ -62,6 +62,7 @@ class SelfPlay(BaseCallback):
             self.league.update(self._weights(), 0)
         for front in fronts:
             front.matchmaker.league, front.matchmaker.league_share = self.league, self.share
+            front.batch.redraw_unplayed()
 
     def _on_step(self) -> bool:
         self._steps += self.training_env.num_envs

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 import yaml
 
-from throwdown.support.errors import InputError
+from throwdown.support.errors import InputError, option
 from throwdown.support.yaml_text import parse_yaml
 from throwdown.training.config.overrides import Override, override_text, plain_dotted_key
 
@@ -54,11 +54,11 @@ class Grid:
             if (key := plain_dotted_key(given_key)) in {other for other, _ in given}:
                 raise InputError(f'"{key}" is swept twice')
             if key == "seed":
-                raise InputError("to sweep over seeds, use --seeds")
+                raise InputError(f"to sweep over seeds, use {option('seeds')}")
             if earlier and key not in earlier:
                 raise InputError(f"this sweep is over {', '.join(earlier)}; resume it with the same keys")
             if isinstance(listed, str) or not isinstance(listed, Iterable) or not (listed := list(listed)):
-                raise InputError(f'"{key}" needs values in a list, as in --sweep network.hidden=16,32')
+                raise InputError(f'"{key}" needs a list of values')
             spellings = {_meaning(text): text for text in earlier.get(key, [])}
             for value in listed:
                 override: Override = f"{key}={value}" if type(value) is str else (key, value)

@@ -3,14 +3,14 @@
 import contextlib
 import logging
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import BaseModel, ValidationError
 
 from throwdown.agents.run_folder import CONFIG_FILE, SWEEP_FILE
-from throwdown.support.errors import InputError
+from throwdown.support.errors import InputError, option
 from throwdown.support.files import read_bytes, require_empty_folder, write_whole
 from throwdown.support.seeds import seed_or_random
 from throwdown.training.config.loading import ConfigLike, load_config
@@ -37,7 +37,7 @@ from throwdown.training.run.plan import (
 )
 from throwdown.training.sweep.axes import Axes, Grid, Setting, folder_name, grown
 from throwdown.training.user_code.reference import CODE_KEYS
-from throwdown.training.user_code.stored import SOURCES
+from throwdown.training.user_code.stored import SOURCES, changed_code
 
 MAX_SEEDS = 100
 MAX_SWEEP_BYTES = 1_000_000
@@ -79,6 +79,8 @@ class SweepPlan:
     combinations: list[Combination]
     overrides: list[str] = field(default_factory=list)
     earlier: StoredSweep | None = None
+    failures: Mapping[Path, InputError] = field(default_factory=dict)
+    """The runs that failed, which are in no combination."""
 
     @property
     def plans(self) -> list[RunPlan]:
@@ -98,25 +100,44 @@ class SweepPlan:
                 with lock_run_folder(plan):
                     pass
 
-    def take_back(self, failed: RunPlan) -> None:
-        """After an error: remove all that was added if none of it has begun, or else a new value that was refused."""
+    def require_same_code(self) -> None:
+        """Runs are ranked side by side, so an edit may reach all of them at the same step, or none."""
+        begun = [plan for plan in self.plans if plan.has_begun]
+        if all(plan.is_finished for plan in self.plans):
+            return
+        if len({plan.steps_trained for plan in self.plans}) > 1 or any(plan.is_finished for plan in self.plans):
+            for plan in begun:
+                if changed := changed_code(plan.config, plan.folder):
+                    raise InputError(
+                        f"{changed[0]} has changed since {plan.folder} trained, so no other run could be compared "
+                        f"with it; put it back as it was, which {plan.folder / SOURCES} shows, or start in a new folder"
+                    )
+
+    def take_back(self, failed: Sequence[Path]) -> None:
+        """After errors: remove all that was added if none of it has begun, or else each new value that was refused."""
         new, logger = [plan for plan in self.plans if plan.is_new], logging.getLogger("throwdown")
         if not any(plan.has_begun for plan in new):
             self._store(self.earlier)
-            for plan in new:
+            for plan in reversed(new):
                 remove_run(plan)
         elif stored := StoredSweep.read(self.folder):
             tried = [each.values for each in self.combinations if any(p.has_begun or not p.is_new for p in each.plans)]
-            values = next(each.values for each in self.combinations if failed in each.plans)
-            for key, text in values.items():
+            refused = [each.values for each in self.combinations if any(p.folder in failed for p in each.plans)]
+            for key, text in dict.fromkeys(item for values in refused for item in values.items()):
                 if all(each[key] != text for each in tried):
                     stored.axes[key].remove(text)
                     self._store(stored)
                     for plan in (plan for each in self.combinations if each.values[key] == text for plan in each.plans):
                         remove_run(plan)
-                    logger.info(f"{key}={text} is out of the sweep. --resume may add it again.")
-        if failed.has_begun and (file := self.folder / SWEEP_FILE).is_file():
-            logger.info(f"{failed.folder} has failed. To resume without one of its values, remove that from {file}.")
+                    logger.info(f"{key}={text} is out of the sweep. A resume may add it again.")
+
+    def without(self, failures: Mapping[Path, InputError]) -> "SweepPlan":
+        kept = [
+            Combination(each.values, plans)
+            for each in self.combinations
+            if (plans := [plan for plan in each.plans if plan.folder not in failures])
+        ]
+        return replace(self, combinations=kept, failures=failures)
 
     def _store(self, stored: StoredSweep | None) -> None:
         if stored:
@@ -187,10 +208,12 @@ def _plan_like(models: list[tuple[Setting, RunPlan]], grid: Grid, values: Settin
 def _sweep_folder(source: ConfigLike, out: str | Path | None, resume: bool, has_axes: bool) -> Path:
     own = named_folder(source)
     if own and holds_runs(own) and (not resume or Path(out or own).resolve() != own.resolve()):
-        raise InputError(f"{source} holds several runs; to go on with them, add --resume and no --out")
+        raise InputError(
+            f"{source} holds several runs; to go on with them, add {option('resume', True)} and no {option('out')}"
+        )
     folder = run_folder(source, out, resume)
     if not resume:
-        require_empty_folder(folder, "choose another --out, or add --resume")
+        require_empty_folder(folder, f"choose another {option('out')}, or add {option('resume', True)}")
     elif not (folder / SWEEP_FILE).is_file() and (has_axes or (folder / CONFIG_FILE).is_file()):
         require_empty_folder(folder, f"it holds no {'sweep' if has_axes else 'seeds'} to resume")
     return folder

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from throwdown.roster import Players
 from throwdown.support.errors import InputError
 from throwdown.support.tables import Table, write_records
@@ -136,7 +138,7 @@ def score_sweep(sweep: SweepPlan, against: Players | None, workers: int, ray: st
                 runs, opponents, rules, matches=matches, seed=config.seed, workers=workers, ray=ray, options=options
             )
             rows.append(SweepRow(combination.values, scores))
-    best = max(rows, key=lambda row: sum(row.returns()), default=None)
+    best = max(rows, key=lambda row: np.mean(row.returns()), default=None)
     for index, row in enumerate(rows):
         if best and row is not best:
             # Rows under other rules, or with other opponents, have no such difference.

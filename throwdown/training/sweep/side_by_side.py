@@ -10,6 +10,7 @@ from pathlib import Path
 from throwdown.agents.run_folder import AGENT_FILE, checkpoint_agents
 from throwdown.parallel import ordered_map
 from throwdown.parallel.cluster import RayPool
+from throwdown.support.errors import InputError
 from throwdown.support.files import write_whole
 from throwdown.training.league.opponent_pool import OpponentPool
 from throwdown.training.run.folder_lock import lock_run_folder
@@ -18,6 +19,7 @@ from throwdown.training.run.plan import RunPlan
 
 Run = tuple[RunPlan, OpponentPool]
 Files = dict[str, bytes]
+Outcome = tuple[Path, InputError | None]
 
 
 def look_up_players(seeds: Sequence[RunPlan]) -> list[Run]:
@@ -29,8 +31,8 @@ def look_up_players(seeds: Sequence[RunPlan]) -> list[Run]:
     return [(plan, pool) for plan in plans]
 
 
-def train_side_by_side(runs: Sequence[Run], workers: int, ray: str | None) -> Iterator[Path]:
-    """Train runs whose configs are stored, and give each one's folder, in order, as it is finished."""
+def train_side_by_side(runs: Sequence[Run], workers: int, ray: str | None) -> Iterator[Outcome]:
+    """Train runs whose configs are stored. As each ends, in order, give its folder and why it failed, if it did."""
     runs = [(replace(plan, is_new=False), pool) for plan, pool in runs]
     if runs and ray is None:
         yield from ordered_map(functools.partial(_train_here, max(1, workers // len(runs))), runs, workers)
@@ -38,34 +40,37 @@ def train_side_by_side(runs: Sequence[Run], workers: int, ray: str | None) -> It
         yield from _train_on_ray(runs, ray)
 
 
-def _train_here(workers: int, run: Run) -> Path:
+def _train_here(workers: int, run: Run) -> Outcome:
     plan, pool = run
-    train_run(plan, pool, workers)
-    return plan.folder
+    try:
+        train_run(plan, pool, workers)
+    except InputError as error:
+        return plan.folder, error
+    return plan.folder, None
 
 
-def _train_on_ray(runs: Sequence[Run], address: str) -> Iterator[Path]:
+def _train_on_ray(runs: Sequence[Run], address: str) -> Iterator[Outcome]:
     with closing(RayPool(_train_elsewhere, address)) as cluster:
         futures, sent = [], {plan.folder: _read_files(plan.folder) for plan, _ in runs}
         for plan, pool in runs:
             needs_gpu = plan.config.device.startswith("cuda") or (plan.config.device == "auto" and cluster.has_gpus())
             futures.append(cluster.submit((plan, pool.portable(), sent[plan.folder]), needs_gpu))
         for (plan, _), future in zip(runs, futures, strict=True):
-            files = future.result()
+            files, error = future.result()
             with lock_run_folder(plan):
                 (plan.folder / AGENT_FILE).unlink(missing_ok=True)
                 _write_files(plan.folder, files)
                 for outdated in sent[plan.folder].keys() - files.keys():
                     (plan.folder / outdated).unlink(missing_ok=True)
-            yield plan.folder
+            yield plan.folder, error
 
 
-def _train_elsewhere(task: tuple[RunPlan, OpponentPool, Files]) -> Files:
+def _train_elsewhere(task: tuple[RunPlan, OpponentPool, Files]) -> tuple[Files, InputError | None]:
     plan, pool, files = task
     with tempfile.TemporaryDirectory() as scratch:
         _write_files(Path(scratch), files)
-        train_run(replace(plan, folder=Path(scratch)), pool)
-        return _read_files(Path(scratch))
+        _, error = _train_here(1, (replace(plan, folder=Path(scratch)), pool))
+        return _read_files(Path(scratch)), error
 
 
 def _read_files(folder: Path) -> Files:

@@ -2,18 +2,20 @@
 
 import copy
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 
 from throwdown.agents.run_folder import checkpoint_agents
 from throwdown.support.errors import InputError
-from throwdown.support.files import read_text, write_whole
+from throwdown.support.files import read_bytes, write_whole
+from throwdown.support.fingerprint import fingerprint_of
 from throwdown.training.config.overrides import flattened
 from throwdown.training.config.schema import Config
 from throwdown.training.user_code.reference import CODE_KEYS, UserCode
 from throwdown.training.user_code.source_files import MAX_SOURCE_BYTES, Sources
 
 SOURCES = "source"
+_FINGERPRINT = ".fingerprint"
 
 
 def with_code_read(config: Config, copies: Path | None) -> Config:
@@ -31,8 +33,8 @@ def with_code_read(config: Config, copies: Path | None) -> Config:
 
 def store_code(config: Config, run: Path) -> None:
     """Copy the files into the run. Those that they replace are kept, under the last checkpoint that they trained."""
-    folder, sources = run / SOURCES, _sources(_named_code(config).values())
-    stored = {name: read_text(folder / name, MAX_SOURCE_BYTES) for name in sources if (folder / name).is_file()}
+    folder, sources = run / SOURCES, _to_store(config)
+    stored = _stored(folder, sources)
     changed = [name for name in stored if stored[name] != sources[name]]
     if changed and (checkpoints := checkpoint_agents(run)):
         earlier = folder / f"until-{checkpoints[-1][1].parent.name}"
@@ -60,13 +62,23 @@ def warn_unless_resumable(configs: Iterable[Config]) -> None:
         )
 
 
-def warn_if_code_differs(seeds: Sequence[Path]) -> None:
-    """The seeds of one config are shown as one, which misleads if its files were edited between them."""
-    texts = {frozenset(file.read_bytes() for file in (run / SOURCES).glob("**/*.py")) for run in seeds}
-    if len(texts) > 1:
-        logging.getLogger("throwdown").warning(
-            f"The seeds in {seeds[0].parent} did not all train with the same code; each has its own in {SOURCES}/."
-        )
+def changed_code(config: Config, run: Path) -> list[str]:
+    """The files, and a notebook's classes and functions, that are no longer as the run trained with them."""
+    sources = _to_store(with_code_read(config, run / SOURCES))
+    stored = _stored(run / SOURCES, sources)
+    return [name.removesuffix(_FINGERPRINT) for name, text in stored.items() if text != sources[name]]
+
+
+def _to_store(config: Config) -> Sources:
+    """Each file's text, and for code that has no file, its fingerprint."""
+    named = _named_code(config)
+    unfiled = {key: code for key, code in named.items() if code.target is not None and not code.sources}
+    prints = {key + _FINGERPRINT: fingerprint_of(code.target, with_collections=False) for key, code in unfiled.items()}
+    return _sources(named.values()) | {name: text for name, text in prints.items() if text}
+
+
+def _stored(folder: Path, names: Iterable[str]) -> Sources:
+    return {name: read_bytes(folder / name, MAX_SOURCE_BYTES).decode() for name in names if (folder / name).is_file()}
 
 
 def _named_code(config: Config) -> dict[str, UserCode]:

@@ -21,6 +21,9 @@ function drawLeague() {
   Object.assign(find("#progress"), { max: total, value: played });
   find("#report").hidden = !finished;
   find("#ranked-by").textContent = league.ranked_by;
+  const per = league.rules.end_chance ? "round" : "match";
+  find("#mean").textContent = `A ${per}`;
+  find("#per")?.replaceChildren(per);
   document.body.classList.toggle("both-gain", !league.rules.is_zero_sum);
   redraw(find("#standings tbody"), standings.map(standingRow));
   heatMap.draw(table, heatScale(table, league.rules));

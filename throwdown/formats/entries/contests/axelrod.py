@@ -9,7 +9,7 @@ from throwdown.formats.entries.entry_files import EntryFiles
 from throwdown.formats.entries.format import Likeness
 from throwdown.formats.entries.source import Source
 from throwdown.game.rules import Rules
-from throwdown.support.errors import InputError
+from throwdown.support.errors import InputError, option
 
 # Stands for any base class from the library. No class in a file can have this name.
 _ANY_STRATEGY = "<axelrod>"
@@ -41,7 +41,7 @@ class AxelrodFormat(PythonFormat):
 
 def require_two_moves(subject: str, rules: Rules) -> None:
     if rules.moves != 2:
-        raise InputError(f"{subject} plays only games of two moves, not {rules.name}; try --rules dilemma")
+        raise InputError(f"{subject} plays only games of two moves, not {rules.name}; try {option('rules', 'dilemma')}")
 
 
 def _declarations(source: Source) -> list[Declaration]:

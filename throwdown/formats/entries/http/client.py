@@ -36,6 +36,7 @@ _busy_urls: set[str] = set()
 
 class HttpEntrant(Entrant):
     format = "http"
+    trained_against = None
     exclusive = True
     timed = True
 
@@ -64,7 +65,10 @@ class HttpEntrant(Entrant):
     def check_rules(self, rules: Rules) -> None:
         rules.require_classic_moves("the HTTP protocol")
 
-    def fingerprint(self) -> str:
+    def fingerprint(self) -> None:
+        """Any program may be behind the address by now."""
+
+    def address(self) -> str:
         return f"http:{self.url}" + (f"#{self.dialect}" if self.dialect else "")
 
 

@@ -48,7 +48,7 @@ class ServedPlayer:
                 # Some play only with dynamite; whoever plays only without it is let into those matches too.
                 if rules.has_dynamite:
                     # The referee gives the rules here, so advice to try others would not help.
-                    reason, advice, _ = str(refusal).partition("; try --rules ")
+                    reason, advice, _ = str(refusal).partition("; try ")
                     limit = "; the HTTP protocol knows only rock-paper-scissors and Dynamite" if advice else ""
                     raise InputError(reason + limit) from refusal
             except PlayerFailed as failure:

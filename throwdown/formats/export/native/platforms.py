@@ -3,7 +3,7 @@
 import platform
 from dataclasses import dataclass
 
-from throwdown.support.errors import InputError, unknown
+from throwdown.support.errors import InputError, option, unknown
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,9 @@ def platform_named(name: str | None, suffix: str) -> Platform:
         suited = [each for each in (here, *PLATFORMS.values()) if each and each.suffix == suffix.lower()]
         if found := suited[0] if suited else here:
             return found
-        raise InputError(f"no library can be built for this machine; give --target {'|'.join(PLATFORM_NAMES)}")
+        raise InputError(
+            f"no library can be built for this machine; give {option('target')} {'|'.join(PLATFORM_NAMES)}"
+        )
     for each in PLATFORMS.values():
         if each.name == name.lower():
             return each

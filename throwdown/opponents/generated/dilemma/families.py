@@ -37,7 +37,7 @@ class DilemmaBuilder:
     """Adds random rules and quirks to a zeroed settings record."""
 
     def __init__(self, rules: Rules, seed: int) -> None:
-        self.rng, payoffs = Random(seed), rules.game.payoffs
+        self.rng, payoffs = Random(seed), rules.game.in_units
         self.settings: Any = s.DilemmaSettings.new(cooperate=cooperative_move(payoffs), payoffs=_scaled(payoffs))
 
     def program(self) -> Program:

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from throwdown.game.entrant import FactoryEntrant
 from throwdown.support.errors import InputError
 from throwdown.tournament.results.figures import by_folder, over_seeds, training_seed
 from throwdown.tournament.results.intervals import Estimate, average, mean_interval, total
@@ -32,6 +31,8 @@ class Difference:
     """Whether the sides share their seeds: those of the matches, or those that the runs trained with."""
     rounds: RoundRange | None = None
     """The rounds whose points count, if not the whole match's."""
+    per: str = "match"
+    """`round` under an `end_chance`."""
 
     def __repr__(self) -> str:
         first, second = (", ".join(by_folder(side)) for side in (self.first, self.second))
@@ -45,7 +46,9 @@ class Difference:
             verdict = f"{first if self.net.value > 0 else second} is ahead"
         else:
             verdict = "no clear difference"
-        span = f"in rounds {self.rounds[0] + 1} to {self.rounds[1]}" if self.rounds else "a match"
+        span = f"a {self.per}"
+        if self.rounds:
+            span = f"{span + ' ' if self.per == 'round' else ''}in rounds {self.rounds[0] + 1} to {self.rounds[1]}"
         over = "matches" if self.over == "matches" else f"{len(self.first)} and {len(self.second)} runs"
         return (
             f"{first} less {second}: {self.net:{spec}} {span}; {verdict}\n"
@@ -61,6 +64,7 @@ class Difference:
             "over": self.over,
             "paired": self.paired,
             "rounds": self.rounds,
+            "per": self.per,
             "opponents": {name: {"difference": net.value, "ci95": net.ci95} for name, net in self.opponents.items()},
         }
 
@@ -69,9 +73,12 @@ def difference_of(first: Rows, second: Rows, rounds: RoundRange | None = None) -
     """The first rows' players less the second's, over whole matches or a range of their rounds."""
     rows, split = [*first.values(), *second.values()], len(first)
     names = tuple(first), tuple(second)
-    rounds = None if rounds is None else checked_range(rounds, rows[0][0].series.rules.rounds)
+    rules = rows[0][0].series.rules
+    rounds = None if rounds is None else checked_range(rounds, rules.rounds)
     met = _common_opponents(rows)
-    weights = [pairings[0].weight for pairings in met.values()]
+    shares = [pairings[0].series.participants[1 - pairings[0].seat].weight for pairings in met.values()]
+    # By opponent and row.
+    weights = np.array([[not each.is_own_seed for each in pairings] for pairings in met.values()]) * np.c_[shares]
     samples = {name: [_utilities(pairing, rounds) for pairing in pairings] for name, pairings in met.items()}
 
     if len(rows) == 2:
@@ -79,8 +86,8 @@ def difference_of(first: Rows, second: Rows, rounds: RoundRange | None = None) -
             name: np.array_equal(one.records["seed"], other.records["seed"]) for name, (one, other) in met.items()
         }
         by_opponent = {name: _over_matches(one, other, shared[name]) for name, (one, other) in samples.items()}
-        net = average(by_opponent.values(), weights)
-        return Difference(*names, net, by_opponent, "matches", all(shared.values()), rounds)
+        net = average(by_opponent.values(), weights.min(axis=1).tolist() if weights.all(axis=1).any() else shares)
+        return Difference(*names, net, by_opponent, "matches", all(shared.values()), rounds, rules.per)
 
     first_seeds, second_seeds = (list(map(training_seed, side)) for side in names)
     each_once = all(first_seeds) and len(set(first_seeds)) == len(first_seeds)
@@ -93,9 +100,9 @@ def difference_of(first: Rows, second: Rows, rounds: RoundRange | None = None) -
         return total([over_seeds(runs[:split]), over_seeds(runs[split:]).times(-1)])
 
     means = {name: list(map(mean_interval, runs)) for name, runs in samples.items()}
-    returns = [average(run, weights) for run in zip(*means.values(), strict=True)]
+    returns = list(map(average, zip(*means.values(), strict=True), weights.T.tolist()))
     by_opponent = {name: over_runs(runs) for name, runs in means.items()}
-    return Difference(*names, over_runs(returns), by_opponent, "runs", paired, rounds)
+    return Difference(*names, over_runs(returns), by_opponent, "runs", paired, rounds, rules.per)
 
 
 def checked_range(rounds: Sequence[int], last: int) -> RoundRange:
@@ -121,30 +128,20 @@ def _common_opponents(rows: Sequence[Sequence[Pairing]]) -> dict[str, list[Pairi
             met[pairing.opponent] = [each for each in found if each]
         elif all(any(name == key[0] for name, _ in row) for row in exact):
             namesakes.append(f'"{pairing.opponent}"')
-    remark = f"they met different opponents under the name {', '.join(namesakes[:5])}" if namesakes else ""
+    remark = f"what they met under the name {', '.join(namesakes[:5])} is not known to be the same" * bool(namesakes)
     if not met:
         raise InputError(f"the two sides have no opponent in common: {remark or 'nothing compares them'}")
     if remark:
         logging.getLogger("throwdown").warning(f"Left out, since {remark}.")
-    if doubtful := [f'"{name}"' for name, pairings in met.items() if len(set(map(_factory_id, pairings)) - {0}) > 1]:
-        logging.getLogger("throwdown").warning(
-            f"The sides met different Python objects under the name {', '.join(doubtful[:5])}. "
-            "This difference holds only if they play alike."
-        )
     return met
-
-
-def _factory_id(pairing: Pairing) -> int:
-    """Of an opponent from Python, whose fingerprint is only its name. It is 0 for any other, and in stored results."""
-    opponent = pairing.series.entrants[1 - pairing.seat] if pairing.series.entrants else None
-    return id(opponent.factory) if isinstance(opponent, FactoryEntrant) else 0
 
 
 def _utilities(pairing: Pairing, rounds: RoundRange | None) -> np.ndarray:
     if rounds is None:
         return pairing.utilities
     spans = span_points(pairing.series, pairing.records, np.array(rounds))
-    return np.array([points[pairing.seat, 0] for points, _ in spans])
+    points, played = np.transpose([(points[pairing.seat, 0], played[0]) for points, played in spans])
+    return pairing.comparable(points, played)
 
 
 def _over_matches(first: np.ndarray, second: np.ndarray, paired: bool) -> Estimate:

@@ -26,7 +26,8 @@ CURVE_PLAYERS, CURVE_MATCHES = 8, 1000
 
 def tournament_report(tournament: Tournament, store: Store) -> Iterator[str]:
     cells, rated = {standing.player: standing.nets for standing in tournament.standings}, tournament.rated()
-    tables = {"standings": tournament.standings, "key": RANKINGS[tournament.ranking], "rated": rated}
+    first = text.headline(list(map(vars, tournament.standings)), tournament.rules, tournament.ranking)
+    tables = {"standings": tournament.standings, "key": RANKINGS[tournament.ranking], "first": first, "rated": rated}
     ratings = text.ratings_table(rated.figures())
     return _render("tournament.html", tournament, cells, list(cells), store, ratings=ratings, **tables)
 
