@@ -59,7 +59,7 @@ def test_a_folder_of_seeds_is_one_row_and_one_line(page):
     assert tuple(scores.table().loc["runs/small"].iloc[:2]) == pytest.approx(expected, rel=1e-5)
     assert set(scores.by_round().player) == set(scores.cross_table().index) == {"runs/small", "champion"}
     assert len(scores.plot("by-round").axes[0].lines) == 2
-    assert list(td.tournament.analysis.net_by_round(scores, runs)) == ["runs/small"]
+    assert list(scores.curves(runs)) == ["runs/small"]
     assert scores.compare(runs, "champion").first == ("runs/small/seed-1", "runs/small/seed-2")
     assert "runs/small (2 seeds)" in repr(scores)
 

@@ -22,8 +22,8 @@ from .training import save_agent as save_agent
 from .training.config.schema import Config as Config
 from .training.networks import Output as Output
 from .training.run import train as train
-from .training.run.curve_tables import curves as curves
-from .training.run.curve_tables import plot_curves as plot_curves
-from .training.sweep.train import train_sweep as train_sweep
+from .training.run.curves import curves as curves
+from .training.run.curves import plot_curves as plot_curves
+from .training.sweep.scores import train_sweep as train_sweep
 
 __version__: str

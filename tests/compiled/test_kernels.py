@@ -14,7 +14,7 @@ import time
 from throwdown.compiled.jit import is_uncompiled
 from throwdown.training.config.loading import load_config
 from throwdown.training.league.opponent_pool import OpponentPool
-from throwdown.training.run.compiling import compiling_in_parallel
+from throwdown.training.run.single_run import compiling_in_parallel
 
 league = "league={shares: {generated: 0, zoo: 0}, players: [kris]}"
 config = load_config("memory", [league, "evaluation.against=[]"])

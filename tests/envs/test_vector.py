@@ -6,7 +6,7 @@ from gymnasium.vector import AutoresetMode
 from gymnasium.wrappers import vector as wrappers
 
 from throwdown import InputError
-from throwdown.envs.vector import MatchVectorEnv
+from throwdown.envs.gymnasium_envs import MatchVectorEnv
 
 
 def make(count=3, **settings):

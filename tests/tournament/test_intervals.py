@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from throwdown.tournament.results.intervals import Estimate, average, mean_interval, sum_interval, total
+from throwdown.tournament.results.statistics import Estimate, average, mean_interval, sum_interval, total
 
 FIRST, SECOND = [3.0, 9, 4, 12, 7], [20.0, -5, 31, 2, 18, 40, 11]
 

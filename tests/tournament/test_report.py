@@ -13,7 +13,6 @@ from throwdown import Move
 from throwdown.board import describe_rules
 from throwdown.game.rules import parse_rules
 from throwdown.tournament import evaluate, play_match, play_tournament
-from throwdown.tournament.analysis import elo_ratings
 from throwdown.tournament.play.verdict import reason
 
 HOSTILE_NAMES = ["<script>alert(1)</script>", "</script><img src=x onerror=alert(1)>", "=1+1", "a&b #%", "{{ 7*7 }}"]
@@ -134,7 +133,7 @@ def test_the_address_holds_the_match_through_back_and_reload(browser, tmp_path):
             move()
             expect(page.locator(".seat .name")).to_have_text(["rock", "paper"])
             assert [page.input_value(each) for each in ("#player", "#opponent", "#number")] == ["rock", "paper", "4"]
-        best, rating = next(iter(elo_ratings(tournament).items()))
+        best, rating = next(iter(tournament.rated().elo.items()))
         assert re.match(rf"\s*{best}\s+{rating.value:.0f}", page.inner_text("#ratings tbody tr"))
         curve = page.locator("#by-round tbody tr", has_text="markov").locator("td").all_inner_texts()
         assert float(curve[1].split()[0]) < 0.5 < 0.9 < float(curve[-1].split()[0])

@@ -9,8 +9,8 @@ from tests.cli.running import throwdown
 from tests.tournament.players import scripted
 from throwdown import Estimate, InputError, evaluate, load_results, play_match, play_tournament
 from throwdown.tournament.analysis import paired_difference
-from throwdown.tournament.results.charts import chart_bytes, heat_map, line_chart
 from throwdown.tournament.results.measures.replicator import evolve
+from throwdown.tournament.results.plots import chart_bytes, heat_map, line_chart
 
 DILEMMA = ["cooperator", "defector", "tit-for-tat"]
 TINY = {

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from tests.tournament.players import scripted
 from throwdown import InputError
 from throwdown.tournament import evaluate, load_results, play_tournament
-from throwdown.tournament.results.settings import read_settings
-from throwdown.tournament.results.store import Store
+from throwdown.tournament.results.storage.settings import read_settings
+from throwdown.tournament.results.storage.store import Store
 
 FIXTURE = Path(__file__).parent / "fixtures" / "version-1"
 PLAYERS, RULES = ["random", "mean", "rock"], "classic:rounds=20"

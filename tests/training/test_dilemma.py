@@ -9,9 +9,8 @@ from tests.training.tiny import LSTM, ONLY_PLAYERS
 from throwdown.agents import load_agent
 from throwdown.agents.entrant import agent_entrant
 from throwdown.tournament import play_match
-from throwdown.training.config.horizon import warn_if_short_sighted
 from throwdown.training.config.loading import load_config
-from throwdown.training.config.schema import Config, PpoConfig
+from throwdown.training.config.schema import Config, PpoConfig, warn_if_short_sighted
 from throwdown.training.run import train
 from throwdown.training.run.trainer import Trainer
 

@@ -12,9 +12,9 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 from throwdown import InputError, Player, evaluate
 from throwdown.agents import load_agent
 from throwdown.training.run import train
-from throwdown.training.run.curve_tables import curves, plot_curves
+from throwdown.training.run.curves import curves, plot_curves
 from throwdown.training.sweep import side_by_side
-from throwdown.training.sweep.train import train_sweep
+from throwdown.training.sweep.scores import train_sweep
 
 SMALL = {
     "rules": "classic:rounds=8",
@@ -136,5 +136,5 @@ def test_a_folder_of_seeds_at_some_step_is_one_name_however_it_is_spelt(sweep):
 
 
 def test_curves_need_no_torch(sweep):
-    code = "import sys; sys.modules['torch'] = None; from throwdown.training.run.curve_tables import curves; "
+    code = "import sys; sys.modules['torch'] = None; from throwdown.training.run.curves import curves; "
     subprocess.run([sys.executable, "-c", code + "assert len(curves(sys.argv[1]))", sweep], check=True)

@@ -53,7 +53,7 @@ def live(*arguments):
 def league_app(folder, *arguments, **settings):
     """The app of a tournament that has played all its matches, and that tournament. Its report is left blank."""
     started = []
-    with mock.patch("throwdown.tournament.results.outputs.tournament_report", return_value=[]):
+    with mock.patch("throwdown.tournament.results.storage.outputs.tournament_report", return_value=[]):
         tournament = play_tournament(
             *arguments, **settings, seed=0, out=folder, on_start=lambda *state: started.append(LiveStandings(*state))
         )

@@ -14,8 +14,7 @@ import safetensors.numpy
 from throwdown.agents.built_in import BuiltInSeat, Weights, build_settings
 from throwdown.agents.history import MovesLike, NextRound, checked_rounds
 from throwdown.agents.names import agent_files, existing_path
-from throwdown.agents.policies.graph import GraphNetwork, GraphStepper
-from throwdown.agents.policies.graph_seats import GraphSeat
+from throwdown.agents.policies.graph import GraphNetwork, GraphSeat, GraphStepper
 from throwdown.agents.shapes import NetworkShape, Observation
 from throwdown.agents.strategy import DEFAULT_MAX_LOSS, require_max_loss
 from throwdown.game.rules import Rules, RulesLike, parse_rules, stored_rules

@@ -11,8 +11,7 @@ from throwdown.agents.agent import Agent, load_agent, read_agent
 from throwdown.agents.built_in import BuiltInSeat, Weights, agent_step, build_settings, lay_out_weights
 from throwdown.agents.decision import AgentSettings
 from throwdown.agents.names import champion_file
-from throwdown.agents.policies.graph import GraphNetwork, GraphStepper
-from throwdown.agents.policies.graph_seats import GraphSeat, GraphSeats
+from throwdown.agents.policies.graph import GraphNetwork, GraphSeat, GraphSeats, GraphStepper
 from throwdown.agents.shapes import NetworkShape
 from throwdown.agents.strategy import DEFAULT_MAX_LOSS, FIRST_ROW, require_max_loss
 from throwdown.compiled.records import Doubles

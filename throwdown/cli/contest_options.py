@@ -13,8 +13,8 @@ from throwdown.game.rules import Rules
 from throwdown.roster import Players, rules_for
 from throwdown.support.errors import InputError
 from throwdown.tournament import Results, load_results
-from throwdown.tournament.results.loading import holds_results
-from throwdown.tournament.results.settings import read_settings
+from throwdown.tournament.results.storage.loading import holds_results
+from throwdown.tournament.results.storage.settings import read_settings
 
 CHART_SUFFIXES = (".svg", ".png", ".pdf")
 _ONLY_FOR_PLAYING = ("against", "matches", "rules", "rounds", "out", "seed")

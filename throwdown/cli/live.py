@@ -15,7 +15,7 @@ from throwdown.cli.printing import note
 from throwdown.support.errors import InputError
 from throwdown.support.files import numbered_folder
 from throwdown.tournament.results.series import Series
-from throwdown.tournament.results.store import Store
+from throwdown.tournament.results.storage.store import Store
 from throwdown.web.league_server import LeagueServer
 from throwdown.web.loopback import address_of, listen
 

@@ -4,10 +4,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from throwdown.cli.printing import print_table, safe, say
-from throwdown.tournament.results.evaluations import Evaluations
-from throwdown.tournament.results.figures import by_folder, merged
+from throwdown.tournament.results.evaluations import FCC_PASS_MARK, Evaluation, Evaluations, OpponentScore
 from throwdown.tournament.results.match_result import describe_rulings
-from throwdown.tournament.results.scorecard import FCC_PASS_MARK, Evaluation, OpponentScore
+from throwdown.tournament.results.seed_folders import by_folder, merged
 from throwdown.tournament.results.tables import decimals, leaderboard
 
 ROSHAMBO_BOTS = 43

@@ -6,20 +6,20 @@ import gymnasium
 import pettingzoo
 
 from throwdown.envs.front import open_batch
-from throwdown.envs.multi_agent import env, parallel_env
+from throwdown.envs.pettingzoo_envs import env, parallel_env
 from throwdown.game.rules import RulesLike
 from throwdown.roster import Players
 
 if TYPE_CHECKING:
-    from throwdown.envs.vec_env import MatchVecEnv
+    from throwdown.envs.sb3_env import MatchVecEnv
 
 __all__ = ["env", "make_vec_env", "parallel_env"]
 
 pettingzoo.register("parallel", "throwdown/match-v0", "throwdown.envs:parallel_env")
 pettingzoo.register("aec", "throwdown/match-v0", "throwdown.envs:env")
 _ENTRY_POINTS: dict[str, Any] = {
-    "entry_point": "throwdown.envs.single_agent:MatchEnv",
-    "vector_entry_point": "throwdown.envs.vector:MatchVectorEnv",
+    "entry_point": "throwdown.envs.gymnasium_envs:MatchEnv",
+    "vector_entry_point": "throwdown.envs.gymnasium_envs:MatchVectorEnv",
 }
 gymnasium.register("throwdown/Match-v0", **_ENTRY_POINTS)
 # A trainer that is given only an id cannot pass `rules`.
@@ -52,7 +52,7 @@ def make_vec_env(
         dict_observation: Put the action mask in the observation.
         render_mode: `ansi`, `human` or `rgb_array`.
     """
-    from throwdown.envs.vec_env import MatchVecEnv  # Only this environment needs torch.
+    from throwdown.envs.sb3_env import MatchVecEnv  # Only this environment needs torch.
 
     batch = open_batch(n, opponents, rules, observation, match_bonus, stagger, workers)
     vec_env = MatchVecEnv(batch, dict_observation, render_mode)

@@ -13,8 +13,8 @@ from throwdown.agents.shapes import Observation
 from throwdown.compiled.jit import kernel
 from throwdown.compiled.prefetch import AHEAD, prefetch
 from throwdown.compiled.records import Doubles, Floats, Longs
-from throwdown.envs.batched_matches import MAX_MATCHES, BatchedMatches, MatchEnd, MatchSlot, play_slot, thrown_move
 from throwdown.envs.reward import move_payoff
+from throwdown.envs.slots import MAX_MATCHES, BatchedMatches, MatchEnd, MatchSlot, play_slot, thrown_move
 from throwdown.game.referee import MAX_MOVES, NO_MOVE, MatchState
 from throwdown.support.errors import InputError, require_range
 from throwdown.support.threads import ThreadPool, split

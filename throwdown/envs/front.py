@@ -7,9 +7,9 @@ from typing import Any
 from throwdown.agents.observer import with_mask
 from throwdown.agents.shapes import parse_observation
 from throwdown.envs.batch import MatchBatch, View
-from throwdown.envs.batched_matches import BatchedMatches
-from throwdown.envs.common import observation_space
 from throwdown.envs.matchmaker import WeightedDraw
+from throwdown.envs.slots import BatchedMatches
+from throwdown.envs.spaces import observation_space
 from throwdown.game.rules import Rules, RulesLike, parse_rules
 from throwdown.roster import Players
 from throwdown.support.errors import InputError, require_range

@@ -12,7 +12,7 @@ from throwdown.board import describe_rules
 from throwdown.board.round_table import RoundTable
 from throwdown.support.errors import InputError
 from throwdown.tournament.results.live_standings import LiveStandings
-from throwdown.tournament.results.settings import REPORT_FILE
+from throwdown.tournament.results.storage.settings import REPORT_FILE
 from throwdown.web.server import STATIC, AsciiResponse, local_app
 
 REST_RATIO = 10

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from throwdown.tournament.results.live_standings import LiveStandings
 from throwdown.tournament.results.series import Series
-from throwdown.tournament.results.store import Store
+from throwdown.tournament.results.storage.store import Store
 
 NICENESS = 10
 

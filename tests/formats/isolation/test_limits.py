@@ -10,7 +10,7 @@ import pytest
 
 from tests.formats.bots import PAPER, fault_of, load, meet, moves_of, write
 from throwdown.engine.seat import Seat
-from throwdown.formats.entries.isolation import launchers
+from throwdown.formats.entries.isolation import launcher_pool as launchers
 from throwdown.game import Rules
 
 TROUBLE = {

@@ -8,7 +8,7 @@ import pytest
 from tests.formats.bots import PAPER, fault_of, load, meet, needs, run_python, write
 from throwdown.engine.seat import RefereeError, Seat
 from throwdown.formats.entries.format import Launch
-from throwdown.formats.entries.isolation import launchers
+from throwdown.formats.entries.isolation import launcher_pool as launchers
 from throwdown.game import Rules
 
 

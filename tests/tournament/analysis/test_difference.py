@@ -1,7 +1,7 @@
 import pytest
 from scipy import stats
 
-from throwdown import InputError
+from throwdown import InputError, load_results
 from throwdown.tournament import evaluate, play_tournament
 from throwdown.tournament.analysis import paired_difference
 
@@ -35,13 +35,13 @@ def test_runs_are_paired_by_the_seed_that_they_trained_with():
     evaluations = scored(bots, ["random", "quincy"])
     returns = {each.player: each.population_return.value for each in evaluations}
     a, b = ([returns[f"{side}/seed-{seed}"] for seed in (1, 2, 3)] for side in "ab")
-    assert tuple(stats.ttest_rel(a, b).confidence_interval()) == ends(paired_difference("a", "b/", evaluations))
+    assert tuple(stats.ttest_rel(a, b).confidence_interval()) == ends(load_results(evaluations).compare("a", "b/"))
     welch = stats.ttest_ind(a[:2], b, equal_var=False)
     assert tuple(welch.confidence_interval()) == ends(paired_difference(evaluations[:2], evaluations[3:]))
 
 
 def test_in_a_tournament_only_the_other_players_count():
-    difference = paired_difference("paper", "scissors", play_tournament(["rock", "paper", "scissors"], "hundred"))
+    difference = play_tournament(["rock", "paper", "scissors"], "hundred").compare("paper", "scissors")
     assert (difference.net.value, list(difference.opponents)) == (200, ["rock"])
 
 

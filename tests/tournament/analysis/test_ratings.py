@@ -8,14 +8,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from throwdown import InputError
+from throwdown import InputError, Results
 from throwdown.game.rules import Rules
 from throwdown.tournament import MatchResult, evaluate, play_tournament
-from throwdown.tournament.analysis import Results, elo_ratings, nash_averaging
-from throwdown.tournament.results.measures.table_file import read_cross_table
+from throwdown.tournament.analysis import nash_averaging
+from throwdown.tournament.results.measures.cross_table import read_cross_table
 from throwdown.tournament.results.pairing import Pairing
 from throwdown.tournament.results.series import Series
-from throwdown.tournament.results.settings import Participant
+from throwdown.tournament.results.storage.settings import Participant
 
 FIXTURES = Path(__file__).parent / "fixtures"
 
@@ -131,12 +131,12 @@ def test_nobody_gains_on_the_mix_whatever_the_sizes_of_the_gaps(count, seed):
 def test_a_bot_entered_twice_moves_no_nash_average_though_it_plays_other_seeds():
     players = ["rock", "paper", "scissors", "random"]
     once, twice = (play_tournament(each, "hundred", matches=2, seed=1) for each in (players, [*players, "random"]))
-    before = nash_averaging(once).ratings
-    assert nash_averaging(twice).ratings == before | {"random (2)": before["random"]}
+    before = once.nash_averages().ratings
+    assert twice.nash_averages().ratings == before | {"random (2)": before["random"]}
 
 
 def test_an_evaluation_is_rated_against_the_hardest_mix_of_its_opponents():
-    nash = nash_averaging(evaluate(["paper", "scissors"], ["rock", "paper", "paper"], "hundred", matches=1))
+    nash = evaluate(["paper", "scissors"], ["rock", "paper", "paper"], "hundred", matches=1).nash_averages()
     assert nash.weights == pytest.approx({"rock": 1 / 3, "paper": 1 / 3, "paper (2)": 1 / 3})
     assert nash.ratings == pytest.approx({"paper": 100 / 3, "scissors": 100 / 3})
 
@@ -171,3 +171,7 @@ def test_a_faulty_cross_table_is_refused(tmp_path, text, message):
     (path := tmp_path / "table.csv").write_text(text)
     with pytest.raises(InputError, match=message):
         nash_averaging(read_cross_table(path))
+
+
+def elo_ratings(results):
+    return results.rated().elo

@@ -13,8 +13,8 @@ from throwdown import InputError
 from throwdown.agents.entrant import AgentPlayer, agent_entrant
 from throwdown.game.entrant import FactoryEntrant
 from throwdown.tournament import evaluate, play_tournament
-from throwdown.tournament.analysis import forecast_scores, load_results, net_by_round, paired_difference
-from throwdown.tournament.results.charts import chart_bytes
+from throwdown.tournament.analysis import forecast_scores, load_results
+from throwdown.tournament.results.plots import chart_bytes
 
 OLD_EVALUATION = Path(__file__).parent / "fixtures/evaluation-version-1"
 TESTS = Path(__file__).parents[2]
@@ -28,7 +28,7 @@ def test_an_evaluation_of_the_first_release_is_read_without_its_further_matches(
     stored = json.loads((OLD_EVALUATION / "results.json").read_text())
     expected = {(each["player"], name): score["net"] for each in stored for name, score in each["opponents"].items()}
     assert mean_nets(OLD_EVALUATION) == expected
-    difference = paired_difference("champion", "rock", OLD_EVALUATION)
+    difference = load_results(OLD_EVALUATION).compare("champion", "rock")
     assert difference.net.value == stored[0]["population_return"] - stored[1]["population_return"]
     scores = forecast_scores(OLD_EVALUATION, TESTS / "release/fixtures/champion-classic.safetensors")
     assert scores["champion"].opponents["paper"].accuracy.value > 0.9
@@ -130,11 +130,15 @@ def test_an_agent_shown_its_match_again_forecasts_as_it_did_then(tmp_path, caplo
 
 
 def test_results_in_memory_keep_their_moves_up_to_a_limit(monkeypatch):
-    monkeypatch.setattr("throwdown.tournament.results.store.SPOOL_MEMORY_BYTES", 100)
+    monkeypatch.setattr("throwdown.tournament.results.storage.store.SPOOL_MEMORY_BYTES", 100)
     kept = pickle.loads(pickle.dumps(evaluate(lambda: Scripted("P"), "rock", "hundred", matches=1)))
     assert list(kept.pairings[0].moves()) == [(b"\1" * 100, b"\0" * 100)]
-    monkeypatch.setattr("throwdown.tournament.results.store.MAX_SPOOL_BYTES", 300)
+    monkeypatch.setattr("throwdown.tournament.results.storage.store.MAX_SPOOL_BYTES", 300)
     results = evaluate("paper", "rock", "hundred", matches=2)
     assert results[0].population_return.value == 100
     with pytest.raises(InputError, match="--out"):
         net_by_round(results)
+
+
+def net_by_round(results, *players, **options):
+    return load_results(results).curves(*players, **options)

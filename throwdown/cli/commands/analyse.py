@@ -11,11 +11,11 @@ from throwdown.cli.printing import note, print_json, print_table, progress_bar, 
 from throwdown.game.entrant import Entrant
 from throwdown.roster import resolve
 from throwdown.tournament import Results, evaluate
-from throwdown.tournament.analysis import Forecasts, forecast_scores
+from throwdown.tournament.analysis import forecast_scores
 from throwdown.tournament.results import tables as text
-from throwdown.tournament.results.figures import by_folder, with_folders
 from throwdown.tournament.results.measures.by_round import Curves, folder_curves, span_ends
-from throwdown.tournament.results.measures.forecasts import find_agents
+from throwdown.tournament.results.measures.forecasts import Forecasts, find_agents
+from throwdown.tournament.results.seed_folders import by_folder, with_folders
 
 
 @options.with_groups
@@ -58,8 +58,7 @@ def command(
         with progress_bar("Forecasts") as progress:
             scores = forecast_scores(results, found, progress)
     if plot:
-        from throwdown.tournament.results.charts import save_chart
-        from throwdown.tournament.results.plots import by_round_plot
+        from throwdown.tournament.results.plots import by_round_plot, save_chart
 
         save_chart(by_round_plot(curves, results.rules), plot)
     if as_json:

@@ -11,7 +11,7 @@ from throwdown.cli.recorded import Recorded, print_recorded_scores, refuse_with_
 from throwdown.cli.scores import print_evaluations
 from throwdown.roster import Players, checkpoints_of, rules_for
 from throwdown.tournament import evaluate
-from throwdown.tournament.results.settings import REPORT_FILE
+from throwdown.tournament.results.storage.settings import REPORT_FILE
 
 
 @options.with_groups

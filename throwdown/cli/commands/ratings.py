@@ -10,10 +10,11 @@ from throwdown.cli.contest_options import Contest, refuse_playing_options, requi
 from throwdown.cli.printing import note, print_json, print_table, safe, say
 from throwdown.support.errors import InputError
 from throwdown.tournament import play_tournament
-from throwdown.tournament.results.figures import as_json, with_folders
+from throwdown.tournament.results.measures.cross_table import read_cross_table
 from throwdown.tournament.results.measures.ratings import Ratings
 from throwdown.tournament.results.measures.replicator import folder_shares
-from throwdown.tournament.results.measures.table_file import read_cross_table
+from throwdown.tournament.results.seed_folders import with_folders
+from throwdown.tournament.results.statistics import as_json
 from throwdown.tournament.results.tables import ratings_table
 
 
@@ -60,8 +61,7 @@ def command(
 
 
 def _plot(ratings: Ratings, path: Path) -> None:
-    from throwdown.tournament.results.charts import save_chart
-    from throwdown.tournament.results.plots import population_plot
+    from throwdown.tournament.results.plots import population_plot, save_chart
 
     if not ratings.generations:
         raise InputError("--plot draws how a population evolves, which needs every match of a round robin")

@@ -11,7 +11,7 @@ from throwdown.cli.live import LiveOptions, live_league
 from throwdown.cli.printing import note, print_table, safe, say
 from throwdown.tournament import Tournament, play_tournament
 from throwdown.tournament.results.match_result import describe_rulings
-from throwdown.tournament.results.settings import REPORT_FILE
+from throwdown.tournament.results.storage.settings import REPORT_FILE
 from throwdown.tournament.results.tables import lettered_cross_table
 
 LARGEST_PRINTED_CROSS_TABLE = 8

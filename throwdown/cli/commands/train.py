@@ -15,14 +15,14 @@ from throwdown.cli import options
 from throwdown.cli.printing import note, print_json
 from throwdown.cli.training_summary import print_runs, print_sweep, quoted
 from throwdown.support.errors import InputError
+from throwdown.training.run.from_config import train_runs
 from throwdown.training.run.interruption import Interrupted
-from throwdown.training.run.one_run import StatusCallback
-from throwdown.training.run.training import train_runs
+from throwdown.training.run.single_run import StatusCallback
 from throwdown.training.sweep.axes import parse_axes
 from throwdown.training.sweep.scores import score_sweep
 
 if TYPE_CHECKING:
-    from throwdown.training.run.curves import Status
+    from throwdown.training.run.curve_writer import Status
 
 SECONDS_BETWEEN_LINES = 10
 

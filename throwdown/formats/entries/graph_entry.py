@@ -12,8 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from throwdown.agents.entrant import AgentEntrant, AgentPlayer
-from throwdown.agents.policies.graph import GraphNetwork, import_onnxruntime
-from throwdown.agents.policies.graph_seats import GraphSeat
+from throwdown.agents.policies.graph import GraphNetwork, GraphSeat, import_onnxruntime
 from throwdown.engine.seat import RefereeError
 from throwdown.formats.entries.entry_files import EntryFiles
 from throwdown.formats.entries.format import Format, Launch, Likeness, cannot_run

@@ -12,11 +12,10 @@ from throwdown.formats.entries import isolation
 from throwdown.formats.entries.contests import FORMAT_NAMES, detect, format_named, is_entry
 from throwdown.formats.entries.contests.python import PythonFormat
 from throwdown.formats.entries.entry import BrokenEntrant, FileEntrant
-from throwdown.formats.entries.entry_files import gather
+from throwdown.formats.entries.entry_files import gather, visible_names
 from throwdown.formats.entries.format import Format, Likeness
 from throwdown.formats.entries.hosts.modules import compile_entry
 from throwdown.formats.entries.options import LoadOptions
-from throwdown.formats.entries.referenced_paths import visible_names
 from throwdown.formats.entries.source import Source, language_of
 from throwdown.game.entrant import Entrant
 from throwdown.support.errors import InputError, option, unknown

@@ -17,11 +17,11 @@ from throwdown.support.files import require_empty_folder
 from throwdown.support.seeds import seed_or_random
 from throwdown.tournament.play.match import require_separate
 from throwdown.tournament.play.scheduler import MatchProgress, Scheduler
-from throwdown.tournament.results.log import Log
-from throwdown.tournament.results.migration import stored_settings
 from throwdown.tournament.results.series import Series, plan_series
-from throwdown.tournament.results.settings import Participant, Settings
-from throwdown.tournament.results.store import Spool, Store
+from throwdown.tournament.results.storage.log import Log
+from throwdown.tournament.results.storage.migration import stored_settings
+from throwdown.tournament.results.storage.settings import Participant, Settings
+from throwdown.tournament.results.storage.store import Spool, Store
 
 DEFAULT_MATCHES = {"tournament": 5, "evaluation": 10}
 _A = {"tournament": "a tournament", "evaluation": "an evaluation"}

@@ -11,8 +11,8 @@ from throwdown.support.errors import InputError, option
 from throwdown.tournament.play.contest import Destination, open_series
 from throwdown.tournament.play.scheduler import MatchProgress
 from throwdown.tournament.results.evaluations import Evaluations
-from throwdown.tournament.results.outputs import write_evaluations
-from throwdown.tournament.results.settings import Settings
+from throwdown.tournament.results.storage.outputs import write_evaluations
+from throwdown.tournament.results.storage.settings import Settings
 
 if TYPE_CHECKING:
     from throwdown.formats import LoadOptions

@@ -18,8 +18,8 @@ from throwdown.roster import Players, resolve
 from throwdown.support.errors import InputError
 from throwdown.support.seeds import derive_seed, seed_or_random
 from throwdown.tournament.play.scheduler import MatchProgress
-from throwdown.tournament.results.intervals import Estimate, mean_interval
-from throwdown.tournament.results.measures.forecast_figures import forecast_figures
+from throwdown.tournament.results.measures.forecasts import forecast_figures
+from throwdown.tournament.results.statistics import Estimate, mean_interval
 
 if TYPE_CHECKING:
     from throwdown.formats import LoadOptions

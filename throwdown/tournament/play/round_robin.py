@@ -10,10 +10,10 @@ from throwdown.roster import Players, as_list, resolve
 from throwdown.support.errors import InputError, unknown
 from throwdown.tournament.play.contest import Destination, open_series
 from throwdown.tournament.play.scheduler import MatchProgress
-from throwdown.tournament.results.outputs import write_tournament
 from throwdown.tournament.results.series import Series
-from throwdown.tournament.results.settings import RANKINGS
-from throwdown.tournament.results.store import Store
+from throwdown.tournament.results.storage.outputs import write_tournament
+from throwdown.tournament.results.storage.settings import RANKINGS
+from throwdown.tournament.results.storage.store import Store
 from throwdown.tournament.results.tournament import Tournament
 
 if TYPE_CHECKING:

@@ -1,19 +1,172 @@
-"""The results of an evaluation."""
+"""The results of an evaluation: each player's scores against each opponent, and over them all."""
 
 import contextlib
 import itertools
 from collections.abc import Callable, Sequence
+from dataclasses import InitVar, dataclass, field, replace
 from typing import Any
 
+import numpy as np
+
 from throwdown.game.rules import Rules
-from throwdown.tournament.play.worst_opponent import find_worst_opponent
-from throwdown.tournament.results.figures import Figures, as_json, merged, with_folders
-from throwdown.tournament.results.pairing import Pairing
+from throwdown.tournament.results.measures.worst_opponent import WorstOpponent, find_worst_opponent
+from throwdown.tournament.results.pairing import Pairing, move_shares
 from throwdown.tournament.results.results import Results
-from throwdown.tournament.results.scorecard import Evaluation, OpponentScore
+from throwdown.tournament.results.seed_folders import merged, with_folders
 from throwdown.tournament.results.series import Series
-from throwdown.tournament.results.settings import Settings
+from throwdown.tournament.results.statistics import Estimate, Figures, as_json, average, mean_interval, total
+from throwdown.tournament.results.storage.settings import Settings
 from throwdown.tournament.results.tables import Headline, heading
+
+FCC_BOTS = ("quincy", "abbey", "kris", "mrugesh")
+FCC_PASS_MARK = 0.6
+
+
+@dataclass(frozen=True)
+class OpponentScore:
+    net: Estimate
+    """Own points less the opponent's, a match; or under an `end_chance`, a round."""
+    match_win_rate: float
+    decisive_win_rate: float
+    """Of the rounds that were not drawn, the share that it won."""
+    forfeits: int
+    """Matches that either side forfeited."""
+    own_forfeits: int
+    forfeit_reason: str | None
+    trained_against: bool | None
+    """None if that is not known."""
+    fcc_pass: bool | None
+    """Whether it meets freeCodeCamp's mark, if this is one of their bots."""
+    weight: float = 1.0
+    """Its weight in the population return."""
+    max_loss: float | None = None
+    """What the opponent's guard allows, if it has one."""
+    invalid_moves: int = 0
+    sticks_as_water: int = 0
+    """Over all these matches: rounds in which the player gave no valid move, or threw a stick that it lacked."""
+    nets: tuple[float, ...] = field(default=(), repr=False)
+    outcomes: tuple[float, ...] = field(default=(), repr=False)
+    """Match by match: 1 for a win, 0 for a loss, and a half if neither side won."""
+    score: Estimate | None = None
+    """Its own points likewise, in a game of `payoffs`."""
+
+    @classmethod
+    def of(cls, pairing: Pairing) -> "OpponentScore":
+        series, mirrored = pairing.series, pairing.mirrored()
+        (player, opponent), rules, forfeited = series.participants, series.rules, pairing.own("forfeited")
+        wins, losses = int(pairing.rounds_won.sum()), int(mirrored.rounds_won.sum())
+        decisive_win_rate = wins / (wins + losses) if wins else 0.0
+        is_fcc = opponent.format == "zoo" and opponent.name in FCC_BOTS and rules.game.has_classic_moves
+        return cls(
+            net=mean_interval(pairing.comparable(pairing.nets)),
+            match_win_rate=float(pairing.won.mean()),
+            decisive_win_rate=decisive_win_rate,
+            forfeits=int((forfeited | mirrored.own("forfeited")).sum()),
+            own_forfeits=int(forfeited.sum()),
+            forfeit_reason=series.first_fault(0) or series.first_fault(1),
+            trained_against=None if player.trained_against is None else opponent.name in player.trained_against,
+            fcc_pass=decisive_win_rate >= FCC_PASS_MARK and not forfeited.any() if is_fcc else None,
+            weight=pairing.weight,
+            max_loss=opponent.max_loss,
+            invalid_moves=int(pairing.own("invalid_moves").sum()),
+            sticks_as_water=int(pairing.own("sticks_as_water").sum()),
+            nets=tuple(pairing.nets.tolist()),
+            outcomes=tuple(pairing.outcomes.tolist()),
+            score=mean_interval(pairing.utilities) if rules.pays_both else None,
+        )
+
+    @property
+    def utility(self) -> Estimate:
+        """What counts in the population return."""
+        return self.score or self.net
+
+    def to_json(self) -> dict[str, Any]:
+        rest = {key: value for key, value in vars(self).items() if key not in ("net", "nets", "outcomes", "score")}
+        score = self.score.to_json("score") if self.score else {}
+        return {"net": self.net.value, "ci95": self.net.ci95} | score | rest
+
+
+@dataclass(frozen=True, repr=False)
+class Evaluation:
+    """One player's scores against a population of opponents."""
+
+    player: str
+    opponents: dict[str, OpponentScore]
+    worst: WorstOpponent | None
+    """None if exploitability was not asked for, or the game is not zero-sum."""
+    matches: int
+    seed: int
+    rules: Rules = field(default_factory=Rules)
+    trained_rules: Rules | None = None
+    """The rules that the player trained under, if it is an agent."""
+    max_loss: float | None = None
+    """What the player's guard allows, if it has one."""
+    pairings: InitVar[Sequence[Pairing]] = ()
+    """The matches behind `opponents`. They are no field, so that equal scores are equal evaluations."""
+
+    def __post_init__(self, pairings: Sequence[Pairing]) -> None:
+        vars(self)["pairings"] = [pairing.named(self.player) for pairing in pairings]
+
+    def __repr__(self) -> str:
+        figures = f"population_return={self.population_return}, exploitability={self.exploitability}"
+        return f"Evaluation({self.player!r} against {len(self.opponents)} opponents, {figures})"
+
+    @property
+    def row(self) -> list[Pairing]:
+        return vars(self)["pairings"]
+
+    @property
+    def move_shares(self) -> dict[str, float]:
+        """How often it chose each move."""
+        counts = (pairing.own("chosen").sum(axis=0, dtype=np.int64) for pairing in self.row)
+        return move_shares(sum(counts, np.zeros(self.rules.moves)), self.rules.game.names)
+
+    @property
+    def trained_under_other_rules(self) -> bool:
+        return self.trained_rules is not None and replace(self.trained_rules, name=self.rules.name) != self.rules
+
+    @property
+    def population_return(self) -> Estimate:
+        scores = self.opponents.values()
+        return average((score.utility for score in scores), [score.weight for score in scores])
+
+    @property
+    def exploitability(self) -> Estimate | None:
+        return self.worst.net.times(-1) if self.worst else None
+
+    @property
+    def aggregate(self) -> Estimate | None:
+        return total([self.population_return, self.worst.net]) if self.worst else None
+
+    @property
+    def fcc_pass(self) -> bool | None:
+        """Whether it passes freeCodeCamp's test, if it met all four of their bots."""
+        verdicts = [score.fcc_pass for score in self.opponents.values() if score.fcc_pass is not None]
+        return all(verdicts) if len(verdicts) == len(FCC_BOTS) else None
+
+    def figures(self) -> Figures:
+        return {
+            "player": self.player,
+            "population_return": self.population_return,
+            "exploitability": self.exploitability,
+            "aggregate": self.aggregate,
+            "worst_opponent": self.worst.name if self.worst else None,
+            "fcc_pass": self.fcc_pass,
+            "per": self.rules.per,
+            "matches": self.matches,
+            "seed": self.seed,
+            "rules": self.rules.spec,
+            "trained_rules": self.trained_rules and self.trained_rules.spec,
+            "guarded": self.max_loss is not None,
+            "max_loss": self.max_loss,
+        } | {f"chose_{move}": share for move, share in self.move_shares.items()}
+
+    def summary(self) -> dict[str, Any]:
+        """The JSON without the scores by opponent."""
+        return as_json(self.figures())
+
+    def to_json(self) -> dict[str, Any]:
+        return self.summary() | {"opponents": {name: score.to_json() for name, score in self.opponents.items()}}
 
 
 class NotStored(Exception):

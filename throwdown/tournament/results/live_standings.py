@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from throwdown.tournament.results import tables as text
-from throwdown.tournament.results.log import Line, Log
 from throwdown.tournament.results.pairing import Pairing, both_sides
 from throwdown.tournament.results.report.cross_table import Cell, cell, cross_table
 from throwdown.tournament.results.series import Series
 from throwdown.tournament.results.standings import Standing, Tally, rank
-from throwdown.tournament.results.store import Store
+from throwdown.tournament.results.storage.log import Line, Log
+from throwdown.tournament.results.storage.store import Store
 
 LATEST_MATCHES = 4
 

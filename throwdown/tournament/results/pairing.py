@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 import numpy as np
 
 from throwdown.support.numbers import SCORE_DECIMALS
-from throwdown.tournament.results.figures import Seed, training_seed
 from throwdown.tournament.results.match_result import Moves
+from throwdown.tournament.results.seed_folders import Seed, training_seed
 from throwdown.tournament.results.series import NOBODY, Series
 
 WIN_POINTS, DRAW_POINTS = 3, 1

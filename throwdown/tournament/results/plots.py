@@ -1,16 +1,186 @@
-"""The plots of results. Importing this loads matplotlib."""
+"""Every plot, as a matplotlib figure. Importing this loads matplotlib, so import it only to draw."""
 
-from collections.abc import Mapping, Sequence
+import io
+import itertools
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+import matplotlib
 import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import hsv_to_rgb, to_hex
+from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator, NullLocator, StrMethodFormatter
 
 from throwdown.game.rules import Rules
-from throwdown.tournament.results.charts import Chart, estimates_chart, heat_map, line_chart
-from throwdown.tournament.results.figures import Figures, by_folder
-from throwdown.tournament.results.intervals import Estimate
+from throwdown.support.files import write_whole
+from throwdown.support.text import safe
 from throwdown.tournament.results.measures.by_round import Curves
+from throwdown.tournament.results.seed_folders import by_folder
+from throwdown.tournament.results.statistics import Estimate, Figures
 from throwdown.tournament.results.tables import MOSTLY_REACHED, utility_name, utility_spec
+
+WIDTH, HEIGHT, ROW, LETTER = 7.5, 3.8, 0.22, 0.085
+"""In inches: a chart, a row of its key, and a letter's width."""
+LONGEST_LABEL = 44
+MOST_NUMBERED_COLUMNS = 14
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart.
+_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#999999")
+_DASHES = ("solid", "dashed", "dashdot")
+# Without dates and random ids, the same chart is the same file. Text in an SVG stays text.
+_FILE_STYLE = {"svg.fonttype": "none", "svg.hashsalt": "throwdown", "pdf.fonttype": 42}
+_UNDATED = {"svg": dict.fromkeys(["Date", "Creator", "Format", "Type"]), "pdf": {"CreationDate": None}}
+
+
+class Chart(Figure):
+    """A figure that a notebook shows by itself, with no need for pyplot."""
+
+    def _repr_png_(self) -> bytes:
+        return chart_bytes(self, "png")
+
+
+def line_chart(
+    lines: Mapping[str, Mapping[float, Estimate]],
+    x_label: str,
+    y_label: str,
+    log_x: bool = False,
+    solid: Mapping[str, int] | None = None,
+) -> Chart:
+    """One line a name, through its estimate at each x, with the 95% intervals as a band.
+
+    A line that `solid` names is dotted past that many points.
+    """
+    labels = _labels(lines)
+    key_columns = max(1, min(4, 96 // (8 + max(map(len, labels), default=0))))
+    height = HEIGHT + ROW * -(-len(lines) // key_columns)
+    # Fitted margins would have the chart drawn twice, and every report has one of these.
+    axes = _axes(height, fitted=False)
+    axes.figure.subplots_adjust(1.2 / WIDTH, 1 - (HEIGHT - 0.65) / height, 1 - 0.3 / WIDTH, 1 - 0.3 / height)
+    drawn, values, reaches = [], [], []
+    dashes = itertools.cycle(_DASHES if len(lines) > len(_COLOURS) else _DASHES[:1])
+    for (name, line), colour, dash in zip(lines.items(), colours(len(lines)), dashes, strict=False):
+        x, (value, reach) = list(line), _values_and_reaches(line.values())
+        end = max(1, (solid or {}).get(name, len(line)))
+        drawn += axes.plot(x[:end], value[:end], color=colour, linestyle=dash, marker="o" if end == 1 else "")
+        if end < len(x):
+            axes.plot(x[end - 1 :], value[end - 1 :], color=colour, linestyle="dotted")
+        if reach.any():
+            axes.fill_between(x, value - reach, value + reach, color=colour, alpha=0.15, linewidth=0)
+        values += value.tolist()
+        reaches += reach.tolist()
+    if log_x:
+        axes.set_xscale("log")
+        axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if axes.get_xlim()[1] < 300 else (1,)))
+        axes.xaxis.set_minor_locator(NullLocator())
+    axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.10g}"))
+    axes.set_xlabel(safe(x_label), parse_math=False)
+    axes.set_ylabel(safe(y_label), parse_math=False)
+    if values:
+        axes.set_ylim(_limits(np.array(values), np.array(reaches)))
+        key = axes.figure.legend(drawn, labels, loc="lower center", ncols=key_columns, frameon=False)
+        for text in key.get_texts():
+            text.set_parse_math(False)
+    return _chart_of(axes)
+
+
+def estimates_chart(
+    estimates: Mapping[str, Estimate], label: str, samples: Mapping[str, Sequence[float]] | None = None
+) -> Chart:
+    """One row a name: its estimate and 95% interval, over a ring for each of its samples."""
+    axes, rows = _axes(1 + 1.5 * ROW * len(estimates)), range(len(estimates))
+    values, reaches = _values_and_reaches(estimates.values())
+    axes.errorbar(values, rows, xerr=reaches, fmt="o", color=_COLOURS[0])
+    rings = [(value, row) for row, name in enumerate(estimates) for value in (samples or {}).get(name, ())]
+    if rings:
+        axes.plot(*zip(*rings, strict=True), "o", color="#555555", markerfacecolor="none", markersize=4)
+    axes.set_yticks(rows, _labels(estimates), parse_math=False)
+    axes.set_ylim(len(estimates) - 0.5, -0.5)
+    axes.set_xlabel(safe(label), parse_math=False)
+    return _chart_of(axes)
+
+
+def heat_map(
+    rows: Sequence[str], columns: Sequence[str], values: np.ndarray, label: str, spec: str, centred: bool
+) -> Chart:
+    """A table as colours, which with `centred` part at zero. Cells show their values by `spec` where there is room."""
+    labels = _labels(columns)
+    height = min(20, 1 + 0.06 * max(map(len, labels)) + 1.7 * ROW * len(rows))
+    largest, is_numbered = np.nanmax(np.abs(values)) or 1, len(columns) <= MOST_NUMBERED_COLUMNS
+    cell = LETTER * len(format(-largest, spec)) + 0.1 if is_numbered else ROW
+    axes = _axes(height, width=min(24, max(WIDTH, 1.5 + LETTER * max(map(len, _labels(rows))) + cell * len(columns))))
+    low, high = (-largest, largest) if centred else (None, None)
+    image = axes.imshow(values, "RdBu" if centred else "Blues", aspect="auto", vmin=low, vmax=high)
+    axes.figure.colorbar(image, label=label)
+    axes.grid(False)
+    axes.set_xticks(range(len(columns)), labels, rotation=45, ha="right", rotation_mode="anchor", parse_math=False)
+    axes.set_yticks(range(len(rows)), _labels(rows), parse_math=False)
+    for row, column in np.argwhere(~np.isnan(values)) if is_numbered else []:
+        value = values[row, column]
+        ink = "white" if sum(image.cmap(image.norm(value))[:3]) < 1.5 else "black"
+        axes.text(column, row, format(value, spec), color=ink, ha="center", va="center", fontsize="small")
+    return _chart_of(axes)
+
+
+def colours(count: int) -> list[str]:
+    """A colour for each of so many lines, no two alike."""
+    if count <= len(_COLOURS):
+        return list(_COLOURS[:count])
+    return [to_hex(tuple(hsv_to_rgb((place / count, 0.9, (0.9, 0.55)[place % 2])))) for place in range(count)]
+
+
+def chart_bytes(chart: Figure, kind: str) -> bytes:
+    """The chart as `svg`, `png` or `pdf`."""
+    with io.BytesIO() as file, matplotlib.rc_context(_FILE_STYLE), warnings.catch_warnings():  # type: ignore[arg-type]
+        warnings.filterwarnings("ignore", "Glyph .* missing from font")
+        chart.savefig(file, format=kind, dpi=130, metadata=_UNDATED.get(kind))
+        return file.getvalue()
+
+
+def inline_svg(chart: Figure) -> str:
+    """The chart as an element of a page."""
+    return "<svg" + chart_bytes(chart, "svg").decode().partition("<svg")[2]
+
+
+def save_chart(chart: Figure, path: Path) -> None:
+    """In the format that the file's name ends in."""
+    write_whole(path, chart_bytes(chart, path.suffix[1:].lower()))
+
+
+def _axes(height: float, width: float = WIDTH, fitted: bool = True) -> Axes:
+    axes = Chart((width, height), layout="constrained" if fitted else None).add_subplot(axisbelow=True)
+    axes.grid(color="#e4e4e4")
+    axes.spines[["top", "right"]].set_visible(False)
+    return axes
+
+
+def _chart_of(axes: Axes) -> Chart:
+    assert isinstance(axes.figure, Chart)
+    return axes.figure
+
+
+def _values_and_reaches(estimates: Iterable[Estimate]) -> tuple[np.ndarray, np.ndarray]:
+    values, reaches = np.reshape([(each.value, each.ci95 or 0.0) for each in estimates], (-1, 2)).T
+    return values, reaches
+
+
+def _limits(values: np.ndarray, reaches: np.ndarray) -> tuple[float, float]:
+    """The lines set the scale. Bands widen it only a little, since one from two samples can be ten times as tall."""
+    known = np.isfinite(values)
+    values, reaches = (values[known], reaches[known]) if known.any() else (np.zeros(1), np.zeros(1))
+    spread = np.ptp(values) or np.abs(values).max() or 1.0
+    reaches = reaches.clip(0, spread / 4) + spread / 20
+    return (values - reaches).min(), (values + reaches).max()
+
+
+def _labels(names: Iterable[str]) -> list[str]:
+    """Long names lose their middle, since it is their ends that tell them apart. Failing that, they are numbered."""
+    half = LONGEST_LABEL // 2
+    short = [name if len(name) <= LONGEST_LABEL else f"{name[: half - 1]}…{name[-half:]}" for name in map(safe, names)]
+    return short if len(set(short)) == len(short) else [f"{place}. {name}" for place, name in enumerate(short, 1)]
+
 
 if TYPE_CHECKING:
     from pandas import DataFrame

@@ -11,7 +11,6 @@ from throwdown.game.rules import Rules
 from throwdown.support.errors import InputError, unknown
 from throwdown.support.numbers import plain_number
 from throwdown.support.tables import Table
-from throwdown.tournament.results.figures import Figures, as_json, by_folder, merged, ranked, runs_named
 from throwdown.tournament.results.measures.by_round import Curves, folder_curves, round_curves, span_ends
 from throwdown.tournament.results.measures.cross_table import folder_table, opponents_in
 from throwdown.tournament.results.measures.difference import Difference, RoundRange, difference_of
@@ -20,9 +19,11 @@ from throwdown.tournament.results.measures.nash import NashAverages, nash_averag
 from throwdown.tournament.results.measures.ratings import Ratings
 from throwdown.tournament.results.measures.replicator import evolve, folder_shares
 from throwdown.tournament.results.pairing import Pairing, both_sides
+from throwdown.tournament.results.seed_folders import by_folder, merged, runs_named
 from throwdown.tournament.results.series import Series
 from throwdown.tournament.results.standings import merit, rank
-from throwdown.tournament.results.store import Store
+from throwdown.tournament.results.statistics import Figures, as_json, ranked
+from throwdown.tournament.results.storage.store import Store
 from throwdown.tournament.results.tables import Headline, headline, leaderboard
 
 if TYPE_CHECKING:

@@ -14,7 +14,7 @@ from throwdown.game.rules import Rules
 from throwdown.support.errors import InputError, option
 from throwdown.support.seeds import derive_seed
 from throwdown.tournament.results.match_result import MatchResult, Moves
-from throwdown.tournament.results.settings import Participant, Settings
+from throwdown.tournament.results.storage.settings import Participant, Settings
 
 MAX_MATCHES = 10_000_000
 NOBODY = -1

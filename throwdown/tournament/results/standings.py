@@ -7,10 +7,18 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from throwdown.support.numbers import SCORE_DECIMALS
-from throwdown.tournament.results.figures import Figures, as_json, ranked
-from throwdown.tournament.results.intervals import Estimate, average, mean_interval, sum_interval, total
 from throwdown.tournament.results.pairing import DRAW_POINTS, RATE_DECIMALS, WIN_POINTS, Pairing, Rows, move_shares
-from throwdown.tournament.results.settings import RANKINGS
+from throwdown.tournament.results.statistics import (
+    Estimate,
+    Figures,
+    as_json,
+    average,
+    mean_interval,
+    ranked,
+    sum_interval,
+    total,
+)
+from throwdown.tournament.results.storage.settings import RANKINGS
 
 _FIGURES = (
     *("rank", "player", "author", "points", "won", "drawn", "lost", "forfeits", "score", "rounds_won", "difference"),

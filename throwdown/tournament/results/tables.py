@@ -8,11 +8,11 @@ from typing import NamedTuple
 from throwdown.game.rules import Rules
 from throwdown.support.numbers import decimals_for
 from throwdown.support.tables import Table
-from throwdown.tournament.results.figures import Figures
 from throwdown.tournament.results.measures.by_round import Curves
 from throwdown.tournament.results.measures.cross_table import CrossTable
-from throwdown.tournament.results.settings import RANKINGS
 from throwdown.tournament.results.standings import matches_played
+from throwdown.tournament.results.statistics import Figures
+from throwdown.tournament.results.storage.settings import RANKINGS
 
 MOST_COLUMNS = 5
 MOSTLY_REACHED = 0.95

@@ -6,13 +6,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from throwdown.tournament.results.figures import Figures, as_json, with_folders
 from throwdown.tournament.results.match_result import MatchResult
 from throwdown.tournament.results.pairing import Pairing, both_sides
 from throwdown.tournament.results.results import Results
+from throwdown.tournament.results.seed_folders import with_folders
 from throwdown.tournament.results.series import Series
-from throwdown.tournament.results.settings import Settings
 from throwdown.tournament.results.standings import Standing, rank
+from throwdown.tournament.results.statistics import Figures, as_json
+from throwdown.tournament.results.storage.settings import Settings
 
 
 @dataclass(repr=False)

@@ -1,8 +1,9 @@
 """Reading and writing configs as YAML."""
 
+import logging
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -47,10 +48,38 @@ def is_bundled(source: ConfigLike) -> bool:
     return isinstance(source, str | Path) and str(source).lower() in bundled_configs() and not Path(source).is_file()
 
 
-def load_config(source: ConfigLike, overrides: Overrides = ()) -> Config:
-    """A checked config, with overrides such as `{"ppo.learning_rate": 1e-3}` or `["ppo.learning_rate=1e-3"]`."""
-    values = read_values(source)
-    return checked_config(with_overrides(values, overrides), source, values)
+def load_config(
+    source: ConfigLike, overrides: Overrides = (), stored: Config | None = None, kept: Sequence[str] = ()
+) -> Config:
+    """Read, override and check a config. All that trains takes its config from here, and passes it down.
+
+    Args:
+        source: A bundled config's name, a YAML file, a dict or a `Config`.
+        overrides: As `{"ppo.learning_rate": 1e-3}` or `["ppo.learning_rate=1e-3"]`.
+        stored: The config of a run that is being resumed.
+        kept: The keys and sections that keep their stored values, unless they are overridden again.
+    """
+    in_source = read_values(source)
+    earlier = flattened(stored.model_dump()) if stored else {}
+    values = with_overrides(in_source, [item for item in earlier.items() if is_under(item[0], kept)])
+    values = with_overrides(values, overrides)
+    if stored and isinstance(stored.rules, dict) and (game_file := _missing_file(values.get("rules"))):
+        logging.getLogger("throwdown").info(f"There is no {game_file}, so the run goes on with the game it stored.")
+        values["rules"] = stored.rules
+    return _checked(values, source, in_source)
+
+
+def is_under(key: str, sections: Sequence[str]) -> bool:
+    return any(f"{key}.".startswith(f"{section}.") for section in sections)
+
+
+def differences(before: Any, after: Any, key: str = "") -> Iterator[tuple[str, Any, Any]]:
+    """Each dotted key whose value differs, with its two values."""
+    if isinstance(before, dict) and isinstance(after, dict):
+        for name in before | after:
+            yield from differences(before.get(name, "none"), after.get(name, "none"), f"{key}.{name}".lstrip("."))
+    elif before != after:
+        yield key, before, after
 
 
 def load_run_config(path: Path) -> tuple[Config, list[str]]:
@@ -60,7 +89,7 @@ def load_run_config(path: Path) -> tuple[Config, list[str]]:
     keys = values.pop(_OVERRIDDEN, None) or overridden_keys(_FORMAT_1_OVERRIDE.findall(text))
     if not isinstance(keys, list):
         raise InputError(f'{path}: "{_OVERRIDDEN}" should be a list of keys')
-    return checked_config(values, path, values), list(map(str, keys))
+    return _checked(values, path, values), list(map(str, keys))
 
 
 def config_text(config: Config, overridden: Sequence[str] = ()) -> str:
@@ -77,12 +106,12 @@ def read_values(source: ConfigLike) -> Values:
     values = _parsed(read_text(path, MAX_CONFIG_BYTES), str(source))
     values.pop(_OVERRIDDEN, None)
     for key, value in flattened(values).items():
-        if key in ("rules", *CODE_KEYS) and (file := missing_file(value)) and _exists(path.parent / file):
+        if key in ("rules", *CODE_KEYS) and (file := _missing_file(value)) and _exists(path.parent / file):
             set_value(values, key.split("."), str(path.parent / file) + value.strip().removeprefix(file))
     return values
 
 
-def checked_config(values: Values, source: ConfigLike, in_source: Values) -> Config:
+def _checked(values: Values, source: ConfigLike, in_source: Values) -> Config:
     """A config from its values. An error blames the source if its own values have that fault, and otherwise --set."""
     try:
         return _validated(values)
@@ -96,7 +125,7 @@ def checked_config(values: Values, source: ConfigLike, in_source: Values) -> Con
         raise InputError(f"{where}: {error}") from None
 
 
-def missing_file(value: Any) -> str | None:
+def _missing_file(value: Any) -> str | None:
     """The file in a value such as `my.yaml:noise=0.1` or `tiny.py:Tiny`, if there is no such file."""
     found = _NAMED_FILE.fullmatch(value.strip()) if isinstance(value, str) else None
     return found[1] if found and not _exists(found[1]) else None

@@ -18,7 +18,7 @@ from throwdown.agents.agent import Weights
 from throwdown.agents.policies.graph import GraphNetwork
 from throwdown.agents.shapes import NetworkShape
 from throwdown.envs.batch import MatchBatch
-from throwdown.envs.vec_env import MatchVecEnv
+from throwdown.envs.sb3_env import MatchVecEnv
 from throwdown.game.rules import Rules
 from throwdown.support.errors import InputError
 from throwdown.support.seeds import seed_or_random

@@ -14,12 +14,11 @@ from throwdown.compiled.jit import kernel
 from throwdown.compiled.records import Doubles, Floats, Longs, Record
 from throwdown.engine.chance import weighted
 from throwdown.envs.batch import MatchBatch
-from throwdown.envs.batched_matches import MatchSlot
+from throwdown.envs.slots import MatchSlot
 from throwdown.game.referee import MAX_MOVES, MatchState
 from throwdown.training.networks.user_network import UserNetwork
-from throwdown.training.ppo.collector import Arrays, Collector, Endings, OpponentIndex
+from throwdown.training.ppo.collector import Arrays, Collector, Endings, OpponentIndex, play_and_record, seed_learner
 from throwdown.training.ppo.copy_stepper import CopyStepper
-from throwdown.training.ppo.recording import play_and_record, seed_learner
 from throwdown.training.ppo.rollout import Rollout
 
 

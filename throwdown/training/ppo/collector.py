@@ -6,8 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from throwdown.envs.batched_matches import BatchedMatches
-from throwdown.training.ppo.rollout import Rollout
+from throwdown.agents.guard.stage_game import StageGame
+from throwdown.compiled.jit import kernel
+from throwdown.compiled.records import Doubles
+from throwdown.envs.reward import bonus_won
+from throwdown.envs.slots import BatchedMatches, MatchSlot, play_slot, thrown_move
+from throwdown.game.referee import DYNAMITE, MatchState, rounded
+from throwdown.support.seeds import derive_seed
+from throwdown.training.ppo.rollout import UNKNOWN, Rollout
 
 Arrays = dict[str, np.ndarray]
 Endings = list[dict[int, dict[str, Any]]]
@@ -44,3 +50,46 @@ class OpponentIndex:
     def families(self) -> list[str]:
         """Each opponent's family, in the order of their numbers. Outside a league, it is the opponent's name."""
         return [self._families.get(name, name) for name in self.numbers]
+
+
+def seed_learner(matches: BatchedMatches, index: int) -> None:
+    matches.states["random_state"][index] = derive_seed(matches.opponents[index].seed, "learner")
+
+
+@kernel
+def play_and_record(
+    action: int,
+    mix: Doubles,
+    stage_game: StageGame,
+    slot: MatchSlot,
+    state: MatchState,
+    rollout: Rollout,
+    place: tuple[int, int],
+    match_bonus: float,
+    all_action: bool,
+) -> bool:
+    """Play a move drawn from the mix. `place` is the match and the step. Says whether the match has ended."""
+    index, step = place
+    if state.has_dynamite:
+        rollout.masks[index, step, DYNAMITE] = state.my_sticks > 0
+    rollout.actions[index, step], rollout.probs[index, step] = action, mix[action]
+
+    ended = play_slot(slot, state, action, match_bonus)
+
+    theirs = thrown_move(slot, state)
+    expected_payoff = 0.0
+    for move in range(state.moves):
+        payoff = 0.0 if theirs == UNKNOWN else _in_units(stage_game.gain[move, theirs], state)
+        rollout.payoffs[index, step, move] = payoff
+        expected_payoff += mix[move] * payoff
+    bonus = _in_units(bonus_won(state, match_bonus), state)
+    rollout.opponent_moves[index, step] = theirs
+    rollout.rewards[index, step] = expected_payoff + bonus if all_action else _in_units(slot.reward, state)
+    rollout.cut_values[index, step] = 0
+    return ended
+
+
+@kernel
+def _in_units(points: float, state: MatchState) -> float:
+    """Rounded, so that every multiple of a table teaches the very same."""
+    return rounded(points / state.scale)

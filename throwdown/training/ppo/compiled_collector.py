@@ -15,13 +15,12 @@ from throwdown.agents.forward import MAX_WIDTH, logit_count
 from throwdown.compiled.jit import COMPILING, compiled_as, kernel
 from throwdown.compiled.pointers import call_address, kernel_address
 from throwdown.compiled.records import Floats, Record
-from throwdown.envs.batched_matches import BatchedMatches, MatchSlot
 from throwdown.envs.reward import is_cut_short
+from throwdown.envs.slots import BatchedMatches, MatchSlot
 from throwdown.game.referee import MatchState
 from throwdown.support.threads import ThreadPool, split
 from throwdown.training.networks.built_in import BuiltInNetwork
-from throwdown.training.ppo.collector import Arrays, Collector, Endings, OpponentIndex
-from throwdown.training.ppo.recording import play_and_record, seed_learner
+from throwdown.training.ppo.collector import Arrays, Collector, Endings, OpponentIndex, play_and_record, seed_learner
 from throwdown.training.ppo.rollout import Rollout
 
 PARTS_A_WORKER = 16

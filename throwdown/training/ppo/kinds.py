@@ -17,7 +17,6 @@ from throwdown.envs.batch import MatchBatch
 from throwdown.game.rules import Rules
 from throwdown.support.threads import ThreadPool
 from throwdown.training.league.matchmaker import PolicyCopy
-from throwdown.training.league.network_copy import NetworkCopy
 from throwdown.training.networks.base import PolicyNetwork
 from throwdown.training.networks.built_in import BuiltInNetwork
 from throwdown.training.networks.checks import check_network
@@ -27,6 +26,7 @@ from throwdown.training.networks.user_network import UserNetwork
 from throwdown.training.ppo.batched_collector import BatchedCollector
 from throwdown.training.ppo.collector import Collector, OpponentIndex
 from throwdown.training.ppo.compiled_collector import CompiledCollector
+from throwdown.training.ppo.copy_stepper import NetworkCopy
 
 GROUP_SIZE = 128
 GROUP_ROUNDS = 4096

@@ -11,7 +11,7 @@ from torch import Tensor
 from throwdown.agents import forward as play
 from throwdown.agents.agent import Weights
 from throwdown.agents.shapes import NetworkShape
-from throwdown.envs.vec_env import MatchVecEnv
+from throwdown.envs.sb3_env import MatchVecEnv
 from throwdown.support.errors import InputError
 from throwdown.training.config.schema import PpoConfig
 from throwdown.training.networks.built_in import RECURRENT_NAMES

@@ -1,5 +1,5 @@
 """A training run: a folder with its config, checkpoints, curves and, at the end, its agent."""
 
-from throwdown.training.run.training import train
+import lazy_loader
 
-__all__ = ["train"]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

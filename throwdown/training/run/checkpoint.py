@@ -16,7 +16,7 @@ from stable_baselines3.common.callbacks import BaseCallback
 
 from throwdown.agents.run_folder import AGENT_FILE, CHECKPOINTS, checkpoint_agents, checkpoint_folder
 from throwdown.compiled.cache import PACKAGE, source_hash
-from throwdown.envs.batched_matches import Opponent
+from throwdown.envs.slots import Opponent
 from throwdown.support.errors import InputError
 from throwdown.support.files import remove_partial_files, write_whole
 from throwdown.support.threads import ThreadPool

@@ -1,14 +1,15 @@
 """Which config a run has, and which folder: a new one, or one to resume."""
 
+import contextlib
 import itertools
-import logging
 import os
+import shutil
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import yaml
+from filelock import FileLock, Timeout
 
 from throwdown.agents import load_agent
 from throwdown.agents.run_folder import AGENT_FILE, CHECKPOINTS, CONFIG_FILE, SWEEP_FILE, checkpoint_agents
@@ -17,15 +18,14 @@ from throwdown.support.files import PARTIAL_SUFFIX, RUNS, numbered_folder, requi
 from throwdown.support.seeds import seed_or_random
 from throwdown.training.config.loading import (
     ConfigLike,
-    checked_config,
     config_text,
+    differences,
     is_bundled,
+    is_under,
     load_config,
     load_run_config,
-    missing_file,
-    read_values,
 )
-from throwdown.training.config.overrides import Overrides, flattened, listed, overridden_keys, set_value, with_overrides
+from throwdown.training.config.overrides import Overrides, listed, overridden_keys
 from throwdown.training.config.schema import Config
 from throwdown.training.user_code.reference import CODE_KEYS, UserCode
 from throwdown.training.user_code.stored import SOURCES, store_code, with_code_read
@@ -101,7 +101,8 @@ def plan_run(
     stored, earlier = load_run_config(stored_file)
     # A bundled config may have been retuned since the run began.
     source = stored_file if is_bundled(source) else source
-    config = resumed_config(source, stored, ["seed", *earlier], [*overrides, *given_seed], folder)
+    config = load_config(source, [*overrides, *given_seed], stored, ["seed", *earlier])
+    require_resumable(stored, config, folder)
     if (steps := _steps_trained(folder)) < config.steps:
         if steps and not checkpoint_agents(folder):
             raise InputError(f"{folder} has no checkpoints left; start a new run with {folder} as its start_from")
@@ -137,30 +138,17 @@ def seeds_in(folder: Path) -> list[int]:
     return sorted(int(name) for name in names if name.isdecimal())
 
 
-def resumed_config(
-    source: ConfigLike, stored: Config, kept: Sequence[str], overrides: Overrides, folder: Path
-) -> Config:
-    """The source, with the stored values of the kept keys, and then the overrides. It must fit the stored config."""
-    in_source, values = read_values(source), read_values(source)
-    for key, value in flattened(stored.model_dump()).items():
-        if any(_is_under(key, section) for section in kept):
-            set_value(values, key.split("."), value)
-    values = with_overrides(values, overrides)
-    if isinstance(stored.rules, dict) and (game_file := missing_file(values.get("rules"))):
-        logging.getLogger("throwdown").info(f"There is no {game_file}, so {folder} goes on with the game it stored.")
-        values["rules"] = stored.rules
-    config = checked_config(values, source, in_source)
-    for key, before, after in _differences(stored.model_dump(), config.model_dump()):
+def require_resumable(stored: Config, config: Config, folder: Path) -> None:
+    for key, before, after in differences(stored.model_dump(), config.model_dump()):
         if not may_change(key) and not (key in CODE_KEYS and before and after and _has_moved(before, after)):
             raise InputError(
                 f'the run in {folder} has "{key}: {before!s:.80}", and cannot resume with {after!s:.80}; '
                 "to go on as it was, name that folder as the config"
             )
-    return config
 
 
 def may_change(key: str) -> bool:
-    return any(_is_under(key, section) for section in CHANGEABLE)
+    return is_under(key, CHANGEABLE)
 
 
 def _has_moved(before: str, after: str) -> bool:
@@ -169,19 +157,6 @@ def _has_moved(before: str, after: str) -> bool:
     if old.file and new.file and old.file.name != new.file.name:
         return False
     return old.name.rpartition(".")[2] == new.name.rpartition(".")[2]
-
-
-def _differences(before: Any, after: Any, key: str = "") -> Iterator[tuple[str, Any, Any]]:
-    """Each dotted key whose value differs, with its two values."""
-    if isinstance(before, dict) and isinstance(after, dict):
-        for name in before | after:
-            yield from _differences(before.get(name, "none"), after.get(name, "none"), f"{key}.{name}".lstrip("."))
-    elif before != after:
-        yield key, before, after
-
-
-def _is_under(key: str, section: str) -> bool:
-    return f"{key}.".startswith(f"{section}.")
 
 
 def _steps_trained(run: Path) -> int:
@@ -196,3 +171,46 @@ def _barely_begun(folder: Path) -> bool:
     return folder.is_dir() and all(
         path.name in (CHECKPOINTS, ".lock") or path.suffix == PARTIAL_SUFFIX for path in entries
     )
+
+
+class FolderTaken(InputError):
+    """Another process got there first."""
+
+
+@contextlib.contextmanager
+def lock_run_folder(plan: RunPlan) -> Iterator[None]:
+    """Hold the run's folder.
+
+    A new run's config is stored at once, so that it can be resumed however early it is killed. If the run is
+    refused before training begins, its folder is removed again; after that, nothing is.
+    """
+    folder = plan.folder
+    try:
+        (folder / CHECKPOINTS).mkdir(parents=True, exist_ok=True)
+        held = FileLock(folder / CHECKPOINTS / ".lock").acquire(blocking=False)
+    except Timeout as error:
+        raise FolderTaken(f"another process is training in {folder}") from error
+    except OSError as error:
+        raise InputError(f"cannot write {folder}: {error.strerror}") from error
+    with held:
+        if plan.is_new and (folder / CONFIG_FILE).exists():
+            raise FolderTaken(f"another run has taken {folder}; choose another {option('out')}")
+        try:
+            if plan.is_new:
+                plan.write()
+            yield
+        except InputError:
+            if plan.is_new and not plan.has_begun:
+                remove_run(plan)
+            raise
+
+
+def remove_run(plan: RunPlan) -> None:
+    """Remove a run that has not begun, with the folders that were made for it."""
+    for name in CHECKPOINTS, SOURCES:
+        shutil.rmtree(plan.folder / name, ignore_errors=True)
+    with contextlib.suppress(OSError):
+        for name in GAME_FILE, CONFIG_FILE:
+            (plan.folder / name).unlink(missing_ok=True)
+        for folder in plan.new_folders:
+            folder.rmdir()

@@ -12,8 +12,8 @@ from stable_baselines3.common.logger import Logger
 from throwdown.agents import Agent
 from throwdown.agents.agent import Weights
 from throwdown.envs.batch import MatchBatch
-from throwdown.envs.batched_matches import BatchedMatches
-from throwdown.envs.vec_env import MatchVecEnv
+from throwdown.envs.sb3_env import MatchVecEnv
+from throwdown.envs.slots import BatchedMatches
 from throwdown.support.errors import InputError
 from throwdown.support.seeds import derive_seed, seed_or_random
 from throwdown.training.config.schema import Config

@@ -24,14 +24,15 @@ from throwdown.training.config.overrides import (
     plain_value,
 )
 from throwdown.training.config.schema import Config
-from throwdown.training.run.folder_lock import lock_run_folder, remove_run
 from throwdown.training.run.plan import (
     RunPlan,
     holds_runs,
+    lock_run_folder,
     may_change,
     named_folder,
     plan_run,
-    resumed_config,
+    remove_run,
+    require_resumable,
     run_folder,
     seeds_in,
 )
@@ -184,7 +185,8 @@ def plan_sweep(
             plans[run] = plan_run(own_source, run, changes + grid.overrides(again), seed, resume=True)
     models = [(runs[run][0], plan) for run, plan in plans.items()]
     if earlier and not models:
-        config = resumed_config(earlier.config, load_config(earlier.config), [], changes, folder)
+        config = load_config(earlier.config, changes)
+        require_resumable(load_config(earlier.config), config, folder)
         first = {key: texts[0] for key, texts in earlier.axes.items()}
         models = [(first, RunPlan(config, folder, (*overridden_keys(kept + overrides), *first)))]
     for run, (each, seed) in runs.items():

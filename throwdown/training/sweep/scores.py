@@ -1,6 +1,7 @@
-"""The scores that training ends in: of one run, of several seeds, or of a sweep, with its table and plot."""
+"""`train_sweep`, and the scores that training ends in: of one run, of several seeds, or of a sweep."""
 
 import contextlib
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,8 +13,12 @@ from throwdown.support.errors import InputError
 from throwdown.support.tables import Table, write_records
 from throwdown.tournament import Estimate, Evaluation, evaluate, mean_interval
 from throwdown.tournament.analysis import paired_difference
-from throwdown.tournament.results.figures import Figures, as_json, over_seeds
+from throwdown.tournament.results.seed_folders import over_seeds
+from throwdown.tournament.results.statistics import Figures, as_json
 from throwdown.tournament.results.tables import decimals, score_columns, shown, table_of
+from throwdown.training.config.loading import ConfigLike
+from throwdown.training.config.overrides import Overrides
+from throwdown.training.run.from_config import train_runs
 from throwdown.training.sweep.plan import SweepPlan
 
 if TYPE_CHECKING:
@@ -77,7 +82,7 @@ class SweepResults:
 
     def plot(self) -> "Figure":
         """Each combination's population return and interval, with a ring for each seed."""
-        from throwdown.tournament.results.charts import estimates_chart
+        from throwdown.tournament.results.plots import estimates_chart
 
         self._require_rows()
         rows = {", ".join(map("=".join, row.values.items())) or str(self.folder): row for row in self.rows}
@@ -112,7 +117,7 @@ class SweepResults:
     def write(self) -> None:
         """Store a sweep's table and plot in its folder."""
         if self.rows and self.keys:
-            from throwdown.tournament.results.charts import save_chart
+            from throwdown.tournament.results.plots import save_chart
 
             write_records(self.folder / TABLE_FILE, self._records())
             save_chart(self.plot(), self.folder / PLOT_FILE)
@@ -148,3 +153,32 @@ def score_sweep(sweep: SweepPlan, against: Players | None, workers: int, ray: st
     results = SweepResults(sweep.folder, sweep.seeds, rows, keys, folders)
     results.write()
     return results
+
+
+def train_sweep(
+    config: ConfigLike,
+    values: Mapping[str, Sequence[Any]] | None = None,
+    seeds: Sequence[int] | None = None,
+    out: str | Path | None = None,
+    *,
+    overrides: Overrides = (),
+    resume: bool = False,
+    against: Players | None = None,
+    workers: int = 1,
+    ray: str | None = None,
+) -> SweepResults:
+    """Train and score each combination of some config values, with each seed.
+
+    Args:
+        config: As for `train`. To resume, it may be the sweep's folder.
+        values: Each key's values, such as `{"network.hidden": [16, 32]}`. Classes and functions may be among them.
+        seeds: By default, the config's one seed.
+        out: The folder. By default, a new one under `runs/`.
+        overrides: Changes to the config for every run, as for `train`.
+        resume: Train only what is missing. `values` and `seeds` add to those that the folder has.
+        against: The opponents to score against. By default, the config's `evaluation.against`.
+        workers: How many cores to use. Runs train side by side.
+        ray: The address of a Ray cluster, on which to train and score.
+    """
+    trained = train_runs(config, values or {}, out, overrides, None, seeds, resume, against, workers, ray)
+    return score_sweep(trained, against, workers, ray)

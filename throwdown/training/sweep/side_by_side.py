@@ -13,9 +13,8 @@ from throwdown.parallel.cluster import RayPool
 from throwdown.support.errors import InputError
 from throwdown.support.files import write_whole
 from throwdown.training.league.opponent_pool import OpponentPool
-from throwdown.training.run.folder_lock import lock_run_folder
-from throwdown.training.run.one_run import latest_agent, train_run
-from throwdown.training.run.plan import RunPlan
+from throwdown.training.run.plan import RunPlan, lock_run_folder
+from throwdown.training.run.single_run import latest_agent, train_run
 
 Run = tuple[RunPlan, OpponentPool]
 Files = dict[str, bytes]

@@ -3,11 +3,10 @@
 import re
 
 from throwdown.formats.entries.contests.subclasses import Declaration
-from throwdown.formats.entries.entry_files import EntryFiles
+from throwdown.formats.entries.entry_files import EntryFiles, python_imports
 from throwdown.formats.entries.format import Format, Launch
 from throwdown.formats.entries.hosts import stand_in
 from throwdown.formats.entries.interpreters import OWN_PYTHON
-from throwdown.formats.entries.referenced_paths import python_imports
 from throwdown.formats.entries.source import Source
 
 # Slow to import, and safe to fork once imported (TensorFlow and JAX are not).

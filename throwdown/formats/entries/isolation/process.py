@@ -114,7 +114,7 @@ class SupervisedProcess:
         self._resources.close()
 
     def _start(self, launch: Launch, entry: dict[str, Any]) -> None:
-        from throwdown.formats.entries.isolation.launchers import open_seat
+        from throwdown.formats.entries.isolation.launcher_pool import open_seat
 
         with contextlib.ExitStack() as entrys_ends:
             # Pipes, because a socket also wakes its idle end whenever the other one reads.

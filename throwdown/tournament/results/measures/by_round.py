@@ -17,10 +17,10 @@ from throwdown.engine.program import opening_states
 from throwdown.game import referee
 from throwdown.game.referee import MatchState
 from throwdown.support.errors import InputError
-from throwdown.tournament.results.figures import over_seeds
-from throwdown.tournament.results.intervals import Estimate
 from throwdown.tournament.results.pairing import Pairing, Rows
+from throwdown.tournament.results.seed_folders import over_seeds
 from throwdown.tournament.results.series import Series
+from throwdown.tournament.results.statistics import Estimate
 
 MAX_SPANS = 10_000
 

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from throwdown.support.errors import InputError
-from throwdown.tournament.results.figures import by_folder, over_seeds, training_seed
-from throwdown.tournament.results.intervals import Estimate, average, mean_interval, total
 from throwdown.tournament.results.measures.by_round import span_points
 from throwdown.tournament.results.pairing import Pairing, Rows
+from throwdown.tournament.results.seed_folders import by_folder, over_seeds, training_seed
+from throwdown.tournament.results.statistics import Estimate, average, mean_interval, total
 
 RoundRange = tuple[int, int]
 """Rounds as in a slice: `(0, 50)` is the first fifty."""

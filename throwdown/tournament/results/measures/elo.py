@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from throwdown.tournament.results.intervals import Estimate
 from throwdown.tournament.results.pairing import Pairing
+from throwdown.tournament.results.statistics import Estimate
 
 MEAN_RATING = 1500.0
 POINTS_PER_LOGIT = 400 / math.log(10)

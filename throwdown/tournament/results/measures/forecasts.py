@@ -15,11 +15,10 @@ from throwdown.game.rules import Rules
 from throwdown.roster import Players, resolve
 from throwdown.roster.lookup import agent_named
 from throwdown.support.errors import InputError
-from throwdown.tournament.results.intervals import Estimate, average, mean_interval
 from throwdown.tournament.results.match_result import Moves
-from throwdown.tournament.results.measures.forecast_figures import forecast_figures
 from throwdown.tournament.results.pairing import Pairing, Rows
-from throwdown.tournament.results.settings import entry_fingerprint
+from throwdown.tournament.results.statistics import Estimate, average, mean_interval
+from throwdown.tournament.results.storage.settings import entry_fingerprint
 
 
 @dataclass(frozen=True)
@@ -104,3 +103,15 @@ def _match_score(entrant: Entrant, rules: Rules, opponent: str, moves: Moves) ->
             forecasts[index] = expected
             seat.tell(mine, theirs)
     return forecast_figures(forecasts, moves[1])
+
+
+LEAST_CHANCE = 1e-6
+"""A move that was ruled out counts as this likely, so that one surprise cannot make the log loss infinite."""
+
+
+def forecast_figures(forecasts: np.ndarray, moves: bytes) -> tuple[float, float]:
+    """The accuracy, in which a tie shares the credit, and the log loss a round. `forecasts` is (round, move)."""
+    came = forecasts[np.arange(len(forecasts)), list(moves)]
+    likeliest = forecasts.max(axis=1)
+    credit = (came == likeliest) / (forecasts == likeliest[:, None]).sum(axis=1)
+    return float(credit.mean()), float(-np.log(came.clip(LEAST_CHANCE)).mean())

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from throwdown.support.errors import InputError
-from throwdown.tournament.results.figures import Figures, merged
-from throwdown.tournament.results.intervals import Estimate
 from throwdown.tournament.results.measures.cross_table import CrossTable, looks_zero_sum, round_robin_players
 from throwdown.tournament.results.measures.nash import NashAverages, nash_averages
 from throwdown.tournament.results.measures.replicator import evolve, lasting_share
+from throwdown.tournament.results.seed_folders import merged
+from throwdown.tournament.results.statistics import Estimate, Figures
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from throwdown.tournament.results.figures import by_folder
 from throwdown.tournament.results.measures.cross_table import CrossTable, as_matrix
+from throwdown.tournament.results.seed_folders import by_folder
 
 GENERATIONS = 1000
 

@@ -6,16 +6,14 @@ from typing import Any
 
 from throwdown.board import describe_rules, render_page
 from throwdown.tournament.results import tables as text
-from throwdown.tournament.results.evaluations import Evaluations
-from throwdown.tournament.results.figures import ranked
-from throwdown.tournament.results.intervals import Estimate
+from throwdown.tournament.results.evaluations import FCC_PASS_MARK, Evaluations
 from throwdown.tournament.results.report import replays
 from throwdown.tournament.results.report.cross_table import cell, cross_table
 from throwdown.tournament.results.report.forfeits import group_forfeits
 from throwdown.tournament.results.results import Results
-from throwdown.tournament.results.scorecard import FCC_PASS_MARK
-from throwdown.tournament.results.settings import LOG_FILE, RANKINGS
-from throwdown.tournament.results.store import Store
+from throwdown.tournament.results.statistics import Estimate, ranked
+from throwdown.tournament.results.storage.settings import LOG_FILE, RANKINGS
+from throwdown.tournament.results.storage.store import Store
 from throwdown.tournament.results.tournament import Tournament
 
 MAX_EMBEDDED_BYTES = 32_000_000
@@ -47,8 +45,7 @@ def _render(
     store: Store,
     **tables: Any,
 ) -> Iterator[str]:
-    from throwdown.tournament.results.charts import colours, inline_svg
-    from throwdown.tournament.results.plots import by_round_plot
+    from throwdown.tournament.results.plots import by_round_plot, colours, inline_svg
 
     settings, rules, all_series = store.settings, results.rules, [pairing.series for pairing in results.pairings]
     counts = {series.names: len(series) for series in all_series}

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from throwdown.tournament.results.intervals import Estimate
 from throwdown.tournament.results.pairing import Pairing
+from throwdown.tournament.results.statistics import Estimate
 from throwdown.tournament.results.tables import utility_spec
 
 Cell = tuple[float, str, str, int, int, int]

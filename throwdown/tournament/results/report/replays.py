@@ -8,8 +8,8 @@ import numpy as np
 
 from throwdown.board.round_table import COMMON_POTS, RoundTable
 from throwdown.game.payoffs import Game
-from throwdown.tournament.results.log import Log
 from throwdown.tournament.results.series import Series
+from throwdown.tournament.results.storage.log import Log
 
 _BYTES_BESIDE_MOVES = 260
 _PACKED_CODES = 26

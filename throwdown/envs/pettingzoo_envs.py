@@ -15,9 +15,9 @@ from throwdown.compiled.jit import kernel
 from throwdown.compiled.records import Floats
 from throwdown.engine.match import Match
 from throwdown.engine.program import opening_states
-from throwdown.envs.common import action_mask, checked_action, checked_bonus, feature_box, observation_space
 from throwdown.envs.rendering import FRAMES_A_SECOND, RENDER_MODES, checked_render_mode, render_match
 from throwdown.envs.reward import bonus_won, is_cut_short, move_payoff
+from throwdown.envs.spaces import action_mask, checked_action, checked_bonus, feature_box, observation_space
 from throwdown.game import referee
 from throwdown.game.referee import NO_MOVE, MatchState
 from throwdown.game.rules import Rules, RulesLike, parse_rules

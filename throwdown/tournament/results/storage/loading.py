@@ -9,13 +9,12 @@ from typing import Any
 
 from throwdown.game.rules import Rules
 from throwdown.support.errors import InputError, option
-from throwdown.tournament.results.evaluations import Evaluations, NotStored
-from throwdown.tournament.results.log import Log
-from throwdown.tournament.results.migration import stored_settings
+from throwdown.tournament.results.evaluations import Evaluation, Evaluations, NotStored
 from throwdown.tournament.results.results import Results
-from throwdown.tournament.results.scorecard import Evaluation
 from throwdown.tournament.results.series import Series, plan_series
-from throwdown.tournament.results.settings import LOG_FILE, SETTINGS_FILE
+from throwdown.tournament.results.storage.log import Log
+from throwdown.tournament.results.storage.migration import stored_settings
+from throwdown.tournament.results.storage.settings import LOG_FILE, SETTINGS_FILE
 from throwdown.tournament.results.tournament import Tournament
 
 ResultsLike = Results | Evaluation | Sequence[Evaluation] | str | os.PathLike[str]

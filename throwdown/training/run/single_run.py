@@ -1,22 +1,28 @@
 """Training one run in its folder."""
 
 import contextlib
+import functools
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from concurrent.futures import wait
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from throwdown.agents import Agent, load_agent
 from throwdown.agents.run_folder import AGENT_FILE, checkpoint_agents
+from throwdown.compiled.jit import is_uncompiled
+from throwdown.engine.program import CompiledEntrant
+from throwdown.parallel.local import LocalPool
+from throwdown.roster import resolve
 from throwdown.support.files import write_whole
+from throwdown.tournament.play.match import compile_kernels
+from throwdown.training.config.schema import Config
 from throwdown.training.league.opponent_pool import OpponentPool
-from throwdown.training.run.compiling import compiling_in_parallel
-from throwdown.training.run.folder_lock import lock_run_folder
 from throwdown.training.run.interruption import on_first_interrupt
-from throwdown.training.run.plan import CURVES, RunPlan
+from throwdown.training.run.plan import CURVES, RunPlan, lock_run_folder
 
 if TYPE_CHECKING:
-    from throwdown.training.run.curves import Status
+    from throwdown.training.run.curve_writer import Status
 
 StatusCallback = Callable[["Status"], None]
 
@@ -51,7 +57,7 @@ def _train_in_folder(plan: RunPlan, pool: OpponentPool, workers: int, progress: 
     # Torch takes seconds to load. By now bad input has been refused, and a killed run can be resumed.
     with compiling_in_parallel(plan.config, pool, workers):
         from throwdown.training.run.checkpoint import Checkpoints, restore_checkpoint
-        from throwdown.training.run.curves import Curves
+        from throwdown.training.run.curve_writer import Curves
         from throwdown.training.run.trainer import Trainer
 
     with contextlib.closing(Trainer(plan.config, workers, pool)) as trainer:
@@ -64,3 +70,30 @@ def _train_in_folder(plan: RunPlan, pool: OpponentPool, workers: int, progress: 
         with on_first_interrupt(checkpoints.request_stop):
             trainer.train([Curves(trainer, plan.folder / CURVES, progress), checkpoints])
         trainer.agent().save(plan.folder / AGENT_FILE)
+
+
+@contextlib.contextmanager
+def compiling_in_parallel(config: Config, pool: OpponentPool, workers: int) -> Iterator[None]:
+    """Load torch in the block. After it, the learner and the opponents are compiled."""
+    if workers == 1 or not (waiting := _uncompiled_opponents(config, pool)):
+        yield
+        return
+    rules = config.parsed_rules()
+    with contextlib.closing(LocalPool(functools.partial(compile_kernels, rules=rules), 1)) as other_process:
+        futures = [other_process.submit(opponent) for opponent in waiting]
+        yield
+        from throwdown.training.ppo.kinds import kind_of
+
+        kind_of(config.network_shape(pool.start)).compile()
+        # The two processes work toward each other, and each finds in the cache what the other has done.
+        for opponent in reversed(waiting):
+            compile_kernels(opponent, rules)
+        wait(futures)
+
+
+def _uncompiled_opponents(config: Config, pool: OpponentPool) -> list[CompiledEntrant]:
+    rules = config.parsed_rules()
+    groups = [group for group in ("generated", "zoo") if getattr(config.league.shares, group)]
+    opponents = [*(resolve(groups, rules) if groups else []), *pool.players, *pool.evaluation_opponents]
+    bots = [each for each in opponents if isinstance(each, CompiledEntrant) and each.format != "agent"]
+    return [bot for bot in bots if is_uncompiled(bot.program(rules, 0).step)]

@@ -1,15 +1,22 @@
-"""Means and sums with their 95% confidence intervals."""
+"""Means and sums with their 95% confidence intervals, and ranking by them."""
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import astuple, dataclass
-from typing import SupportsFloat
+from typing import Any, SupportsFloat, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from throwdown.support.numbers import SCORE_DECIMALS, decimals_for, plain_number
+
+Figures = dict[str, Any]
+"""A player's figures by JSON key, with its name under `player`. JSON has an `Estimate` as two keys."""
+
+_ESTIMATED = ("population_return", "exploitability", "aggregate", "elo", "behind_best")
+
+Item = TypeVar("Item")
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -98,6 +105,23 @@ def average(estimates: Iterable[Estimate], weights: Sequence[float] | None = Non
     if weights is None:
         return total(parts).times(1 / len(parts))
     return total(part.times(weight) for part, weight in zip(parts, weights, strict=True)).times(1 / math.fsum(weights))
+
+
+def ranked(items: Iterable[Item], merit: Callable[[Item], Any]) -> Iterator[tuple[int, Item]]:
+    """Best first, each with its rank. Those of equal merit share a rank, and stay in their order."""
+    ranks: dict[Any, int] = {}
+    for place, item in enumerate(sorted(items, key=merit, reverse=True), 1):
+        yield ranks.setdefault(merit(item), place), item
+
+
+def as_json(figures: Figures) -> dict[str, Any]:
+    plain: dict[str, Any] = {}
+    for key, value in figures.items():
+        if isinstance(value, Estimate):
+            plain |= value.to_json(key)
+        else:
+            plain |= {key: value} | ({f"{key}_ci95": None} if key in _ESTIMATED else {})
+    return plain
 
 
 def _spread(values: np.ndarray, weight: float) -> tuple[float, float]:

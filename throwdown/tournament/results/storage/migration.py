@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from throwdown.game.rules import stored_rules
-from throwdown.tournament.results.log import Log
-from throwdown.tournament.results.settings import (
+from throwdown.tournament.results.storage.log import Log
+from throwdown.tournament.results.storage.settings import (
     DAMAGE,
     RANKINGS,
     REPORT_FILE,
@@ -41,14 +41,10 @@ def stored_settings(folder: Path) -> Settings | None:
     with contextlib.suppress(FileNotFoundError, *DAMAGE), (folder / RESULTS_FILE).open("rb") as file:
         if not is_tournament:
             return _with_evaluations(settings, json.load(file), players, opponents)
-        # There may be millions of matches, and they come last.
-        head = list(itertools.takewhile(_precedes_matches, file))
-        return _with_standings(settings, json.loads(b"".join(head) + b'"matches": []}'), players)
+        # There may be millions of matches, so each is dropped as it is read.
+        results = json.load(file, object_hook=lambda each: None if "draws" in each and "winner" in each else each)
+        return _with_standings(settings, results, players)
     return settings
-
-
-def _precedes_matches(line: bytes) -> bool:
-    return not line.lstrip().startswith(b'"matches"')
 
 
 def _in_log(folder: Path, settings: Settings) -> tuple[Lineup, Lineup]:

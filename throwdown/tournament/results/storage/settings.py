@@ -11,7 +11,7 @@ from throwdown.game.entrant import Entrant
 from throwdown.game.rules import Rules, stored_rules
 from throwdown.support.errors import InputError
 from throwdown.support.files import read_bytes
-from throwdown.tournament.results.figures import Seed
+from throwdown.tournament.results.seed_folders import Seed
 
 FORMAT, VERSION = "throwdown-results", 4
 SETTINGS_FILE, LOG_FILE, RESULTS_FILE, REPORT_FILE = "settings.json", "matches.jsonl", "results.json", "report.html"

@@ -13,10 +13,10 @@ import numpy as np
 
 from throwdown.support.errors import InputError, option
 from throwdown.support.files import remove_partial_files, write_whole
-from throwdown.tournament.results.log import Log
 from throwdown.tournament.results.match_result import MatchResult, Moves
 from throwdown.tournament.results.series import Series
-from throwdown.tournament.results.settings import SETTINGS_FILE, Settings, read_settings
+from throwdown.tournament.results.storage.log import Log
+from throwdown.tournament.results.storage.settings import SETTINGS_FILE, Settings, read_settings
 
 LOCK_FILE = ".lock"
 SPOOL_MEMORY_BYTES, MAX_SPOOL_BYTES = 1_000_000, 250_000_000

@@ -10,20 +10,38 @@ import numpy as np
 
 from throwdown.agents.entrant import AgentEntrant, AgentPlayer
 from throwdown.compiled.jit import COMPILING, kernel
-from throwdown.compiled.records import Record
+from throwdown.compiled.records import Longs, Record
 from throwdown.engine.compiled_match import play_round
 from throwdown.engine.program import CompiledEntrant, Handle, Program, describe_illegal, next_move, opening_states
 from throwdown.engine.seat import Seat
-from throwdown.envs.common import checked_bonus
 from throwdown.envs.matchmaker import Matchmaker
-from throwdown.envs.policy_group import PolicyGroup
 from throwdown.envs.reward import bonus_won, is_cut_short, is_void
+from throwdown.envs.spaces import checked_bonus
 from throwdown.game import referee
 from throwdown.game.entrant import Entrant
+from throwdown.game.player import InvalidMove
 from throwdown.game.referee import MatchState
 from throwdown.game.rules import MAX_ROUNDS, Rules
 from throwdown.support.errors import InputError, require_range
 from throwdown.support.seeds import SEED_BITS, seed_or_random
+
+
+class PolicyGroup:
+    def __init__(self, name: str, seats: Any, count: int) -> None:
+        """`seats` come from the entrant. They watch all `count` matches, and choose in any rows."""
+        self._name, self._seats = name, seats
+        self._playing, self.rows = np.zeros(count, bool), np.zeros(0, np.int64)
+
+    def set_playing(self, index: int, playing: bool) -> None:
+        self._playing[index] = playing
+        self.rows = self._playing.nonzero()[0]
+
+    def choose(self, rows: Longs) -> Longs:
+        try:
+            return self._seats.choose(rows)
+        except (InputError, InvalidMove) as error:
+            raise InputError(f'the opponent "{self._name}" cannot play: {error}') from error
+
 
 MAX_MATCHES = 16_384
 MAX_DRAWS = 1000

@@ -13,7 +13,7 @@ from throwdown.game.payoffs import Game
 from throwdown.support.errors import InputError
 from throwdown.tournament.results.match_result import MatchResult, Moves
 from throwdown.tournament.results.series import MAX_MATCHES, Series
-from throwdown.tournament.results.settings import DAMAGE, LOG_FILE
+from throwdown.tournament.results.storage.settings import DAMAGE, LOG_FILE
 
 Line = dict[str, Any]
 

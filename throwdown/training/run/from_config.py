@@ -7,13 +7,12 @@ from typing import Any
 
 from throwdown.roster import Players, resolve_weighted
 from throwdown.support.errors import InputError, option
-from throwdown.training.config.horizon import warn_if_short_sighted
 from throwdown.training.config.loading import ConfigLike
 from throwdown.training.config.overrides import Overrides
-from throwdown.training.run.folder_lock import FolderTaken
+from throwdown.training.config.schema import warn_if_short_sighted
 from throwdown.training.run.interruption import Interrupted
-from throwdown.training.run.one_run import StatusCallback, train_run
-from throwdown.training.run.plan import plan_run
+from throwdown.training.run.plan import FolderTaken, plan_run
+from throwdown.training.run.single_run import StatusCallback, train_run
 from throwdown.training.sweep.plan import Combination, SweepPlan, holds_several_runs, plan_sweep
 from throwdown.training.sweep.side_by_side import look_up_players, train_side_by_side
 from throwdown.training.user_code.stored import warn_unless_resumable

@@ -6,14 +6,22 @@ time (successive halving: Karnin, Koren and Somekh, 2013), and the last one left
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
-from throwdown.tournament.results.intervals import Estimate, average, mean_interval
 from throwdown.tournament.results.pairing import Pairing
-from throwdown.tournament.results.scorecard import WorstOpponent
 from throwdown.tournament.results.series import Series
+from throwdown.tournament.results.statistics import Estimate, average, mean_interval
 
 # As shares of the matches in the first sample.
 HALVING_BUDGET, FRESH_BUDGET = 0.5, 0.5
+
+
+@dataclass(frozen=True)
+class WorstOpponent:
+    name: str
+    net: Estimate
+    """Over fresh matches, which had no part in picking it."""
+    matches: int
 
 
 def find_worst_opponent(all_series: Sequence[Series], play: Callable[[Sequence[Series]], None]) -> WorstOpponent:

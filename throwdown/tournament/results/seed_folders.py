@@ -1,47 +1,21 @@
-"""A player's figures as one record, which tables, JSON and rankings are all made from.
-
-The runs of a folder of seeds make one record of a table, whose intervals are over them.
-"""
+"""Folders of seeds. The runs of one make a single row of a table, whose intervals are over them."""
 
 import math
 import numbers
 import os
 import re
 import statistics
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from typing import Any, TypeVar
+from collections.abc import Callable, Collection, Iterable, Sequence
+from typing import Any
 
 from throwdown.support.errors import InputError, unknown
-from throwdown.tournament.results.intervals import Estimate, mean_interval
-
-Figures = dict[str, Any]
-"""By JSON key, with the name under `player`. A value may be an `Estimate`, which JSON has as two keys."""
+from throwdown.tournament.results.statistics import Estimate, Figures, mean_interval
 
 _RUN = re.compile(r"(?P<folder>(?:.*/)?)seed-(?P<seed>\d+)(?P<rest>(?:@\d+)?(?::.*| \(\d+\))?)", re.DOTALL)
-_ESTIMATED = ("population_return", "exploitability", "aggregate", "elo", "behind_best")
-
-Item = TypeVar("Item")
 
 
 class Seed(str):
     """The name, `FOLDER/seed-N`, of a run that was entered with its folder. One that was named alone stays apart."""
-
-
-def ranked(items: Iterable[Item], merit: Callable[[Item], Any]) -> Iterator[tuple[int, Item]]:
-    """Best first, each with its rank. Those of equal merit share a rank, and stay in their order."""
-    ranks: dict[Any, int] = {}
-    for place, item in enumerate(sorted(items, key=merit, reverse=True), 1):
-        yield ranks.setdefault(merit(item), place), item
-
-
-def as_json(figures: Figures) -> dict[str, Any]:
-    plain: dict[str, Any] = {}
-    for key, value in figures.items():
-        if isinstance(value, Estimate):
-            plain |= value.to_json(key)
-        else:
-            plain |= {key: value} | ({f"{key}_ci95": None} if key in _ESTIMATED else {})
-    return plain
 
 
 def training_seed(name: str) -> str:

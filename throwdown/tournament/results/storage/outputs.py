@@ -7,8 +7,8 @@ from throwdown.support.tables import write_csv, write_records
 from throwdown.tournament.results.evaluations import Evaluations
 from throwdown.tournament.results.report import evaluation_report, tournament_report
 from throwdown.tournament.results.results import MATCH_COLUMNS
-from throwdown.tournament.results.settings import REPORT_FILE, RESULTS_FILE
-from throwdown.tournament.results.store import Store
+from throwdown.tournament.results.storage.settings import REPORT_FILE, RESULTS_FILE
+from throwdown.tournament.results.storage.store import Store
 from throwdown.tournament.results.tournament import Tournament
 
 

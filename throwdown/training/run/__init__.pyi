@@ -1,0 +1,1 @@
+from .from_config import train as train
