@@ -7,11 +7,16 @@ from pathlib import Path
 import pytest
 
 from tests.cli.running import throwdown
-from tests.release.seeded import first_bots
 
 FIXTURES = Path(__file__).parent / "fixtures"
+FIRST_BOTS = (
+    "rock paper scissors queue bias-breaker bias-flipper bias-inverter random irrflug mean step-ahead quincy "
+    "mrugesh kris abbey majority copycat dynamite-on-draw guesstimater game-theory game-theory-defence equilibrium "
+    "lookahead cycle biased no-repeat streaky second-guess ngram markov history-match iocaine ensemble bandit "
+    "regret-matching switcher"
+)
 COMMANDS = {
-    "classic": f"{' '.join(first_bots('classic', generated=False))} cycle:moves=RRPS biased:favourite=paper"
+    "classic": f"{FIRST_BOTS} cycle:moves=RRPS biased:favourite=paper"
     " no-repeat:favourite=s,n=2 generated:drift --rules classic:rounds=2",
     "five": "pacer water-trap equilibrium cycle:moves=DW --rules classic:moves=5,rounds=4",
 }

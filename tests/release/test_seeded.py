@@ -1,14 +1,10 @@
-"""The same seeds give what they gave in each release."""
+"""A player gives the same matches for as long as it keeps its version, since a resume keeps those that are stored."""
 
 import pytest
 
 from tests.release import seeded
 
 
-def recorded(kind):
-    return [pytest.param(key, value, id=key) for key, value in seeded.RECORD.items() if key.startswith(f"{kind} ")]
-
-
-@pytest.mark.parametrize(("key", "expected"), recorded("match"))
-def test_matches(key, expected):
-    assert seeded.play(key) == expected
+@pytest.mark.parametrize("key", [key for key in seeded.PINS if key == seeded.current_key(key)])
+def test_matches(key):
+    assert seeded.play(key) == seeded.PINS[key], "its play has changed, so raise its version"

@@ -1,4 +1,4 @@
-"""What the second release stored opens whole and resumes, and its commands' JSON keeps every key and value."""
+"""Results that a release stored open whole and resume, and the commands' JSON keeps every key and value."""
 
 import json
 import shutil
@@ -54,3 +54,9 @@ def test_results_of_a_payoffs_game_open_with_every_match(kind, matches):
     table = load_results(folder).matches_table()
     assert len(table) == len(stored_lines) == matches
     assert sorted(table["first_score"]) == sorted(line["score"][0] for line in stored_lines)
+
+
+@pytest.mark.parametrize("kind", ["tournament", "evaluation"])
+def test_results_with_noise_and_a_chance_ending_open_whole(kind):
+    folder = FIXTURES.with_name("results-4") / kind
+    assert_holds(as_json(load_results(folder)), json.loads((folder / "results.json").read_text()))
