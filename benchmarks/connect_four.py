@@ -3,7 +3,8 @@
 import timeit
 from functools import partial
 
-from throwdown.search.connect_four import best_column, parse_board, plain_estimate, successors
+from throwdown.search.connect_four.board import parse_board
+from throwdown.search.connect_four.search import best_column, plain_estimate, successors
 from throwdown.search.maximin import maximin
 from throwdown.search.tree import Tree
 

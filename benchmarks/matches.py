@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from throwdown.game import parse_rules
 from throwdown.roster import resolve
-from throwdown.tournament import run_match
+from throwdown.tournament.play.match import run_match
 
 
 def seconds(work: Callable[[], object], repeats: int) -> float:

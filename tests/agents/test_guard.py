@@ -16,7 +16,8 @@ from throwdown.game.rules import parse_rules
 from throwdown.roster import resolve_one
 from throwdown.search.equilibrium import solve
 from throwdown.search.stage import points_left, state_value
-from throwdown.tournament import play_match, run_match
+from throwdown.tournament import play_match
+from throwdown.tournament.play.match import run_match
 
 # My move by theirs.
 PAYOFFS = np.array([[0, -1, 1], [1, 0, -1], [-1, 1, 0]])

@@ -37,6 +37,20 @@ def test_a_model_that_has_lost_its_vec_normalize_is_refused(kind, tmp_path):
         PolicyPlayer(loaded(trained(vec_env(), kind), tmp_path, **options))
 
 
+def test_a_new_vec_normalize_is_not_taken_for_the_models_own(tmp_path):
+    model = loaded(trained(VecNormalize(vec_env())), tmp_path, env=VecNormalize(vec_env()))
+    with pytest.raises(td.InputError, match=r"VecNormalize\.load"):
+        PolicyPlayer(model)
+
+
+def test_a_wrapper_that_keeps_the_observation_space_is_refused(tmp_path):
+    env = gymnasium.make("throwdown.envs:throwdown/Match-v0", opponents="rock")
+    env = gymnasium.wrappers.TransformObservation(env, lambda seen: np.append(seen[:-1], 0), env.observation_space)
+    for model in (live := trained(env)), loaded(live, tmp_path, env=env):
+        with pytest.raises(td.InputError, match="wrapper"):
+            td.evaluate(model, "rock")
+
+
 WRAPPED = {
     # Three frames of this game are as long as seven rounds of `moves`.
     "stacked": lambda: VecFrameStack(td.make_vec_env(4, "grudger", "dilemma"), 3),

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from tests.formats.bots import PAPER, fault_of, load, moves_of, write
 from throwdown import InputError
-from throwdown.formats import FORMAT_NAMES, LoadOptions, load_entries
+from throwdown.formats import LoadOptions, load_entries
 from throwdown.formats.entries import loading
-from throwdown.formats.entries.contests import detect
+from throwdown.formats.entries.contests import FORMAT_NAMES, detect
 from throwdown.formats.entries.format import Likeness
 from throwdown.formats.entries.source import LANGUAGES, Source
 

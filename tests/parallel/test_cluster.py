@@ -16,8 +16,9 @@ from tests.tournament.players import wait_until
 from tests.training.tiny import tiny
 from throwdown import InputError
 from throwdown.compiled.cache import cache_root
+from throwdown.parallel import ordered_map
 from throwdown.parallel.cluster import RayPool
-from throwdown.tournament import ordered_map, play_tournament
+from throwdown.tournament import play_tournament
 from throwdown.training.config.loading import load_config
 from throwdown.training.run import train
 from throwdown.training.sweep import side_by_side

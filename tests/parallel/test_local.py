@@ -6,7 +6,7 @@ import pytest
 
 from tests.tournament.players import wait_until
 from throwdown import InputError
-from throwdown.tournament import ordered_map
+from throwdown.parallel import ordered_map
 
 
 def test_one_worker_is_this_process():

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from pettingzoo.classic.connect_four.connect_four import raw_env
 
 from tests.cli.running import throwdown
-from throwdown.search.connect_four import Board, best_column, parse_board, plain_estimate, successors
+from throwdown.search.connect_four.board import Board, parse_board
+from throwdown.search.connect_four.search import best_column, plain_estimate, successors
 from throwdown.search.maximin import alpha_beta, best_move, maximin
 from throwdown.search.tree import Tree
 

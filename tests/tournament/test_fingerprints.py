@@ -70,6 +70,51 @@ def test_closures_arguments_and_arrays_count():
     assert PolicyPlayer(always(weights)).fingerprint() != before
 
 
+READS = {
+    "a file": "int(open('move.txt').read())",
+    "a file beside its source": "int(Path(__file__).with_name('beside.txt').read_text())",
+    "a module that it imports": "imported()",
+    "an attribute of a function": "imported.move",
+    "a decorator's argument": "decorated()",
+    "the environment": "int(os.environ['MOVE'])",
+}
+READER = """
+import functools, os
+from pathlib import Path
+def imported():
+    import own_helper
+    return own_helper.MOVE
+class Decorator:
+    def __init__(self, function):
+        functools.update_wrapper(self, function)
+    def __call__(self):
+        return self.move
+decorated = Decorator(lambda: 0)
+def choose():
+    return {}
+"""
+
+
+@pytest.mark.parametrize("source", READS.values(), ids=READS)
+def test_what_a_function_reads_as_it_runs_counts(source, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(tmp_path)
+    (folder := tmp_path / "bots").mkdir()
+    namespace = {"__name__": "__main__", "__file__": "bots/bot.py"}
+    exec(compile(READER.format(source), folder / "bot.py", "exec"), namespace)
+
+    def fingerprint(move):
+        (tmp_path / "move.txt").write_text(str(move))
+        (folder / "beside.txt").write_text(str(move))
+        (tmp_path / "own_helper.py").write_text(f"MOVE = {move if source == 'imported()' else 0}")
+        namespace["imported"].move = 0 if source == "imported()" else move
+        namespace["decorated"].move = move
+        monkeypatch.setenv("MOVE", str(move))
+        return fingerprint_of(namespace["choose"])
+
+    assert None is not fingerprint(1) == fingerprint(1) != fingerprint(2)
+
+
 def test_two_opponents_of_one_name_are_not_paired():
     one, other = (td.evaluate("rock", {"it": cell(constant=move)}, SHORT, seed=1) for move in ("PAPER", "SCISSORS"))
     with pytest.raises(td.InputError, match='"it" is not known to be the same'):

@@ -16,7 +16,8 @@ from throwdown.game.entrant import Entrant, FactoryEntrant
 from throwdown.game.referee import MatchState
 from throwdown.game.rules import RULE_SETS
 from throwdown.opponents.zoo import zoo_entrant
-from throwdown.tournament import play_match, run_match
+from throwdown.tournament import play_match
+from throwdown.tournament.play.match import run_match
 
 ROCK, PAPER = Move.ROCK, Move.PAPER
 

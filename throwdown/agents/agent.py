@@ -42,8 +42,10 @@ class Agent:
     network: NetworkShape | GraphNetwork
     weights: Weights
     steps: int = 0
+    """How many steps it trained for."""
     seed: int | None = None
     trained_against: tuple[str, ...] = ()
+    """The names of the opponents that it trained on."""
     config: dict[str, Any] = field(default_factory=dict)
 
     def __repr__(self) -> str:
@@ -133,6 +135,7 @@ class Agent:
         )
 
     def save(self, path: Path | str) -> None:
+        """Write it as an agent file."""
         write_whole(Path(path), self.to_bytes())
 
     def digest(self) -> str:

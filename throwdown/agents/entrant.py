@@ -109,7 +109,12 @@ class CompiledAgent(AgentEntrant, CompiledEntrant):
 
 
 class AgentPlayer(Player):
-    """A player from an agent, its name or its entrant."""
+    """An agent as a `Player`.
+
+    Args:
+        agent: An agent, its name or its path.
+        max_loss: The guard's bound, or None for no guard.
+    """
 
     def __init__(self, agent: Agent | AgentEntrant | Path | str, max_loss: float | None = DEFAULT_MAX_LOSS) -> None:
         if isinstance(agent, Path | str):

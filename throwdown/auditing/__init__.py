@@ -31,6 +31,8 @@ STEPS_AGAINST_COMPILED, STEPS_AGAINST_OTHERS = 1_000_000, 100_000
 
 @dataclass(frozen=True)
 class Audit:
+    """What `audit` found."""
+
     player: str
     takes: dict[str, Estimate]
     """What each adversary costs the player in utility, a match."""
@@ -64,9 +66,18 @@ def audit(
     progress: MatchProgress | None = None,
     save: str | os.PathLike[str] | None = None,
 ) -> Audit:
-    """Play each adversary against the player.
+    """Measure what a clone, a cheater and a trained exploiter take from a player.
 
-    `steps` is the exploiter's training budget; 0 leaves it out. `save` is a new agent file to keep it in.
+    Args:
+        player: A name, a path, a `Player` class or an agent.
+        rules: Those of a zero-sum game. By default, the player's training rules, or `classic`.
+        matches: How many against each adversary.
+        steps: The exploiter's training budget; 0 leaves it out.
+        seed: It decides the matches and the training.
+        workers: How many cores to use.
+        options: How bot files are run, and their limits.
+        progress: Called with how much is done, and how much is due.
+        save: A new agent file to keep the exploiter in.
     """
     rules, seed = rules_for(player, rules), seed_or_random(seed)
     rules.require_zero_sum("the audit")

@@ -51,6 +51,7 @@ class MatchView:
 
     @property
     def rules(self) -> Rules:
+        """The rules in force."""
         return self._rules
 
     @property
@@ -65,6 +66,7 @@ class MatchView:
 
     @property
     def rng(self) -> random.Random:
+        """This seat's own generator. Use it, and a seed repeats the match."""
         return self._rng
 
     @property
@@ -74,18 +76,22 @@ class MatchView:
 
     @property
     def my_moves(self) -> Sequence[Move]:
+        """This player's moves so far, oldest first."""
         return self._mine
 
     @property
     def their_moves(self) -> Sequence[Move]:
+        """The opponent's moves so far, oldest first."""
         return self._theirs
 
     @property
     def my_score(self) -> float:
+        """This player's points."""
         return self._state.my_score
 
     @property
     def their_score(self) -> float:
+        """The opponent's points."""
         return self._state.their_score
 
     @property
@@ -95,14 +101,17 @@ class MatchView:
 
     @property
     def my_dynamite(self) -> int:
+        """The sticks that this player has left."""
         return self._state.my_sticks
 
     @property
     def their_dynamite(self) -> int:
+        """The sticks that the opponent has left."""
         return self._state.their_sticks
 
     @property
     def legal_moves(self) -> tuple[Move, ...]:
+        """What may be thrown in this round."""
         moves = self._rules.game.moves
         if self.my_dynamite or not self._rules.has_dynamite:
             return moves

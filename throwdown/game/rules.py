@@ -124,6 +124,7 @@ class Rules:
 
     @property
     def has_dynamite(self) -> bool:
+        """Whether the game has Dynamite's five moves."""
         return self.game.has_dynamite
 
     @property

@@ -61,7 +61,13 @@ def resolve_weighted(
 
 
 def resolve_one(player: PlayerLike, rules: RulesLike, options: "LoadOptions | None" = None) -> Entrant:
-    """Like `resolve`, for a name that must stand for exactly one player."""
+    """The one entrant that a name stands for.
+
+    Args:
+        player: A name, a path, a `Player` class or an agent.
+        rules: The rules that it must be able to play. They also choose the `champion`.
+        options: How a bot file is run, and its limits.
+    """
     entrants = resolve([player], rules, options)
     if not entrants:
         raise InputError("no player is given")

@@ -38,7 +38,7 @@ def by_spec(spec: str, rules: Rules, options: "LoadOptions | None") -> list[Entr
     if agents := agent_entrants(agent_files(spec, rules), options):
         return agents
 
-    from throwdown.formats import FORMAT_NAMES
+    from throwdown.formats.entries.contests import FORMAT_NAMES
 
     prefix, colon, _ = spec.partition(":")
     stem, _, last = spec.rpartition(":")

@@ -1,8 +1,7 @@
 """Matches, round robins and evaluations."""
 
-from throwdown.parallel import ordered_map
 from throwdown.tournament.play.evaluate import evaluate
-from throwdown.tournament.play.match import play_match, run_match
+from throwdown.tournament.play.match import play_match
 from throwdown.tournament.play.recorded import evaluate_recorded
 from throwdown.tournament.play.round_robin import play_tournament
 from throwdown.tournament.results.evaluations import Evaluation, Evaluations
@@ -25,8 +24,6 @@ __all__ = [
     "evaluate_recorded",
     "load_results",
     "mean_interval",
-    "ordered_map",
     "play_match",
     "play_tournament",
-    "run_match",
 ]

@@ -11,7 +11,7 @@ import pytest
 
 from tests.formats.export.contest import TOLERANCE, Turncoat, export, mixes_of_both, product_mixes, referee_command
 from throwdown.formats import load_entries
-from throwdown.formats.export import TARGETS, target_named
+from throwdown.formats.export.targets import TARGETS, target_named
 from throwdown.game.rules import parse_rules
 from throwdown.support.errors import InputError
 from throwdown.tournament.play.match import play_match

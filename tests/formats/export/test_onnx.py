@@ -15,7 +15,7 @@ from throwdown.agents.entrant import agent_entrant
 from throwdown.agents.policies.graph import GraphNetwork
 from throwdown.agents.shapes import NetworkShape
 from throwdown.engine.seat import Seat
-from throwdown.formats.export import ALL_TARGETS
+from throwdown.formats.export.targets import ALL_TARGETS
 from throwdown.game.referee import settle
 from throwdown.support.errors import InputError
 

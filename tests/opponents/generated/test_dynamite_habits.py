@@ -4,7 +4,8 @@ import pytest
 from tests.letters import parse_moves
 from throwdown.game import parse_rules
 from throwdown.game.referee import DYNAMITE, ROCK, WATERBOMB, MatchState, settle
-from throwdown.opponents.generated.dynamite import HABIT_FAMILIES, Habit, HabitMemory, choose_kind
+from throwdown.opponents.generated.dynamite import HABIT_FAMILIES
+from throwdown.opponents.generated.dynamite_habit import Habit, HabitMemory, choose_kind
 
 MOVE_OF_KIND = ROCK, DYNAMITE, WATERBOMB
 

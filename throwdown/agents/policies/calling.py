@@ -52,6 +52,11 @@ class Normaliser:
             return None
         statistics = vec_normalize.obs_rms
         by_key = statistics if isinstance(statistics, dict) else {"observation": statistics}
+        if getattr(model, "num_timesteps", 0) and all(each.count < 1 for each in by_key.values()):
+            raise InputError(
+                "this VecNormalize is new, and has none of the statistics that the model trained with; "
+                "use VecNormalize.load"
+            )
         return cls(by_key, vec_normalize.epsilon, vec_normalize.clip_obs)
 
     def mean_and_spread(self, key: str) -> tuple[np.ndarray, np.ndarray]:

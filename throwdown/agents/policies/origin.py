@@ -53,7 +53,7 @@ class Origin:
             notes = [*notes, *filter(None, map(_note_on, inner))]
         original = getattr(model, "_last_original_obs", None)
         seen = _features(last if original is None else original)
-        is_wrapped = bool(inner) and _vector(space).shape != _vector(inner[0]).shape
+        is_wrapped = bool(inner) and (_vector(space).shape != _vector(inner[0]).shape or _holds_a_wrapper(model))
         if not notes:
             return cls(_vector(space), seen=seen, is_wrapped=is_wrapped)
         rules = stored_rules(notes[-1]["rules"])
@@ -110,6 +110,18 @@ def _inner_spaces(model: Any) -> list[Any]:
         return []
     inner = model.get_env().unwrapped
     return [each.unwrapped.observation_space for each in getattr(inner, "envs", [inner])]
+
+
+def _holds_a_wrapper(model: Any) -> bool:
+    """Whether its environment has one of Gymnasium's that change observations, however slightly."""
+    from gymnasium import ObservationWrapper, Wrapper, wrappers
+
+    env = getattr(model.get_env().unwrapped, "envs", [None])[0]
+    while isinstance(env, Wrapper):
+        if isinstance(env, ObservationWrapper) and not isinstance(env, wrappers.FlattenObservation):
+            return True
+        env = env.env
+    return False
 
 
 def _vector(space: Any) -> Any:

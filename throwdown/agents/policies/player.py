@@ -31,6 +31,16 @@ class PolicyPlayer(Player, Entrant):
 
     It may be listed among players as it is, and each match then gets a copy. Moves are sampled with the seat's
     generator, because always playing the likeliest is exploitable.
+
+    Args:
+        policy: The model, module or function.
+        observation: The one that it trained on. A model knows its own; otherwise the default is `moves`.
+        name: Its name in results.
+        max_loss: Turns the guard on, with this bound.
+        reset: Called before each match, for a function that has a memory.
+        logits: The function gives logits in place of weights.
+        batched: The function takes a row for each match and answers each, so an environment calls it once a step.
+        vec_normalize: The `VecNormalize` that a model trained under, if the model no longer holds it.
     """
 
     name = "policy"
@@ -53,13 +63,6 @@ class PolicyPlayer(Player, Entrant):
         batched: bool = False,
         vec_normalize: Any = None,
     ) -> None:
-        """`observation` is the one that it trained on; for a model, the default is found from its observation space.
-
-        `max_loss` turns the guard on. `reset` is called before each match, for a function that has a memory.
-        With `logits`, the function gives logits in place of weights.
-        With `batched`, it takes a row for each match and answers each, so an environment calls it once a step.
-        `vec_normalize` is the `VecNormalize` that a model trained under, if the model no longer holds it.
-        """
         if not (is_model(policy) or callable(policy)):
             raise InputError(f"a policy is a model with `predict`, or a function, not {reprlib.repr(policy)}")
         if not (reset is None or callable(reset)):

@@ -7,7 +7,8 @@ from typer import Option
 from throwdown.cli import options
 from throwdown.cli.printing import note, print_json, say
 from throwdown.cli.typed import QUIT_WORDS, read_line
-from throwdown.search.connect_four import COLUMNS, MAX_DEPTH, Board, best_column, parse_board, require_depth
+from throwdown.search.connect_four.board import COLUMNS, Board, parse_board
+from throwdown.search.connect_four.search import MAX_DEPTH, best_column, require_depth
 from throwdown.support.errors import InputError
 
 

@@ -6,8 +6,10 @@ from typing import Annotated
 from typer import Argument, Option
 
 from throwdown.cli.printing import say
-from throwdown.formats.export import ALL_TARGETS, DEFAULT_NAME, export_agent, target_named
+from throwdown.formats.export import export_agent
 from throwdown.formats.export.native.platforms import PLATFORM_NAMES
+from throwdown.formats.export.targets import ALL_TARGETS, target_named
+from throwdown.formats.export.writing import DEFAULT_NAME
 from throwdown.game.rules import parse_rules
 from throwdown.roster.lookup import by_spec
 from throwdown.support.errors import InputError

@@ -70,7 +70,8 @@ def _summary(result: MatchResult, rules: Rules) -> str:
     else:
         lines.append(gains(names, result.score, 0 if forfeits else result.rounds))
         for name, counts in zip(names, _move_counts(result, rules), strict=True) if result.rounds else ():
-            lines.append(f"Moves of {name}: " + ", ".join(f"{move} {count:,}" for move, count in counts.items()))
+            title = f"Moves of {name}{', after noise' if rules.noise else ''}: "
+            lines.append(title + ", ".join(f"{move} {count:,}" for move, count in counts.items()))
         tally = f"Rounds played: {result.rounds:,}"
     return "\n".join([*lines, f"{tally}; seed {result.seed}"])
 

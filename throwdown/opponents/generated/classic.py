@@ -7,7 +7,7 @@ from throwdown.compiled.jit import kernel
 from throwdown.compiled.records import Doubles, Floats, Record
 from throwdown.engine.chance import random_classic, uniform, weighted
 from throwdown.game.referee import MatchState
-from throwdown.opponents.generated.dynamite import Habit, HabitMemory, choose_kind
+from throwdown.opponents.generated.dynamite_habit import Habit, HabitMemory, choose_kind
 from throwdown.opponents.generated.schedule import (
     ANSWER,
     MAX_TACTICS,

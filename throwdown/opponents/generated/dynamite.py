@@ -11,11 +11,9 @@ import numpy as np
 from numpy.random import Generator
 
 from throwdown.game.rules import Rules
-from throwdown.opponents.generated.dynamite_habit import HABIT_POTS, Habit, HabitMemory, Style, choose_kind
+from throwdown.opponents.generated.dynamite_habit import HABIT_POTS, Habit, Style
 from throwdown.search.equilibrium import total_points
 from throwdown.search.stage import CLASSIC_KIND, DYNAMITE_KIND, WATER_KIND
-
-__all__ = ["HABIT_FAMILIES", "Habit", "HabitMemory", "choose_kind"]
 
 HabitFamily = Callable[[Habit, Generator, Rules], None]
 Styling = Callable[[Style, Generator, Rules], None]

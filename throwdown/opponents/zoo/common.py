@@ -20,11 +20,13 @@ def is_classic(move: int) -> bool:
 
 @kernel
 def copy(match: MatchState, move: int) -> int:
+    """That move, or a random one if it is no plain move, as before the first round."""
     return move if 0 <= move < plain_moves(match) else random_move(match)
 
 
 @kernel
 def beat(match: MatchState, move: int) -> int:
+    """A move that beats `copy`'s."""
     return counter(match, copy(match, move))
 
 

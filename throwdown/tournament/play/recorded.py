@@ -27,17 +27,21 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class RecordedScore:
+    """One player's scores on recorded games."""
+
     player: str
     nets: tuple[float, ...]
     """Its expected utility in each game: its net, or under `payoffs` its own score."""
     forecast_accuracy: Estimate | None
+    """The share of rounds in which the move that came was the one thought likeliest."""
     forecast_log_loss: Estimate | None
-    """Both are None for a player that gives no forecast."""
+    """Minus the log of the chance given to the move that came. Both are None if it gives no forecast."""
     rules: Rules
     seed: int
 
     @property
     def net(self) -> Estimate:
+        """The mean of `nets`."""
         return mean_interval(self.nets)
 
     def to_json(self) -> dict[str, Any]:

@@ -24,9 +24,12 @@ FCC_PASS_MARK = 0.6
 
 @dataclass(frozen=True)
 class OpponentScore:
+    """One player's scores against one opponent."""
+
     net: Estimate
     """Own points less the opponent's, a match; or under an `end_chance`, a round."""
     match_win_rate: float
+    """The share of the matches that it won."""
     decisive_win_rate: float
     """Of the rounds that were not drawn, the share that it won."""
     forfeits: int
@@ -91,7 +94,9 @@ class Evaluation:
     """One player's scores against a population of opponents."""
 
     player: str
+    """Its name."""
     opponents: dict[str, OpponentScore]
+    """Its scores against each opponent, by name."""
     worst: WorstOpponent | None
     """None if exploitability was not asked for, or the game is not zero-sum."""
     matches: int
@@ -127,15 +132,18 @@ class Evaluation:
 
     @property
     def population_return(self) -> Estimate:
+        """Its mean utility over the opponents, each by its weight."""
         scores = self.opponents.values()
         return average((score.utility for score in scores), [score.weight for score in scores])
 
     @property
     def exploitability(self) -> Estimate | None:
+        """What its worst opponent gains a match, if that was measured."""
         return self.worst.net.times(-1) if self.worst else None
 
     @property
     def aggregate(self) -> Estimate | None:
+        """The population return less the exploitability."""
         return total([self.population_return, self.worst.net]) if self.worst else None
 
     @property

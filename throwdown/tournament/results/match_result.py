@@ -22,13 +22,19 @@ class MatchResult:
     """How one match went. Each pair is the first player's, then the second's."""
 
     players: tuple[str, str]
+    """Their names."""
     rounds: int
+    """How many were played."""
     score: tuple[float, float]
+    """Each player's points."""
     wins: tuple[int, int]
+    """The rounds that each won."""
     winner: int | None
+    """0 or 1, or None if neither won."""
     faults: tuple[str | None, str | None]
     """For each player, why it forfeited, if it did."""
     seed: int
+    """Give it to `play_match` to play this match again."""
     moves: Moves = field(default=(b"", b""), repr=False)
     """As the referee counted them."""
     invalid_moves: tuple[int, int] = (0, 0)
@@ -43,6 +49,7 @@ class MatchResult:
 
     @property
     def draws(self) -> int:
+        """The rounds that neither won."""
         return self.rounds - sum(self.wins)
 
     def to_json(self) -> dict[str, Any]:

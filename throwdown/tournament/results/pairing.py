@@ -37,8 +37,8 @@ class Pairing:
     @property
     def is_own_seed(self) -> bool:
         """Whether a run meets itself among a folder of seeds. That says nothing of how it does with the others."""
-        is_itself = isinstance(self.opponent, Seed) and self.fingerprints[0] == self.fingerprints[1]
-        return is_itself and training_seed(self.player) in ("", training_seed(self.opponent))
+        seed = isinstance(self.opponent, Seed) and training_seed(self.opponent)
+        return bool(seed) and self.fingerprints[0] == self.fingerprints[1] and training_seed(self.player) in ("", seed)
 
     @property
     def weight(self) -> float:

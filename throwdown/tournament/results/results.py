@@ -51,6 +51,7 @@ class Results:
     kind: str
     """`tournament` or `evaluation`."""
     rules: Rules
+    """The rules that were played."""
     pairings: list[Pairing]
     """Each pair of players once."""
     ranking: str

@@ -31,9 +31,12 @@ class Standing:
     """One player's row in the table of a round robin."""
 
     player: str
+    """Its name."""
     author: str
     points: Estimate
+    """League points: 3 for a match won, and 1 for a draw."""
     score: Estimate
+    """Its own points, over all its matches."""
     rounds_won: Estimate
     difference: Estimate
     """Its own score less its opponents', over all its matches."""
@@ -46,6 +49,7 @@ class Standing:
     nets: dict[str, Estimate] = field(repr=False)
     """Its row of the cross-table: its mean utility against each opponent, which under `payoffs` is its own score."""
     population_return: Estimate
+    """Its mean utility over its opponents."""
     exploitability: Estimate | None
     """None unless the game is zero-sum."""
     average: Estimate
@@ -54,6 +58,7 @@ class Standing:
     Under an `end_chance`, a score or rounds won count a round instead.
     """
     rank: int = 0
+    """Its place, from 1."""
     invalid_moves: int = 0
     """Those that did not end their match."""
     sticks_as_water: int = 0

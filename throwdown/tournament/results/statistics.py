@@ -24,6 +24,7 @@ class Estimate:
     """A figure with its uncertainty. It converts to a float, and sorts, by its value."""
 
     value: float
+    """The figure itself."""
     variance: float = math.nan
     """The squared standard error; not a number if a single sample gave the value."""
     freedom: float = math.inf

@@ -23,6 +23,7 @@ class Tournament(Results):
     settings: Settings
     ranking: str
     standings: list[Standing]
+    """A row for each player, best first."""
     series: list[Series]
     self_play: list[Series] = field(default_factory=list)
     """Where both can gain, each player's matches against itself. They count in no standing."""

@@ -129,6 +129,8 @@ class NetworkConfig(Section):
 
 
 class PpoConfig(Section):
+    """The hyperparameters and the loss: a config's `ppo` section."""
+
     matches: Whole = Field(default=256, ge=1, le=4096)
     """Matches played at once."""
     sequence: Whole = Field(default=16, ge=1, le=MAX_ROLLOUT)

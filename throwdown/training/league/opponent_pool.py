@@ -4,7 +4,8 @@ import logging
 from dataclasses import dataclass, replace
 from typing import Any
 
-from throwdown.agents import Agent, AgentEntrant
+from throwdown.agents import Agent
+from throwdown.agents.entrant import AgentEntrant
 from throwdown.game.entrant import Entrant
 from throwdown.game.payoffs import CLASSIC
 from throwdown.game.rules import RULE_SETS, Rules

@@ -56,6 +56,7 @@ class SweepResults:
     """What `train_sweep` gives. Wherever a path goes, it stands for its folder."""
 
     folder: Path
+    """Where the runs are."""
     seeds: list[int]
     rows: list[SweepRow]
     """One for each combination of values whose config asks for a closing table."""

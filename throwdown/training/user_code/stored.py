@@ -73,7 +73,7 @@ def _to_store(config: Config) -> Sources:
     """Each file's text, and for code that has no file, its fingerprint."""
     named = _named_code(config)
     unfiled = {key: code for key, code in named.items() if code.target is not None and not code.sources}
-    prints = {key + _FINGERPRINT: fingerprint_of(code.target, with_collections=False) for key, code in unfiled.items()}
+    prints = {key + _FINGERPRINT: fingerprint_of(code.target, code_only=True) for key, code in unfiled.items()}
     return _sources(named.values()) | {name: text for name, text in prints.items() if text}
 
 

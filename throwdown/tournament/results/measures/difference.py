@@ -19,12 +19,15 @@ RoundRange = tuple[int, int]
 
 @dataclass(frozen=True, repr=False)
 class Difference:
+    """How much better one side did than the other."""
+
     first: tuple[str, ...]
     second: tuple[str, ...]
     """The players on each side: one, or the runs of several seeds."""
     net: Estimate
     """The first side's population return less the second's, over the opponents that all of them met."""
     opponents: dict[str, Estimate] = field(repr=False)
+    """The difference against each opponent."""
     over: str
     """What the interval is taken over: `matches`, or with several players on a side, `runs`."""
     paired: bool

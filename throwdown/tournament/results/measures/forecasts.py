@@ -23,6 +23,8 @@ from throwdown.tournament.results.storage.settings import entry_fingerprint
 
 @dataclass(frozen=True)
 class ForecastScore:
+    """How good some forecasts were."""
+
     accuracy: Estimate
     """The share of rounds in which the move that came was the one thought likeliest. A tie shares the credit."""
     log_loss: Estimate
@@ -34,8 +36,12 @@ class ForecastScore:
 
 @dataclass(frozen=True)
 class Forecasts:
+    """How well one player foresaw its opponents' moves."""
+
     overall: ForecastScore
+    """Against all of them."""
     opponents: dict[str, ForecastScore]
+    """Against each, by name."""
 
     def to_json(self) -> dict[str, Any]:
         return self.overall.to_json() | {"opponents": {name: each.to_json() for name, each in self.opponents.items()}}

@@ -15,6 +15,8 @@ from throwdown.tournament.results.measures.cross_table import CrossTable, as_mat
 
 @dataclass(frozen=True)
 class NashAverages:
+    """The hardest mix of opponents, and how each player does against it."""
+
     ratings: dict[str, float]
     """Each player's net against the mix, best first. In a round robin the best is 0."""
     weights: dict[str, float]
