@@ -88,6 +88,8 @@ def test_a_zero_sum_table_has_the_utility_of_the_same_game_by_beats():
         ("chicken", (FORFEIT, FORFEIT), (-2000, -2000)),
         (FIXTURES / "version-2.yaml", (0, FORFEIT), (0, -300)),
         ("dilemma:end_chance=0.1", (0, FORFEIT), (30, 0)),
+        ("carykh", (0, FORFEIT), (3 * 239, 0)),
+        ("pltw", (0, FORFEIT), (100 * 150, -250 * 150)),
         ("dilemma:invalid=lose-round", (INVALID, 1), (0, 5)),
         ("dilemma:invalid=lose-round", (INVALID, INVALID), (1, 1)),
     ],
@@ -124,6 +126,14 @@ def test_the_last_of_25_moves_plays_compiled():
 class First(Player):
     def choose(self):
         return 0
+
+
+@pytest.mark.parametrize(("end_chance", "shares"), [(0, [1 / 3] * 3), (0.5, [0.5, 0.25, 0.25])])
+def test_a_match_does_not_end_by_chance_before_its_fewest_rounds(end_chance, shares):
+    rules = parse_rules(f"classic:min_rounds=3,rounds=5,end_chance={end_chance}")
+    lengths = [play_match("rock", "paper", rules, seed).rounds for seed in range(600)]
+    assert [lengths.count(length) / 600 for length in (3, 4, 5)] == pytest.approx(shares, abs=0.06)
+    assert (min(lengths), rules.per, rules.with_rounds(3).per) == (3, "round", "match")
 
 
 def test_a_match_ends_by_chance_and_by_its_last_round_at_the_latest():

@@ -16,7 +16,8 @@ STATIC = Path(__file__).with_name("static")
 
 def describe_rules(rules: Rules) -> dict[str, Any]:
     """The rules as the board reads them."""
-    return asdict(rules) | {"spec": rules.spec, "letters": rules.game.letters, "is_zero_sum": rules.is_zero_sum}
+    derived = {key: getattr(rules, key) for key in ("spec", "is_zero_sum", "ends_by_chance")}
+    return asdict(rules) | derived | {"letters": rules.game.letters}
 
 
 def render_page(template: Path, **values: Any) -> Iterator[str]:

@@ -40,6 +40,7 @@ class MatchState(Record):
     scale: float
     noise: float
     end_chance: float
+    min_rounds: int
     margin: int
     draw_points: float
     pot_grows: bool
@@ -146,12 +147,15 @@ def score_round(state: MatchState, mine: int, theirs: int) -> None:
         losing_move(state, theirs) if mine == INVALID else mine,
         losing_move(state, mine) if theirs == INVALID else theirs,
     )
-    if state.end_chance:
+    if state.end_chance or state.min_rounds:
         end_by_chance(state)
 
 
 def end_by_chance(state: MatchState) -> None:
-    state.over = state.over or secret_draw(state, FIRST_END_DRAW + state.played) < state.end_chance
+    """Without an `end_chance`, every length from `min_rounds` to `rounds` is as likely."""
+    if not state.over and state.played >= state.min_rounds:
+        chance = state.end_chance if state.end_chance > 0 else 1 / (state.rounds - state.played + 1)
+        state.over = secret_draw(state, FIRST_END_DRAW + state.played) < chance
 
 
 def settle(state: MatchState, mine: int, theirs: int) -> None:
@@ -235,9 +239,11 @@ def likely_payoff(state: MatchState, score: float, last_move: int) -> float:
 
 
 def rounds_left(state: MatchState) -> float:
-    """Up to the last round, and with an `end_chance`, no more than such a match lasts on average."""
-    left = float(state.rounds - state.played)
-    return min(left, 1 / state.end_chance) if state.end_chance > 0 else left
+    """Up to the last round, or where the match ends by chance, as many as it would have lasted on average."""
+    left, certain = float(state.rounds - state.played), float(max(state.min_rounds - state.played, 1))
+    if state.end_chance > 0:
+        return min(left, certain - 1 + 1 / state.end_chance)
+    return min(left, (certain + left) / 2) if state.min_rounds else left
 
 
 def target_reached(state: MatchState) -> bool:

@@ -66,6 +66,8 @@ class Rules:
     """The chance that the match ends after each round. No player can foresee it."""
     pays_both: bool = False
     """Whether each player scores its own cell, as under `payoffs`. Under `beats` only a round's winner scores."""
+    min_rounds: int = 0
+    """The match does not end by chance before this. Without an `end_chance`, its length is drawn evenly from here."""
 
     def __post_init__(self) -> None:
         if not self.game.has_classic_moves:
@@ -75,7 +77,7 @@ class Rules:
         else:
             raise InputError(f"moves must be 3 or 5, not {self.moves}; any other game needs a game file")
         require_range("rounds", self.rounds, 1, MAX_ROUNDS)
-        for key in ("target", "sticks", "margin"):
+        for key in ("target", "sticks", "margin", "min_rounds"):
             require_range(key, getattr(self, key), 0, MAX_ROUNDS)
         for key in ("draw_points", "noise", "end_chance"):
             require_range(key, getattr(self, key), 0, 1)
@@ -113,14 +115,19 @@ class Rules:
         return self.game.scale
 
     @property
+    def ends_by_chance(self) -> bool:
+        """Whether a match's length is luck."""
+        return (self.end_chance > 0 or self.min_rounds > 0) and self.min_rounds < self.rounds
+
+    @property
     def per(self) -> str:
         """What results are a mean over: a `match`, or where a match's length is luck, a `round`."""
-        return "round" if self.end_chance else "match"
+        return "round" if self.ends_by_chance else "match"
 
     @property
     def has_chance(self) -> bool:
         """Whether the referee draws lots, for noise or for the end, and so needs a seed."""
-        return self.noise > 0 or self.end_chance > 0
+        return self.noise > 0 or self.ends_by_chance
 
     @property
     def has_dynamite(self) -> bool:
@@ -141,8 +148,9 @@ class Rules:
         """What `stored_rules` reads back: the spec, or for a game file's rules, all that the file said."""
         if self._standard():
             return self.spec
-        # Stored results know an agent by a digest that covers its rules, so an unused `end_chance` must not show.
-        parameters = {key: value for key, value in self._parameters().items() if value or key != "end_chance"}
+        # Stored results know an agent by a digest that covers its rules, so unused later fields must not show.
+        later = ("end_chance", "min_rounds")
+        parameters = {key: value for key, value in self._parameters().items() if value or key not in later}
         return {"name": self.name, **describe_game(self.game, self.pays_both), **parameters}
 
     def utility(self, my_score: Any, their_score: Any) -> Any:
@@ -179,6 +187,7 @@ class Rules:
             "scale": self.scale,
             "noise": float(self.noise),
             "end_chance": float(self.end_chance),
+            "min_rounds": self.min_rounds if self.ends_by_chance else 0,
             "payoffs": self.game.padded_payoffs,
             "margin": self.margin,
             "draw_points": float(self.draw_points),

@@ -61,7 +61,7 @@ class Board {
     const [lowest, highest] = [rules.pays_both ? Math.min(0, ...payoffs) : 0, Math.max(rules.draw_points, ...payoffs)];
     Object.assign(this, { players, rules, personPlays, lowest, highest });
     players.forEach((name, side) => Object.assign(find(`#name-${side}`), { textContent: name, title: name }));
-    find("#goal").textContent = rules.target ? `first to ${rules.target}` : `of ${rules.end_chance ? "up to " : ""}${rules.rounds}`;
+    find("#goal").textContent = rules.target ? `first to ${rules.target}` : `of ${rules.ends_by_chance ? "up to " : ""}${rules.rounds}`;
     find("#pot-box").hidden = !rules.pot;
     find("#legend").replaceChildren(legendOf(rules));
     find("#rules-used").replaceChildren("Rules: ", isolated(rules.spec), `. ${notesOn(rules)}`);

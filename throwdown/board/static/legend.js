@@ -28,13 +28,19 @@ function payoffTable(rules) {
   );
 }
 
+function noteOnEnding(rules) {
+  if (!rules.end_chance) return `The match lasts from ${rules.min_rounds} to ${rules.rounds} rounds, by chance.`;
+  const from = rules.min_rounds ? ` from round ${rules.min_rounds} on,` : "";
+  return `After each round${from} the match has a ${points(100 * rules.end_chance)}% chance of ending.`;
+}
+
 function notesOn(rules) {
   const notes = [
     rules.pot && "A draw adds a point to the pot, which the next winner takes.",
     rules.draw_points && `A draw scores ${points(rules.draw_points)} for each side.`,
     rules.sticks && `Each side has ${counted(rules.sticks, "stick")} of dynamite.`,
     rules.noise && `Noise replaces ${points(100 * rules.noise)}% of throws with a random move.`,
-    rules.end_chance && `After each round the match has a ${points(100 * rules.end_chance)}% chance of ending.`,
+    rules.ends_by_chance && noteOnEnding(rules),
     rules.margin && `A win takes a lead of ${rules.margin}.`,
     rules.is_zero_sum ? "The throw that won its round is filled in." : "The more a throw paid, the brighter it is.",
   ];

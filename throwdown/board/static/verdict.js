@@ -31,7 +31,7 @@ function verdictReason(rules, result) {
   if (forfeits === 2) return "When both forfeit, both lose.";
   if (forfeits && !rules.is_zero_sum) return "After a forfeit, the other side gets what it was likely to earn.";
   if (forfeits && rules.target) return `A forfeit awards the other side the target of ${rules.target}.`;
-  if (forfeits && rules.end_chance) return "A forfeit awards the other side the rounds that were to be expected.";
+  if (forfeits && rules.ends_by_chance) return "A forfeit awards the other side the rounds that were to be expected.";
   if (forfeits) return `A forfeit awards the other side the ${counted(rules.rounds - result.rounds, "round")} left.`;
   if (!reached && rules.timeout === "draw") return `${short}.`;
   if (lead === 0) return "The scores are level.";

@@ -42,7 +42,9 @@ def command(
         contextlib.closing(LiveMatch(None, entrant, chosen_rules, seed_or_random(seed))) as match,
     ):
         goal = f"first to {chosen_rules.target}" if chosen_rules.target else f"rounds: {chosen_rules.rounds}"
-        if chosen_rules.end_chance:
+        if chosen_rules.ends_by_chance and chosen_rules.min_rounds:
+            goal += f" at most, and {chosen_rules.min_rounds} at least"
+        elif chosen_rules.ends_by_chance:
             goal += f", and a {100 * chosen_rules.end_chance:g}% chance of ending after each round"
         note(f"You against {safe(entrant.name)} ({goal}). {_keys(match)}")
         try:

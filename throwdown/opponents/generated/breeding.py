@@ -104,7 +104,7 @@ def _utilities(bots: list[_BuiltBot], rules: Rules, rng: Random) -> list[float]:
         for first, second in zip(order, order[1:] + order[:1], strict=True):
             figures, _, _ = play_programs((bots[first], bots[second]), rules, rng.getrandbits(SEED_BITS), log)
             # A match that happens to last longer must not count for more.
-            score = [points / figures[0] for points in figures[1]] if rules.end_chance else figures[1]
+            score = [points / figures[0] for points in figures[1]] if rules.ends_by_chance else figures[1]
             totals[first] += rules.utility(*score)
             totals[second] += rules.utility(*score[::-1])
     # Rounded, so that bots that are level stay so in any units.

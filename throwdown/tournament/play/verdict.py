@@ -15,7 +15,9 @@ def reason(rules: Rules, result: MatchResult) -> str:
         return "After a forfeit, the other side gets what it was likely to earn."
     if forfeits:
         left = (
-            "rounds that were to be expected" if rules.end_chance else f"{_rounds(rules.rounds - result.rounds)} left"
+            "rounds that were to be expected"
+            if rules.ends_by_chance
+            else f"{_rounds(rules.rounds - result.rounds)} left"
         )
         award = f"target of {rules.target}" if rules.target else left
         return f"A forfeit awards the other side the {award}."

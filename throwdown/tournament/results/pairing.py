@@ -82,7 +82,7 @@ class Pairing:
         The mean of those is all the points over all the rounds, and their spread gives that ratio's interval.
         `rounds` are by default all that were scored, with those that a forfeit handed over.
         """
-        if not self.series.rules.end_chance or not len(totals):
+        if not self.series.rules.ends_by_chance or not len(totals):
             return totals
         if rounds is None:
             rounds = self.records["rounds"] + self._rounds_left() * self.records["forfeited"].any(axis=1)
@@ -113,9 +113,11 @@ class Pairing:
 
     def _rounds_left(self) -> np.ndarray:
         """As the referee counts them after a forfeit."""
-        rules = self.series.rules
-        left = rules.rounds - self.records["rounds"]
-        return np.minimum(left, 1 / rules.end_chance) if rules.end_chance else left
+        rules, played = self.series.rules, self.records["rounds"].astype(int)
+        left, certain = rules.rounds - played, np.maximum(rules.min_rounds - played, 1)
+        if not rules.ends_by_chance:
+            return left
+        return np.minimum(left, certain - 1 + 1 / rules.end_chance if rules.end_chance else (certain + left) / 2)
 
     def moves(self) -> Iterator[Moves]:
         """Each match's moves, the player's first."""

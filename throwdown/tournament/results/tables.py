@@ -24,7 +24,7 @@ Columns = dict[str, Callable[[Figures], object]]
 @functools.lru_cache(16)
 def decimals(rules: Rules, usual: int) -> int:
     """For points under these rules: the usual number, and more where payoffs are small or figures are a round."""
-    return (max(usual, 2) if rules.end_chance else usual) + decimals_for(itertools.chain(*rules.game.payoffs))
+    return (max(usual, 2) if rules.ends_by_chance else usual) + decimals_for(itertools.chain(*rules.game.payoffs))
 
 
 def utility_spec(rules: Rules, usual: int) -> str:
@@ -50,7 +50,7 @@ class Headline(NamedTuple):
 
 def headline(records: Sequence[Figures], rules: Rules, ranking: str) -> Headline:
     """A tournament's total, or where totals would be unfair, the average that ranks it."""
-    key, is_by_round = RANKINGS[ranking], rules.end_chance and ranking != "league"
+    key, is_by_round = RANKINGS[ranking], rules.ends_by_chance and ranking != "league"
     if is_by_round or len(set(map(matches_played, records))) > 1:
         digits = decimals(rules, 1) + bool(is_by_round) if ranking == "score" else 2
         return Headline("average", f"{heading(key)} a {'round' if is_by_round else 'match'}", digits)

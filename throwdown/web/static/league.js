@@ -21,7 +21,7 @@ function drawLeague() {
   Object.assign(find("#progress"), { max: total, value: played });
   find("#report").hidden = !finished;
   find("#ranked-by").textContent = league.ranked_by;
-  const per = league.rules.end_chance ? "round" : "match";
+  const per = league.rules.ends_by_chance ? "round" : "match";
   find("#mean").textContent = `A ${per}`;
   find("#per")?.replaceChildren(per);
   document.body.classList.toggle("both-gain", !league.rules.is_zero_sum);

@@ -29,7 +29,7 @@ class StrategyInMatch:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", RuntimeWarning)
             strategy.set_match_attributes(
-                length=math.inf if rules["end_chance"] else rules["rounds"],
+                length=math.inf if rules["end_chance"] or rules["min_rounds"] else rules["rounds"],
                 game=axelrod.Game(r=payoffs[c][c], s=payoffs[c][d], t=payoffs[d][c], p=payoffs[d][d]),
                 # Its noise flips a move. Ours draws a move anew, which may be the same.
                 noise=rules["noise"] / 2,
