@@ -67,3 +67,13 @@ def test_only_the_whole_benchmark_is_printed_beside_greenbergs_figures(capsys):
     assert "Greenberg" not in capsys.readouterr().out
     print_evaluations([whole], by_opponent=False)
     assert "284.5" in capsys.readouterr().out
+
+
+def test_where_both_can_gain_recordings_rank_by_the_forecast(tmp_path):
+    (games := tmp_path / "games.csv").write_text("person_moves,bot_moves\nCCCDC,CCDCC\n")
+    command = "evaluate", "defector", "cooperator", "tit-for-tat", "--rules", "dilemma", "--recorded", games
+    scores = [
+        [each[key] for key in ("player", "forecast_accuracy", "net")] for each in throwdown(*command, "--json").json
+    ]
+    assert scores == [["tit-for-tat", 1, 14], ["cooperator", 0.8, 12], ["defector", 0.2, 21]]
+    assert "a recording cannot react" in throwdown(*command).out

@@ -12,7 +12,7 @@ import pytest
 from tests.letters import parse_moves, spell_moves
 from throwdown import Player
 from throwdown.formats import LoadOptions, load_entries
-from throwdown.formats.entries.contests.rpscontest import find_python2
+from throwdown.formats.entries.contests.python2 import find_python2
 from throwdown.game.entrant import FactoryEntrant
 from throwdown.game.rules import parse_rules
 from throwdown.tournament.play.match import run_match

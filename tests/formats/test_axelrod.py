@@ -164,3 +164,21 @@ def test_check_gives_each_entry_of_a_folder_its_own_contests_rules(axl, tmp_path
 def test_only_an_agent_of_two_moves_is_exported(tmp_path):
     with pytest.raises(InputError, match="only games of two moves"):
         export_agent(agent_entrant(random_agent("well", "moves")), "axelrod", tmp_path / "mine.py")
+
+
+def test_a_strategy_is_told_its_opponents_name(tmp_path):
+    clannish = """
+        import axelrod as axl
+        class Clannish(axl.Player):
+            name = "The clan"
+            def strategy(self, opponent):
+                return axl.Action.C if opponent.name in (self.name, "Tit For Tat", "grudger") else axl.Action.D
+    """
+    bot = write(tmp_path, {"by_name.py": clannish})
+    for opponent, score in {
+        bot: [30, 30],
+        "axelrod:TitForTat": [30, 30],
+        "grudger": [30, 30],
+        "cooperator": [50, 0],
+    }.items():
+        assert throwdown("match", bot, opponent, "--rules", "dilemma", "-m", 10, "--json").json["score"] == score

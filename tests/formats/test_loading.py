@@ -20,7 +20,7 @@ def names_in(spec):
 
 
 def test_the_formats_are_those_of_the_contests():
-    assert set(FORMAT_NAMES) == {"player", "axelrod", "fcc", "kaggle", "rpscontest", "ruby", "c", "softwire", "http"}
+    assert " ".join(sorted(FORMAT_NAMES)) == "axelrod c carykh fcc http kaggle player pltw rpscontest ruby softwire"
 
 
 def test_a_folder_yields_its_entries_and_passes_over_the_rest(tmp_path, caplog):
@@ -49,6 +49,8 @@ def test_a_folder_yields_its_entries_and_passes_over_the_rest(tmp_path, caplog):
 def test_entries_in_folders_of_their_own_are_named_after_them(tmp_path):
     write(tmp_path, dict.fromkeys(["red/RPS.py", "green/src/RPS.py", "blue/one.py", "blue/two.py"], PAPER))
     assert list(names_in(tmp_path)) == ["blue/one", "blue/two", "green", "red"]
+    write(tmp_path, dict.fromkeys(["pink/bots/a.py", "pink/bots/b.py", "grey/bots/a.py", "grey/bots/c.py"], PAPER))
+    assert {"pink/bots/a", "bots/b", "grey/bots/a"} < set(names_in(tmp_path))
 
 
 def test_a_broken_entry_in_a_folder_forfeits_with_the_reason(tmp_path):

@@ -12,7 +12,7 @@ from tests.cli.running import throwdown
 from tests.formats.bots import EXAMPLES, PAPER, fault_of, load, moves_of, needs, write
 from throwdown import InputError, formats
 from throwdown.formats import LoadOptions
-from throwdown.formats.entries.contests.rpscontest import find_python2
+from throwdown.formats.entries.contests.python2 import find_python2
 from throwdown.game import MatchView
 from throwdown.tournament import play_match
 
@@ -52,7 +52,7 @@ def test_entries_get_that_pythons_packages_and_none_of_ours(tmp_path, bare):
     assert [moves_of(load(entry, python=python)) for python in (bare, bare / "bin" / "python")] == ["SSSS"] * 2
     fault = fault_of(load(tmp_path / "numeric.py", python=bare))
     assert "No module named 'numpy'" in fault
-    assert "Note: install numpy into the environment that --python names" in fault
+    assert "Note: install numpy into the Python environment that runs it" in fault
     assert "requirements-kaggle.txt" not in fault
 
 
@@ -68,7 +68,7 @@ def test_a_missing_file_of_the_entrants_own_is_named(tmp_path, bare):
 @pytest.mark.parametrize("flags", [[], ["--in-process"]])
 def test_a_missing_import_names_the_remedy_under_the_standings(tmp_path, flags):
     ran = throwdown("tournament", write(tmp_path, {"bot.py": NEEDS_LIBRARY}), "rock", "--matches", 1, *flags)
-    assert "give --python an environment that has only_there" in ran.out
+    assert "run it with a Python environment that has only_there" in ran.out
     assert "requirements-kaggle.txt" in ran.out
 
 
@@ -126,12 +126,12 @@ def test_what_is_no_python_3_is_refused(tmp_path, bare):
         ran = throwdown("match", "rock", "paper", "--python", python)
         assert ran.code == 2
         assert message in ran.err
-    with pytest.raises(InputError, match="cannot go with --python"):
+    with pytest.raises(InputError, match=r"cannot go with `LoadOptions\(python"):
         LoadOptions(in_process=True, python=bare)
 
 
 def test_what_runs_there_keeps_to_the_syntax_of_python_37():
-    folder = Path(formats.__file__).parent
+    folder = Path(formats.__file__).parent / "entries"
     isolation = [folder / "isolation" / f"{name}.py" for name in ("__init__", "launcher", "supervisor", "process_tree")]
-    for path in [*folder.glob("hosts/*.py"), *isolation, folder.parent / "game" / "moves.py"]:
+    for path in [*folder.glob("hosts/**/*.py"), *isolation, folder.parents[1] / "game" / "moves.py"]:
         ast.parse(path.read_text(), path.name, feature_version=(3, 7))

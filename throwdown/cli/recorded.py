@@ -17,7 +17,7 @@ Recorded = Annotated[
     typer.Option(
         metavar="FILE",
         help="Score on recorded games instead: `people`, a CSV, a Kaggle episode or a folder. "
-        "Name a CSV's columns as in FILE:person=A,bot=B,game=C,round=D.",
+        "Name a CSV's columns as in FILE:person=A,bot=B,game=C,round=D,moves=1+0.",
     ),
 ]
 
@@ -43,6 +43,8 @@ def print_recorded_scores(
     chosen = None if (rules, rounds) == (Rules(), None) else rules.with_rounds(rounds)
     with progress_bar("Games") as progress:
         scores = evaluate_recorded(players, recorded, chosen, seed=seed, options=options, progress=progress)
+    if not rules.is_zero_sum:
+        scores.sort(key=lambda score: -score.forecast_accuracy.value if score.forecast_accuracy else 0)
     if as_json:
         print_json([score.to_json() for score in scores])
         return
@@ -60,3 +62,9 @@ def print_recorded_scores(
     )
     say(f"\nRules {first.rules.spec}; recorded games: {len(first.nets)}; ± is a 95% interval; seed {first.seed}")
     say("The people did not react to these players, so this measures reading them, not a live match.")
+    if not rules.is_zero_sum:
+        say(
+            "They are ranked by forecast accuracy, not by score: a recording cannot react, so whoever takes most, such "
+            "as a defector, outscores all others on every one.\n"
+            "A player with no log loss has no forecast, so its own move in the person's seat counts as one."
+        )

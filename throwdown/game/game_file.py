@@ -12,6 +12,7 @@ import numpy as np
 from throwdown.game.payoffs import Game, PayoffTable
 from throwdown.game.referee import MAX_MOVES
 from throwdown.support.errors import CLOSE_ENOUGH, InputError, require_range, unknown
+from throwdown.support.file_kinds import kind_of
 from throwdown.support.files import read_text
 from throwdown.support.specs import plain_key, typed_value
 
@@ -32,8 +33,18 @@ def read_game_file(path: Path) -> Any:
     # Every command parses rules, and few need YAML.
     from throwdown.support.yaml_text import parse_yaml
 
+    if kind_of(path):
+        raise not_a_game_file(path)
     text = path.read_text("utf-8") if path in BUNDLED_GAMES.values() else read_text(path, MAX_FILE_BYTES)
     return parse_yaml(text, str(path), all_text=True)
+
+
+def not_a_game_file(path: Path) -> InputError:
+    what = f"{kind.name}, not" if (kind := kind_of(path)) else "not"
+    return InputError(
+        f"{path} is {what} a game file; save its moves and payoffs as {path.stem}.yaml, in lines such as "
+        "`moves: [cooperate, defect]` and `payoffs: [[3, 0], [5, 1]]`"
+    )
 
 
 def parse_game(description: Any) -> tuple[Game, bool, dict[str, str]]:

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from throwdown.game.game_file import BUNDLED_GAMES, describe_game, parse_game, read_game_file
+from throwdown.game.game_file import BUNDLED_GAMES, describe_game, not_a_game_file, parse_game, read_game_file
 from throwdown.game.payoffs import CLASSIC, DYNAMITE, Game
 from throwdown.game.referee import MAX_MOVES, NO_MOVE, MatchState, utility_of
 from throwdown.support.errors import InputError, require_range, unknown
@@ -252,6 +252,8 @@ def parse_rules(spec: RulesLike) -> Rules:
     if isinstance(spec, str) and (found := _GAME_FILE_SPEC.fullmatch(spec.strip())):
         path = Path(os.path.expanduser(found[1]))  # noqa: PTH111  It raises nothing for an unknown user.
         return _changed(_file_rules(path), split_spec(found[2] or "")[1])
+    if isinstance(spec, str) and "." in (file := spec.partition(":")[0]) and os.path.isfile(file):  # noqa: PTH113
+        raise not_a_game_file(Path(file))
     return stored_rules(spec)
 
 

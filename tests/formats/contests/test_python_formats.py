@@ -222,7 +222,7 @@ def test_a_three_move_bot_is_told_the_classic_move_with_the_same_outcome(tmp_pat
 def test_a_five_move_bot_plays_dynamite_only_where_there_is_any(tmp_path):
     entrant = load(write(tmp_path, {"bot.py": "def make_move(rounds): return rounds[-1]['p2'] if rounds else 'D'"}))
     assert moves_of(entrant, "WDR", "dynamite") == "DWD"
-    assert "try --rules dynamite" in fault_of(entrant)
+    assert "try the rules dynamite" in fault_of(entrant)
 
 
 @pytest.mark.parametrize(

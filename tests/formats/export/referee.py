@@ -61,6 +61,35 @@ def softwire(path):
     return move
 
 
+def pltw(path):
+    """One module plays every match, and is told both histories and both scores."""
+    team = imported(path)
+    assert all(isinstance(getattr(team, key), str) for key in ("team_name", "strategy_name", "strategy_description"))
+    points = {"cc": 100, "cb": -250, "bc": 250, "bb": -100}
+
+    def move(mine, theirs, rounds):
+        mine, theirs = mine.lower(), theirs.lower()
+        scores = (sum(points[a + b] for a, b in zip(*pair, strict=True)) for pair in ((mine, theirs), (theirs, mine)))
+        return {"c": "C", "b": "B"}[team.move(mine, theirs, *scores)]
+
+    return move
+
+
+def carykh(path):
+    """The history is a fresh array, and the memory lasts a match."""
+    import numpy as np
+
+    strategy, memory = imported(path).strategy, None
+
+    def move(mine, theirs, rounds):
+        nonlocal memory
+        history = np.array([[letter == "C" for letter in side] for side in (mine, theirs)], int)
+        answer, memory = strategy(history, memory if mine else None)
+        return "DC"[answer not in ("defect", "tell truth") if isinstance(answer, str) else bool(answer)]
+
+    return move
+
+
 if __name__ == "__main__":
     move = globals()[sys.argv[1]](sys.argv[2])
     for line in sys.stdin:

@@ -18,6 +18,9 @@ from tests.formats.export.contest import (
     win_rate,
 )
 from throwdown.agents.entrant import champion_entrant
+from throwdown.engine.program import CompiledPlayer
+from throwdown.formats import load_entries
+from throwdown.formats.export import export_agent
 from throwdown.game.rules import parse_rules
 from throwdown.opponents.zoo import zoo_entrant
 from throwdown.tournament.play.match import play_match
@@ -44,6 +47,19 @@ def test_a_dynamite_agent_mixes_as_in_the_product(untrained, python, tmp_path):
     exported, product = mixes_of_both(agent, "softwire", tmp_path, python, SHORT_DYNAMITE)
     assert len(exported) >= 40 and product[:, 3].max() > 0
     np.testing.assert_allclose(exported, product, atol=TOLERANCE)
+
+
+@pytest.mark.parametrize("format", ["pltw", "carykh"])
+def test_a_dilemma_agent_plays_as_in_the_product_under_its_contests_referee(format, untrained, python, tmp_path):
+    rules = parse_rules(f"{format}:rounds=60")
+    agent = champion_entrant(rules, {}) if format == "carykh" else untrained(rules)
+    opponents = [CompiledPlayer(zoo_entrant("random")) for _ in range(2)]
+    exported, product = mixes_of_both(agent, format, tmp_path, python, rules, opponents)
+    assert exported.shape == (120, 2) and np.ptp(product[:, 0]) > 0.05
+    np.testing.assert_allclose(exported, product, atol=TOLERANCE)
+    assert export_agent(agent, format, tmp_path / "entry.py", "Ours").spec == format
+    (entry,) = load_entries(str(tmp_path / "entry.py"))
+    assert (entry.format, entry.author) == (format, "Ours" if format == "pltw" else "")
 
 
 def test_the_guard_carries_over(python, tmp_path):

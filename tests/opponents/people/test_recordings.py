@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from pandas import DataFrame
 
 from throwdown import InputError
 from throwdown.game.rules import parse_rules
@@ -119,3 +120,96 @@ def test_each_seat_of_a_kaggle_episode_is_a_recorded_player(tmp_path, caplog):
     with caplog.at_level("INFO", "throwdown"):
         assert load_recordings(tmp_path) == 2 * both_seats
     assert "1_info.json is not a Kaggle episode" in caplog.text
+
+
+DILEMMA = parse_rules("dilemma").game
+THREE_ROUNDS = [Recording(bytes([0, 0, 1]), bytes([0, 1, 1]))]
+ONE_GAME_NUMBER = "{},game,choice,other\n1,1,c,c\n1,1,c,c\n2,1,d,d\n2,1,d,d\n".format
+BY_PLAYER = "pair,round,who,move\n1,1,a,C\n1,1,b,C\n1,2,b,D\n1,2,a,C\n1,3,a,D\n1,3,b,D\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "moves"),
+    [
+        ("round,mine,theirs\n1,1,1\n2,1,0\n3,0,0\n4,NA,1\n", ",moves=1+0"),
+        ("round;mine;theirs\n1;1,0;1.0\n2;1,00;0,0\n3;0;0\n", ",moves=1+0"),
+        ('mine,theirs\n110,"1,0,0"\n', ",moves=1+0"),
+        ("period,mine,theirs\n1,TRUE,true\n2,True,FALSE\n3,false,false\n", ",moves=true+false"),
+        ("round,mine,theirs\n1,d,d\n2,d,c\n3,c,c\n", ",moves=D+C"),
+        ("round,mine,theirs\n1,coop,Coop\n2,CO,defect\n3,def,d\n", ""),
+    ],
+)
+def test_moves_may_be_the_files_own_words_or_the_start_of_a_name(tmp_path, text, moves):
+    assert loaded(tmp_path, text, columns=f":person=mine,bot=theirs{moves}", game=DILEMMA) == THREE_ROUNDS
+
+
+@pytest.mark.parametrize(
+    ("cell", "moves", "cause"),
+    [
+        ("2", ":moves=1+0", 'line 2: "2" is not one of the moves'),
+        ("-1", ":moves=1+0", '"-1" is not one of the moves'),
+        ("1", ":moves=1+1", "a different word for each of stay"),
+        ("1", "", "own words for stay.stall .* moves=1.0"),
+        ("sta", "", '"sta" could be stay or stall'),
+    ],
+)
+def test_a_move_is_never_guessed(tmp_path, cell, moves, cause):
+    game = parse_rules({"moves": ["stay", "stall"], "payoffs": [[1, 0], [0, 2]]}).game
+    with pytest.raises(InputError, match=cause):
+        loaded(tmp_path, f"round,person_move,bot_move\n1,{cell},{cell}\n", columns=moves, game=game)
+
+
+@pytest.mark.parametrize(
+    ("text", "column"),
+    [
+        (ONE_GAME_NUMBER("subject"), "subject"),
+        ("vp,game,choice,other\n" + "".join(f"{vp},{game},c,d\n" * 3 for vp in "ab" for game in "12"), "vp"),
+        ("pay,vp,game,round,choice,other\n3,a,1,1,c,c\n0,a,1,2,c,d\n1,b,1,1,d,d\n1,b,1,2,d,d\n", "vp"),
+    ],
+)
+def test_people_who_share_a_game_number_are_not_one_game(tmp_path, text, column):
+    with pytest.raises(InputError, match=f'"{column}" is the likely cause.*game={column}.game'):
+        loaded(tmp_path, text, columns=":person=choice,bot=other", game=DILEMMA)
+    assert len(loaded(tmp_path, text, columns=f":person=choice,bot=other,game={column}+game", game=DILEMMA)) > 1
+
+
+def test_a_game_that_the_user_names_gets_only_a_warning_and_a_score_none(tmp_path, caplog):
+    assert len(loaded(tmp_path, ONE_GAME_NUMBER("score"), columns=":person=choice,bot=other", game=DILEMMA)) == 1
+    assert not caplog.text
+    loaded(tmp_path, ONE_GAME_NUMBER("Subject ID"), columns=":person=choice,bot=other,game=game", game=DILEMMA)
+    assert '"subject_id" is the likely cause' in caplog.text
+
+
+@pytest.mark.parametrize(
+    "text", [BY_PLAYER, BY_PLAYER.replace("round", "n"), "pair,who,move\n1,a,CCD\n1,b,CDD\n", BY_PLAYER + "1,4,a,C\n"]
+)
+def test_with_a_row_for_each_player_both_are_recorded_people(tmp_path, text):
+    games = loaded(tmp_path, text, columns=":move=move,player=who,game=pair", game=DILEMMA)
+    assert games == [*THREE_ROUNDS, Recording(THREE_ROUNDS[0].bot, THREE_ROUNDS[0].person)]
+    with pytest.raises(InputError, match='the game "1" has 3 players'):
+        loaded(tmp_path, text + text.splitlines()[1].replace("a", "z"), columns=":player=who,game=pair", game=DILEMMA)
+
+
+def test_a_data_frame_is_read_as_a_file_is():
+    frame = DataFrame({"round": [1, 2, 3, 4], "coop": [1, 1, 0, 0], "before": [None, 1, 0, 0]}).set_index("round")
+    frame["other"] = frame.before.shift(-1)
+    assert load_recordings(frame, DILEMMA, {"person": "coop", "bot": "other", "moves": "1+0"}) == THREE_ROUNDS
+    with pytest.raises(InputError, match='unknown column "person_moves" in the DataFrame'):
+        load_recordings(frame, DILEMMA)
+
+
+@pytest.mark.parametrize(
+    ("name", "start", "kind", "advice"),
+    [
+        ("play.XLSX", b"PK\3\4", "a spreadsheet", "CSV UTF-8"),
+        ("renamed.yaml", b"PK\3\4", "a spreadsheet", "CSV UTF-8"),
+        ("play.RData", b"\x1f\x8b", "an R data file", "write.csv"),
+        ("game.nfg", b'NFG 1 R "dilemma"', "a Gambit game", "holds no play"),
+    ],
+)
+def test_another_programs_file_is_named_with_what_to_save_it_as(tmp_path, name, start, kind, advice):
+    (path := tmp_path / name).write_bytes(start)
+    with pytest.raises(InputError, match=f"is {kind}; .*{advice}"):
+        load_recordings(path)
+    with pytest.raises(InputError, match=f"is {kind}, not a game file; save .* as {path.stem}.yaml"):
+        parse_rules(str(path))

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from importlib import metadata
 from typing import Any
 
-from throwdown.formats.entries.contests.axelrod import require_two_moves
+from throwdown.formats.entries.format import require_two_moves
 from throwdown.formats.entries.hosts.axelrod import StrategyInMatch
 from throwdown.game.entrant import Entrant
 from throwdown.game.moves import Move, Outcome
@@ -65,7 +65,8 @@ class _AxelrodPlayer(Player):
         self._strategy = strategy
 
     def start(self) -> None:
-        self._playing = StrategyInMatch(self._strategy.clone(), self.match.rules.opening(), self.match.seed)
+        match = self.match
+        self._playing = StrategyInMatch(self._strategy.clone(), match.rules.opening(), match.seed, match.opponent)
         self._moves = self.match.rules.game.moves
 
     def choose(self) -> Move:

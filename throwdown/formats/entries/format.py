@@ -10,13 +10,15 @@ from typing import ClassVar
 from throwdown.formats.entries.entry_files import EntryFiles
 from throwdown.formats.entries.hosts.adapter import Unpacked
 from throwdown.formats.entries.interpreters import OtherPython
+from throwdown.formats.entries.options import LoadOptions
 from throwdown.formats.entries.source import Source
 from throwdown.game.moves import Move
 from throwdown.game.player import InvalidMove, Player
 from throwdown.game.rules import Rules
-from throwdown.support.errors import InputError
+from throwdown.support.errors import InputError, option
 
-HOSTS = Path(__file__).parent / "hosts"
+HOSTS = Path(__file__).parent / "hosts" / "languages"
+"""The hosts of entries that are not in Python 3."""
 SEAT_ADAPTER = "seated.SeatAdapter"
 """For formats whose `load` gives a `Player`."""
 
@@ -52,7 +54,7 @@ class Format(ABC):
     name: ClassVar[str]
     language: ClassVar[str]
     moves: ClassVar[int] = 3
-    """How many of the five moves its bots know."""
+    """How many of the five moves its bots know; or 2, for those that cooperate or defect in any game of two moves."""
     home_rules: ClassVar[str] = "classic"
     plays_any_game: ClassVar[bool] = False
     """Whether its bots can play a game from a file."""
@@ -72,9 +74,18 @@ class Format(ABC):
         """The players that a file holds by name, or `[""]` where the file itself is the player."""
         return [""]
 
+    def author(self, source: Source) -> str:
+        return source.author if source.language else ""
+
+    def variant_for(self, source: Source, options: LoadOptions) -> "Format":
+        """The format that runs this file, where that depends on more than its language."""
+        return self
+
     def check_rules(self, name: str, rules: Rules) -> None:
         """Raise `InputError` if its bots cannot play this game."""
-        if not self.plays_any_game:
+        if self.moves == 2:
+            require_two_moves(f'"{name}"', rules, self.home_rules)
+        elif not self.plays_any_game:
             rules.require_classic_moves(f'"{name}" is in the {self.name} format, which')
 
     def missing_runtime(self, main: str) -> str:
@@ -100,6 +111,11 @@ class Format(ABC):
     def load(self, entry: Unpacked) -> Player:
         """Load the entry into this process, which is already in its scratch folder."""
         raise InputError(f"{self.name} entries run only in a process of their own")
+
+
+def require_two_moves(subject: str, rules: Rules, instead: str = "dilemma") -> None:
+    if rules.moves != 2:
+        raise InputError(f"{subject} plays only games of two moves, not {rules.name}; try {option('rules', instead)}")
 
 
 def needs(program: str, package: str) -> str:

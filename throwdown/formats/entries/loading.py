@@ -3,18 +3,18 @@
 import logging
 import os
 import re
-import warnings
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from throwdown.formats.entries import isolation
 from throwdown.formats.entries.contests import FORMAT_NAMES, detect, format_named, is_entry
-from throwdown.formats.entries.contests.python import PythonFormat
+from throwdown.formats.entries.contests.python import PythonFormat, syntax_error
+from throwdown.formats.entries.contests.python2 import suits_python2
 from throwdown.formats.entries.entry import BrokenEntrant, FileEntrant
 from throwdown.formats.entries.entry_files import gather, visible_names
 from throwdown.formats.entries.format import Format, Likeness
-from throwdown.formats.entries.hosts.modules import compile_entry
 from throwdown.formats.entries.options import LoadOptions
 from throwdown.formats.entries.source import Source, language_of
 from throwdown.game.entrant import Entrant
@@ -102,7 +102,7 @@ def _load_named_file(path: Path, format_name: str, class_name: str, options: Loa
     entrants = _entrants(Source(path, contest.language), contest, options) if contest else []
     if not entrants:
         advice = "it has no subclass of Player" if format_name else "if it is one, say which with FORMAT:path"
-        problem = _syntax_error(source) or f"{advice} ({', '.join(FORMAT_NAMES[:-1])})"
+        problem = syntax_error(source) or f"{advice} ({', '.join(FORMAT_NAMES[:-1])})"
         raise NotPlayable(BrokenEntrant(path, f"it is not a bot in {format_name or 'any known'} format; {problem}"))
     if missing := entrants[0].contest.missing_runtime(path.name):
         raise NotPlayable(BrokenEntrant(path, missing, entrants[0].format))
@@ -119,22 +119,12 @@ def _format_for(source: Source, format_name: str) -> Format:
 
 
 def _entrants(source: Source, contest: Format, options: LoadOptions) -> list[FileEntrant]:
-    entry_files = gather(source, is_entry)
-    author = source.author if source.language else ""
+    contest = contest.variant_for(source, options)
+    entry_files, author = gather(source, is_entry), contest.author(source)
     return [
         FileEntrant(class_name or source.path.stem, author, contest, entry_files, class_name, options)
         for class_name in contest.classes(source, entry_files)
     ]
-
-
-def _syntax_error(source: Source) -> str:
-    if source.language == "python":
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                compile_entry(source.text, source.path.name)
-        except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-            return f"{type(error).__name__}: {error}"
-    return ""
 
 
 @dataclass
@@ -177,6 +167,8 @@ def _consider(path: Path, format_name: str, options: LoadOptions) -> _Candidate:
     source = Source(path, language_of(path.name))
     try:
         contest, likeness = detect(source)
+        if likeness < Likeness.CERTAIN and _is_referee(source):
+            return _Candidate(path)
         if format_name:
             forced = format_named(format_name, source.language)
             contest = forced if forced.language == source.language else None
@@ -187,16 +179,26 @@ def _consider(path: Path, format_name: str, options: LoadOptions) -> _Candidate:
             if entrants:
                 uses = entrants[0].entry_files.originals[1:]
                 return _Candidate(path, list(entrants), likeness == Likeness.CERTAIN, uses)
-        problem = _syntax_error(source)
+        # A file in no format may be an entry with a typo, unless it is sound Python 2.
+        if (problem := syntax_error(source)) and suits_python2(source):
+            problem = ""
     except InputError as error:
         problem = str(error)
     return _Candidate(path, [BrokenEntrant(path, problem)] if problem else [])
 
 
+def _is_referee(source: Source) -> bool:
+    """Whether it calls the entries of a dilemma contest, as the referee in a teacher's folder does, and is not one."""
+    calls = source.language == "python" and source.has(r"[\w\]]\.(?:move|strategy)\((?:[^()]|\([^()]*\))*,")
+    return calls and not source.has(r"\bdef[ \t]+(?:move|strategy|choose)\b")
+
+
 def _name_after_subfolders(entries: list[_Candidate], folder: Path) -> None:
     """With a folder for each author, the files are all called RPS.py or main.py."""
-    tops = [entry.path.relative_to(folder).parts[0] for entry in entries]
-    for entry, top in zip(entries, tops, strict=True):
+    places = [entry.path.relative_to(folder).with_suffix("").parts for entry in entries]
+    tops, ends = Counter(place[0] for place in places), Counter(place[-2:] for place in places)
+    for entry, place in zip(entries, places, strict=True):
         for entrant in entry.entrants:
-            if entry.path.parent != folder and entrant.name == entry.path.stem:
-                entrant.name = top if tops.count(top) == 1 else f"{entry.path.parent.name}/{entrant.name}"
+            if len(place) > 1 and entrant.name == entry.path.stem:
+                telling = place[:1] if tops[place[0]] == 1 else place[-2:] if ends[place[-2:]] == 1 else place
+                entrant.name = "/".join(telling)

@@ -9,7 +9,7 @@ from throwdown.engine.seat import Passed
 from throwdown.formats.entries.format import Format, as_classic, require_allowed
 from throwdown.formats.entries.hosts.adapter import PASS
 from throwdown.formats.entries.hosts.stand_in import SCORES
-from throwdown.game.moves import MOVES, Move
+from throwdown.game.moves import MOVES, Move, cooperative_move
 from throwdown.game.player import InvalidMove, MatchView
 from throwdown.game.rules import Rules
 from throwdown.support.seeds import derive_seed
@@ -70,6 +70,7 @@ def _described(rules: Rules) -> dict[str, Any]:
         "opening": {**rules.opening(), "random_state": 0},
         "game": {
             **{key: getattr(game, key) for key in ("names", "letters", "payoffs", "has_dynamite", "has_classic_moves")},
+            "cooperative_move": cooperative_move(game.payoffs),
             "moves": [
                 {"name": move.name, "letter": move.letter, "value": int(move), "counter": int(move.counter)}
                 for move in game.moves

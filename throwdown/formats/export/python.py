@@ -21,7 +21,7 @@ def python_source(entrant: AgentEntrant, rules: Rules, name: str, adapter: str) 
         last=f"{adapters.__name__}.data",
         # Softwire's runner takes the class whose name sorts first.
         first_class=name if adapter == "softwire" else "",
-    )
+    ).replace("@NAME@", name)
     needs = "needs the Axelrod library and NumPy" if adapter == "axelrod" else _NEEDS
     return (
         f'"""{heading(entrant, rules, name)}\n\n'

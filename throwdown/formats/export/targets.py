@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 
 from throwdown.agents.entrant import AgentEntrant
-from throwdown.formats.entries.contests.axelrod import require_two_moves
+from throwdown.formats.entries.format import require_two_moves
 from throwdown.game.rules import Rules, parse_rules
 from throwdown.support.errors import InputError, option, unknown
 
@@ -48,7 +48,7 @@ class Target:
     def rules_for(self, entrant: AgentEntrant, given: Rules | str | None) -> Rules:
         """The rules to export for: those given, the contest's, or else the agent's. They must suit format and agent."""
         home, trained = parse_rules(self.home_rules), entrant.agent.rules
-        fits_contest = self.name not in _WITHOUT_CONTEST and trained.game == home.game
+        fits_contest = self.name not in _WITHOUT_CONTEST and _suits(entrant, home)
         rules = parse_rules(given or (trained if self.any_moves and not fits_contest else home))
         if not self.any_moves and not (rules.game.has_classic_moves and trained.game.has_classic_moves):
             game = trained if rules.game.has_classic_moves else rules
@@ -67,8 +67,8 @@ class Target:
                 f"the {self.name} format has {home.moves} moves, and {misfit} {moves}; "
                 f"use {option('format')} {'|'.join(others)}|{_FOR_ANY_GAME}"
             )
-        if self.name == "axelrod":
-            require_two_moves("the axelrod format", rules)
+        if home.moves == 2:
+            require_two_moves(f"the {self.name} format", rules, self.home_rules)
         entrant.check_rules(rules)
         return rules
 
@@ -90,6 +90,14 @@ class Target:
         return self.name in ("softwire", "player", "axelrod") and (keyword.iskeyword(name) or name == "make_move")
 
 
+def _suits(entrant: AgentEntrant, rules: Rules) -> bool:
+    try:
+        entrant.check_rules(rules)
+    except InputError:
+        return False
+    return rules.moves == 2 or entrant.agent.rules.game == rules.game
+
+
 TARGETS = (
     Target("fcc", "python", "classic"),
     Target("kaggle", "python", "kaggle"),
@@ -105,6 +113,8 @@ ALL_TARGETS = (
     Target("library", "", "hundred", any_moves=True, extra="native", referee="c"),
     Target("html", "javascript", "classic", any_moves=True, extra="native", referee="softwire"),
     Target("axelrod", "python", "dilemma", any_moves=True),
+    Target("pltw", "python", "pltw", any_moves=True),
+    Target("carykh", "python", "carykh", any_moves=True),
     Target("onnx", "", "classic", any_moves=True, extra="onnx"),
 )
 _NATIVE_RUBY = Target("ruby", "ruby", "classic", any_moves=True, extra="native")

@@ -2,6 +2,7 @@
 
 import logging
 import os
+from collections.abc import Mapping
 from contextlib import closing
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -22,6 +23,8 @@ from throwdown.tournament.results.measures.forecasts import forecast_figures
 from throwdown.tournament.results.statistics import Estimate, mean_interval
 
 if TYPE_CHECKING:
+    from pandas import DataFrame
+
     from throwdown.formats import LoadOptions
 
 
@@ -35,7 +38,11 @@ class RecordedScore:
     forecast_accuracy: Estimate | None
     """The share of rounds in which the move that came was the one thought likeliest."""
     forecast_log_loss: Estimate | None
-    """Minus the log of the chance given to the move that came. Both are None if it gives no forecast."""
+    """Minus the log of the chance given to the move that came. Both are None if it gives no forecast.
+
+    Where both can gain, such a player is taken as a model of the person: its accuracy is how often, in the person's
+    seat, it would have chosen as the person did.
+    """
     rules: Rules
     seed: int
 
@@ -54,9 +61,10 @@ class RecordedScore:
 
 def evaluate_recorded(
     players: Players,
-    recorded: str | os.PathLike[str] = "people",
+    recorded: "str | os.PathLike[str] | DataFrame" = "people",
     rules: RulesLike | None = None,
     *,
+    columns: Mapping[str, str] | None = None,
     seed: int | None = None,
     options: "LoadOptions | None" = None,
     progress: MatchProgress | None = None,
@@ -65,8 +73,9 @@ def evaluate_recorded(
 
     Args:
         players: Names, paths, runs or `Player` classes.
-        recorded: `people`, a CSV file, a Kaggle episode, or a folder of them.
+        recorded: `people`, a CSV file, a Kaggle episode, a folder of them, or a DataFrame.
         rules: A game stops at their last round. By default they are classic, and as long as the longest game.
+        columns: A table's own names, as in `{"person": "coop", "bot": "other", "moves": "1+0"}`.
         seed: For the players' own chance.
         options: How bot files are run, and their limits.
         progress: Called with the number of games scored, and the number due.
@@ -74,7 +83,7 @@ def evaluate_recorded(
     played_under, seed = parse_rules(rules or "classic"), seed_or_random(seed)
     if played_under.noise:
         raise InputError("recorded games are scored as they were played, so the rules cannot have noise")
-    recordings = load_recordings(recorded, played_under.game)
+    recordings = load_recordings(recorded, played_under.game, columns)
     if rules is None:
         played_under = played_under.with_rounds(max(len(recording.bot) for recording in recordings))
     if longer := sum(len(recording.bot) > played_under.rounds for recording in recordings):
@@ -95,7 +104,19 @@ def evaluate_recorded(
 
 def _score_game(entrant: Entrant, recording: Recording, rules: Rules, seed: int) -> tuple[float, float, float]:
     """Its net, and its forecast's accuracy and log loss, which are not numbers if it has no forecast."""
-    state, payoffs, net, forecasts = rules.new_state(), np.array(rules.game.payoffs), 0.0, []
+    net, choices, forecasts = _show(entrant, recording, rules, seed)
+    persons = recording.person[: len(choices)]
+    if all(forecast is not None for forecast in forecasts):
+        return net, *forecast_figures(np.array(forecasts), persons)
+    if rules.is_zero_sum:
+        return net, np.nan, np.nan
+    _, choices, _ = _show(entrant, Recording(recording.bot, recording.person), rules, seed)
+    return net, float(np.mean(np.array(choices) == list(persons))), np.nan
+
+
+def _show(entrant: Entrant, recording: Recording, rules: Rules, seed: int) -> tuple[float, list[int], list[Any]]:
+    """What it would have won from the bot's seat; and in each round, its move and its forecast."""
+    state, payoffs, net, choices, forecasts = rules.new_state(), np.array(rules.game.payoffs), 0.0, [], []
     with entrant.player() as player:
         seat = Seat(player, rules, "person", seed)
         for bots, persons in zip(recording.bot, recording.person, strict=True):
@@ -105,20 +126,21 @@ def _score_game(entrant: Entrant, recording: Recording, rules: Rules, seed: int)
             mix = _chances(player, "mix", rules)
             # Under `beats` and `payoffs` alike, the table holds a round's utility.
             net += state.pot * (gains.min() if move < 0 else gains[move] if mix is None else mix @ gains)
+            choices.append(move)
             forecasts.append(_chances(player, "expected", rules))
             seat.tell(bots, persons)
             settle(state, bots, persons)
             if state.over:
                 break
-    if any(forecast is None for forecast in forecasts):
-        return net, np.nan, np.nan
-    return net, *forecast_figures(np.array(forecasts), recording.person[: len(forecasts)])
+    return net, choices, forecasts
 
 
 def _chances(player: object, attribute: str, rules: Rules) -> np.ndarray | None:
     """The attribute, if it is a distribution over the moves. A bot may have something else of that name."""
+    if (found := getattr(player, attribute, None)) is None:
+        return None
     try:
-        chances = np.array(getattr(player, attribute, ()), float)
+        chances = np.array(found, float)
     except (TypeError, ValueError):
         return None
     return chances if chances.shape == (rules.moves,) and chances.min() >= 0 and abs(chances.sum() - 1) < 1e-3 else None

@@ -4,10 +4,12 @@ from pathlib import Path
 
 from throwdown.formats.entries.contests.axelrod import AxelrodFormat
 from throwdown.formats.entries.contests.c import CFormat, LibraryFormat
+from throwdown.formats.entries.contests.carykh import CarykhFormat
 from throwdown.formats.entries.contests.csharp import CSharpFormat
 from throwdown.formats.entries.contests.fcc import FccFormat
 from throwdown.formats.entries.contests.kaggle import KaggleFormat
 from throwdown.formats.entries.contests.player import PlayerFormat
+from throwdown.formats.entries.contests.pltw import PltwFormat
 from throwdown.formats.entries.contests.rpscontest import RpsContestFormat
 from throwdown.formats.entries.contests.ruby import RubyFormat
 from throwdown.formats.entries.contests.softwire import SoftwireJavaScriptFormat, SoftwirePythonFormat
@@ -19,6 +21,8 @@ FORMATS: tuple[Format, ...] = (
     PlayerFormat(),
     AxelrodFormat(),
     KaggleFormat(),
+    PltwFormat(),
+    CarykhFormat(),
     RpsContestFormat(),
     FccFormat(),
     RubyFormat(),

@@ -8,8 +8,6 @@ from throwdown.formats.entries.contests.subclasses import Declaration, player_cl
 from throwdown.formats.entries.entry_files import EntryFiles
 from throwdown.formats.entries.format import Likeness
 from throwdown.formats.entries.source import Source
-from throwdown.game.rules import Rules
-from throwdown.support.errors import InputError, option
 
 # Stands for any base class from the library. No class in a file can have this name.
 _ANY_STRATEGY = "<axelrod>"
@@ -34,14 +32,6 @@ class AxelrodFormat(PythonFormat):
     def classes(self, source: Source, entry_files: EntryFiles) -> list[str]:
         imported = [declared for each in python_sources(entry_files) for declared in _declarations(each)]
         return public_first(player_classes(_declarations(source), imported, {_ANY_STRATEGY}))
-
-    def check_rules(self, name: str, rules: Rules) -> None:
-        require_two_moves(f'"{name}"', rules)
-
-
-def require_two_moves(subject: str, rules: Rules) -> None:
-    if rules.moves != 2:
-        raise InputError(f"{subject} plays only games of two moves, not {rules.name}; try {option('rules', 'dilemma')}")
 
 
 def _declarations(source: Source) -> list[Declaration]:

@@ -7,6 +7,9 @@ from throwdown.formats.entries.format import Likeness
 from throwdown.formats.entries.source import Source
 
 _OBSERVED = r"(?:lastOpponentAction|step|signs)\b"
+_GIVES_A_SIGN = (
+    r"\breturn[ \t]+[012][ \t]*$|%[ \t]*3\b|\b(?:randint|randrange|choice|integers)\([^\n]*\b[23]\b|\breward\b"
+)
 
 
 class KaggleFormat(PythonFormat):
@@ -26,7 +29,7 @@ class KaggleFormat(PythonFormat):
             return Likeness.CERTAIN if len(parameters) == 2 or "player" in dict(functions) else Likeness.LIKELY
         if source.has(r"[(,]\s*_*obs\w*\s*,\s*_*conf\w*\s*\)\s*:"):
             return Likeness.LIKELY
-        if not functions or len(parameters) > 2:
+        if not functions or len(parameters) > 2 or (parameters and _is_a_history(source, parameters[0])):
             return Likeness.NONE
         observes = parameters and (
             parameters[0].lstrip("_").startswith("obs") or source.has(rf"\b{parameters[0]}\W+step\b")
@@ -36,7 +39,15 @@ class KaggleFormat(PythonFormat):
             return Likeness.CERTAIN
         if observes or constant or "agent" in name.lower() or source.has(r"\.signs\b"):
             return Likeness.LIKELY
-        return Likeness.POSSIBLE if len(parameters) == 2 else Likeness.NONE
+        return Likeness.POSSIBLE if len(parameters) == 2 and source.has(_GIVES_A_SIGN) else Likeness.NONE
+
+
+def _is_a_history(source: Source, name: str) -> bool:
+    """Whether an argument is used as a sequence of moves, which an observation is not."""
+    if name.lstrip("_").startswith("obs") or source.has(rf"\b{name}(?:\.get)?\W+{_OBSERVED}"):
+        return False
+    as_sequence = rf"\b(?:len\(|not |if ){name}\b(?![.\[])|\b{name}(?:\[[-\d:]|\.(?:shape|count|endswith)\b)"
+    return "hist" in name.lower() or source.has(as_sequence)
 
 
 def _is_for_fcc(source: Source, functions: list[tuple[str, list[str]]]) -> bool:

@@ -1,11 +1,13 @@
 """What the Python 3 formats share."""
 
 import re
+import warnings
 
 from throwdown.formats.entries.contests.subclasses import Declaration
 from throwdown.formats.entries.entry_files import EntryFiles, python_imports
 from throwdown.formats.entries.format import Format, Launch
 from throwdown.formats.entries.hosts import stand_in
+from throwdown.formats.entries.hosts.modules import compile_entry
 from throwdown.formats.entries.interpreters import OWN_PYTHON
 from throwdown.formats.entries.source import Source
 
@@ -40,6 +42,17 @@ def python_sources(entry_files: EntryFiles) -> list[Source]:
 
 def _is_slow(module: str) -> bool:
     return module.split(".")[0] in _SLOW_LIBRARIES or module.startswith("throwdown.agents")
+
+
+def syntax_error(source: Source) -> str:
+    """Why a file is not Python 3, or `""`."""
+    if source.language == "python":
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                compile_entry(source.text, source.path.name)
+        except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+            return f"{type(error).__name__}: {error}"
+    return ""
 
 
 def declared_classes(source: Source, method: str) -> list[Declaration]:

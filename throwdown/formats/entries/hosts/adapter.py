@@ -29,6 +29,10 @@ class Unpacked:
     setup: dict[str, Any]
     """What `entries/protocol.py` tells a host of the match."""
 
+    def letters(self, own: str) -> str:
+        """Those that it may answer with: its format's `own`, unless it has declared a game from a file."""
+        return own if self.setup["game"]["has_classic_moves"] else self.setup["game"]["letters"]
+
 
 class Adapter(ABC):
     """Making one loads the entry."""

@@ -22,7 +22,7 @@ class KaggleAdapter(Adapter):
         super().__init__(entry)
         game = entry.setup["game"]
         # In Dynamite it is told, and may throw, only the classic moves.
-        self.signs, self.payoffs = "RPS" if game["has_classic_moves"] else game["letters"], game["payoffs"]
+        self.signs, self.payoffs = entry.letters("RPS"), game["payoffs"]
         kaggle_library.install(len(self.signs))
         names = run_module(entry, entry.path.read_text("utf-8").replace(AGENT_FOLDER, "."))
         callables = [name for name, value in names.items() if callable(value)]

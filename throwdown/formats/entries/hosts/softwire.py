@@ -12,7 +12,7 @@ from throwdown.formats.entries.hosts.modules import run_module
 class SoftwireAdapter(Adapter):
     def __init__(self, entry: Unpacked) -> None:
         super().__init__(entry)
-        names = run_module(entry)
+        names, self.letters = run_module(entry), entry.letters("RPSDW")
         classes = {name: each for name, each in names.items() if isinstance(each, type)}
         bots = [name for name, each in classes.items() if hasattr(each, "make_move") and _can_be_made(each)]
         # Softwire's runner takes the class whose name sorts first, and a bare function only if there is none.
@@ -37,7 +37,7 @@ class SoftwireAdapter(Adapter):
             self.warnings["class"] = f"Softwire's runner would take the class {at_home}, whose name sorts first"
 
     def choose(self) -> str:
-        return letter_among("RPSDW", self.make_move(self.argument))
+        return letter_among(self.letters, self.make_move(self.argument))
 
     def hear(self, mine: str, theirs: str, scores: str) -> None:
         rounds = self.rounds if self.argument is self.rounds else self.argument["rounds"]

@@ -50,7 +50,7 @@ _PROGRAM = """
 import sys
 sys.path[:] = filter(None, sys.path)
 {}
-from throwdown.formats.entries.hosts import fcc, kaggle, softwire
+from throwdown.formats.entries.hosts import carykh, fcc, kaggle, pltw, softwire
 from throwdown.formats.entries.isolation.launcher import main
 main()
 """

@@ -1,0 +1,1 @@
+"""The hosts of entries in C, C#, JavaScript, Ruby and Python 2."""
