@@ -1,6 +1,5 @@
-"""Other contests' formats: their entries as entrants, and agents exported to them."""
+"""Other contests' formats: their entries as entrants, and agents exported to them. The names load on first use."""
 
-from throwdown.formats.entries.loading import load_entries
-from throwdown.formats.entries.options import LoadOptions
+import lazy_loader
 
-__all__ = ["LoadOptions", "load_entries"]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

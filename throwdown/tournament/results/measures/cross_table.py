@@ -4,7 +4,9 @@ import csv
 import io
 import math
 import numbers
+import re
 import statistics
+import unicodedata
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -77,7 +79,8 @@ def read_cross_table(path: Path) -> dict[str, dict[str, float]]:
         readings = [list(csv.reader(io.StringIO(text), delimiter=mark, skipinitialspace=True)) for mark in ",;\t"]
     except csv.Error as error:
         raise InputError(f"{path} is not a CSV file: {error}") from error
-    rows = [[cell.strip() for cell in row] for row in max(readings, key=_heading_count)]
+    # A Mac may spell an accent as a character of its own.
+    rows = [[unicodedata.normalize("NFC", cell.strip()) for cell in row] for row in max(readings, key=_heading_count)]
     numbered = [(line, row) for line, row in enumerate(rows, 1) if any(row)]
     if len(numbered) < 2 or not any(numbered[0][1][1:]):
         raise InputError(f"{path} should have a first row that names the opponents, then a row for each player")
@@ -91,6 +94,8 @@ def read_cross_table(path: Path) -> dict[str, dict[str, float]]:
         if _name(player) in table or len(nets) < len(filled):
             raise InputError(f"{path}, line {line}: a player or an opponent is listed twice")
         table[_name(player)] = nets
+    if table.keys().isdisjoint(opponents) and all(re.fullmatch(r"[-+]?[\d.]+", name) for name in table):
+        raise InputError(f"{path}: the first column should name the players, and holds numbers")
     for name in {name.lower() for name in table} ^ {name.lower() for name in opponents}:
         if name in _SUMMARIES:
             raise InputError(f'{path}: "{name}" looks like a summary of the others, not a player; take it out')

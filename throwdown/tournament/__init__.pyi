@@ -1,0 +1,13 @@
+from .play.evaluate import evaluate as evaluate
+from .play.match import play_match as play_match
+from .play.recorded import evaluate_recorded as evaluate_recorded
+from .play.round_robin import play_tournament as play_tournament
+from .results.evaluations import Evaluation as Evaluation
+from .results.evaluations import Evaluations as Evaluations
+from .results.match_result import MatchResult as MatchResult
+from .results.results import Results as Results
+from .results.standings import Standing as Standing
+from .results.statistics import Estimate as Estimate
+from .results.statistics import mean_interval as mean_interval
+from .results.storage.loading import load_results as load_results
+from .results.tournament import Tournament as Tournament
