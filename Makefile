@@ -19,6 +19,7 @@ lint: .venv/dev.stamp
 docs: .venv/dev.stamp
 	$(BIN)/python docs/reference.py
 	$(BIN)/sphinx-build --quiet --fail-on-warning docs build/docs
+	$(BIN)/python docs/check_site.py build/docs
 
 install: .venv/roshambo.stamp
 

@@ -1,7 +1,6 @@
 """Writes the pages of the reference that come from the code. `make docs` runs it, and a test keeps them current."""
 
 import importlib
-import inspect
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -9,31 +8,11 @@ import typer
 import yaml
 from pydantic import BaseModel
 
-import throwdown
 from throwdown.cli import COMMANDS
 from throwdown.training.config.schema import Config
 
 DOCS = Path(__file__).parent
 MARK = "<!-- reference.py writes the rest of this page. -->\n"
-PACKAGES = (
-    *("game", "tournament", "tournament.analysis", "roster", "agents", "envs"),
-    *("training", "training.networks", "training.networks.memory", "training.networks.memory_v2", "training.ppo"),
-    *("formats", "formats.export", "opponents.generated.dynamite", "search.connect_four"),
-    *("roster.trained", "agents.entrant", "training.run"),
-)
-"""Those with an `__all__`."""
-
-
-def python_names() -> Iterator[str]:
-    seen = set()
-    for module in (throwdown, *(importlib.import_module(f"throwdown.{package}") for package in PACKAGES)):
-        yield f"\n## `{module.__name__}`\n\n```{{eval-rst}}"
-        for name in sorted({*module.__all__, *getattr(module, "_LAZY", ())}):
-            if id(value := getattr(module, name)) not in seen:
-                seen.add(id(value))
-                kind = "class" if inspect.isclass(value) else "function" if inspect.isfunction(value) else "data"
-                yield f".. auto{kind}:: {module.__name__}.{name}" + "\n   :no-value:" * (kind == "data")
-        yield "```"
 
 
 def commands() -> Iterator[str]:
@@ -48,18 +27,19 @@ def commands() -> Iterator[str]:
 def config_keys(section: BaseModel | None = None, prefix: str = "") -> Iterator[str]:
     if section is None:
         section = Config()
-        yield "\n| Key | Default | Meaning |\n|---|---|---|"
+    # A list, since a phone has no room for three columns.
+    yield f"\n## `{prefix[:-1]}`\n" if prefix else "\n## Top level\n"
     fields, defaults = type(section).model_fields, section.model_dump()
     nested = {key: value for key, value in section if isinstance(value, BaseModel)}
     for key in (key for key in defaults if key not in nested):
         default = yaml.safe_dump([defaults[key]], default_flow_style=True).strip()[1:-1]
-        yield f"| `{prefix}{key}` | `{default}` | {' '.join(fields[key].description.split())} |"
+        yield f"- **`{prefix}{key}`** = `{default}`. {' '.join(fields[key].description.split())}"
     for key, value in nested.items():
         yield from config_keys(value, f"{prefix}{key}.")
 
 
 def pages() -> dict[Path, str]:
-    parts = {"python.md": python_names(), "commands.md": commands(), "configs.md": config_keys()}
+    parts = {"commands.md": commands(), "configs.md": config_keys()}
     heads = {name: (DOCS / name).read_text(encoding="utf-8").partition(MARK)[0] for name in parts}
     return {DOCS / name: heads[name] + MARK + "\n".join(lines) + "\n" for name, lines in parts.items()}
 

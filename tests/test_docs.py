@@ -2,6 +2,7 @@
 
 import importlib
 import os
+import pkgutil
 import re
 import runpy
 import shlex
@@ -13,6 +14,7 @@ from pathlib import Path
 import pytest
 import typer
 
+import throwdown
 from throwdown.cli import COMMANDS
 
 ROOT = Path(__file__).parents[1]
@@ -50,9 +52,16 @@ def test_the_commands_that_are_too_slow_to_run_at_least_parse():
         commands[name].make_context(name, arguments)
 
 
-def test_the_generated_reference_is_current_and_has_every_public_name():
-    reference = runpy.run_path(str(ROOT / "docs/reference.py"))
-    assert [path.name for path, text in reference["pages"]().items() if path.read_text() != text] == [], "run make docs"
-    offering = [path for path in (ROOT / "throwdown").rglob("*.py") if re.search("^__all__", path.read_text(), re.M)]
-    modules = {".".join(path.relative_to(ROOT / "throwdown").with_suffix("").parts) for path in offering}
-    assert {name.removesuffix(".__init__") for name in modules} == {"__init__", *reference["PACKAGES"]}
+def test_the_generated_pages_are_current():
+    pages = runpy.run_path(str(ROOT / "docs/reference.py"))["pages"]()
+    assert [path.name for path, text in pages.items() if path.read_text() != text] == [], "run make docs"
+
+
+def test_the_reference_has_every_name_that_is_offered_or_shown():
+    listed = re.findall(r"^\.\. \S+:: (\S+)", (ROOT / "docs/python.md").read_text(), re.MULTILINE)
+    shown = {f"throwdown.{name}" for name in throwdown.__all__}
+    for path in (*PAGES, *ROOT.glob("docs/*.ipynb"), *ROOT.glob("examples/**/*.py"), *ROOT.glob("examples/*.ipynb")):
+        for module, names in re.findall(r"(?<!`)from (throwdown[\w.]*) import ([\w, ]+)", path.read_text()):
+            shown |= {f"{module}.{name}" for name in names.split(", ")}
+    public = list(map(pkgutil.resolve_name, listed))
+    assert [name for name in sorted(shown) if pkgutil.resolve_name(name) not in public] == []

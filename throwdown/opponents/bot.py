@@ -69,11 +69,15 @@ def cooperation_first(payoffs: PayoffTable) -> PayoffTable:
 
 @dataclass(frozen=True)
 class Parameter:
+    """A setting of a bot, which follows its name: `cycle:moves=RRPS`."""
+
     default: bool | int | float | str
     """Its type is the parameter's type."""
     meaning: str
+    """What it sets, in a few words."""
     low: float | None = None
     high: float | None = None
+    """With `low`, the range of a number."""
     read: Callable[[Any], Any] | None = None
     """Turns the value into the hashable one that the bot gets, or raises `InputError`."""
     read_in_game: Callable[[str | None, Game], Any] | None = None

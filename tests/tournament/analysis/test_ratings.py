@@ -154,10 +154,16 @@ def test_a_cross_table_is_read_however_it_was_saved(tmp_path, text):
     assert nash_averaging(read_cross_table(path)).ratings == {"a": 0, "=b": -2}
 
 
+def test_an_accent_is_one_name_however_it_is_spelt(tmp_path):
+    (path := tmp_path / "table.csv").write_text(",Zo\u00eb,b\nZoe\u0308,0,1\nb,-1,0", encoding="utf-8")
+    assert read_cross_table(path)["Zo\u00eb"] == {"Zo\u00eb": 0, "b": 1}
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
         ("", "first row"),
+        ("a,b\n0,1\n-1,0\n", "holds numbers"),
         (",a,b\na,0,x\n", 'line 2: "x" is not a number'),
         (",a,b\na,0,nan\n", "not a number"),
         (",a,b\na,0,1,2\n", "an opponent above it"),

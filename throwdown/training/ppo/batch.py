@@ -21,10 +21,13 @@ class LossBatch:
     starts: Tensor
     """Whether the round was its match's first."""
     actions: Tensor
+    """The moves that the learner chose."""
     old_probs: Tensor
     """The probability of each action, under the policy that chose it."""
     old_log_probs: Tensor
+    """The logarithms of `old_probs`."""
     old_values: Tensor
+    """That policy's values."""
     rewards: Tensor
     """With `ppo.all_action`, what the policy's mix expected against the opponent's move."""
     advantages: Tensor
@@ -43,7 +46,9 @@ class LossBatch:
     families: Tensor
     """An index into `family_names`, or -1 likewise."""
     opponent_names: tuple[str, ...]
+    """All the league's opponents."""
     family_names: tuple[str, ...]
+    """The families of the `return/` curves."""
     step: int
     """The steps played so far in the run."""
 
