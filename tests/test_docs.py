@@ -59,7 +59,7 @@ def test_the_generated_pages_are_current():
 
 def test_the_reference_has_every_name_that_is_offered_or_shown():
     listed = re.findall(r"^\.\. \S+:: (\S+)", (ROOT / "docs/python.md").read_text(), re.MULTILINE)
-    shown = {f"throwdown.{name}" for name in throwdown.__all__}
+    shown = {f"throwdown.{name}" for name in dir(throwdown)}
     for path in (*PAGES, *ROOT.glob("docs/*.ipynb"), *ROOT.glob("examples/**/*.py"), *ROOT.glob("examples/*.ipynb")):
         for module, names in re.findall(r"(?<!`)from (throwdown[\w.]*) import ([\w, ]+)", path.read_text()):
             shown |= {f"{module}.{name}" for name in names.split(", ")}

@@ -7,4 +7,6 @@ torch, numba, pandas nor matplotlib.
 import lazy_loader
 
 __version__ = "0.3.0"
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+__getattr__, __dir__, _NAMES = lazy_loader.attach_stub(__name__, __file__)
+# A bot that does `import *` must not wait for torch.
+__all__ = sorted(set(_NAMES) - {"Output", "SelfPlay", "audit", "save_agent"})
