@@ -37,10 +37,10 @@ def _window(browser, is_phone):
 
 @contextlib.contextmanager
 def open_page(browser, address, screen=PROJECTOR):
-    """It must raise no error and no alert, and load nothing from anywhere else."""
+    """It must raise no error and no alert, and load nothing from anywhere else. Its questions are answered yes."""
     page, home, trouble = _window(browser, screen is PHONE), address.partition("#")[0], []
     listeners = {
-        "dialog": lambda dialog: trouble.append(dialog),
+        "dialog": lambda dialog: dialog.accept() if dialog.type == "confirm" else trouble.append(dialog),
         "pageerror": lambda error: trouble.append(error),
         "request": lambda request: request.url.startswith((home, "data:")) or trouble.append(request.url),
     }

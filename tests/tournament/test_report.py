@@ -1,10 +1,13 @@
 """The report, in a browser."""
 
+import colorsys
 import re
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
+from matplotlib import font_manager
 from playwright.sync_api import expect
 
 from tests.pages import PHONE, SIXTEEN_MOVES, in_view, open_page, press, scrolls_sideways, shown_score, tape
@@ -14,6 +17,8 @@ from throwdown.board import describe_rules
 from throwdown.game.rules import parse_rules
 from throwdown.tournament import evaluate, play_match, play_tournament
 from throwdown.tournament.play.verdict import reason
+from throwdown.tournament.results import plots
+from throwdown.tournament.results.statistics import Estimate
 
 HOSTILE_NAMES = ["<script>alert(1)</script>", "</script><img src=x onerror=alert(1)>", "=1+1", "a&b #%", "{{ 7*7 }}"]
 
@@ -150,8 +155,12 @@ def test_sixty_players_on_a_phone_and_on_paper(browser, tmp_path):
             page.locator(f"{table} tr:last-child td:last-child").evaluate("cell => cell.scrollIntoView(false)")
             assert in_view(page, f"{table} thead th:last-child, {table} tbody tr:last-child :is(th, .name)")
         strokes = "lines => lines.map(line => getComputedStyle(line).stroke)"
-        lines = page.eval_on_selector_all("#by-round [id^=legend] [id^=line2d] path", strokes)
-        assert page.eval_on_selector_all(".keyed i", "keys => keys.map(key => key.style.backgroundColor)") == lines
+        lines = page.eval_on_selector_all("#by-round [id^=axes] > [id^=line2d] path", strokes)
+        assert page.eval_on_selector_all("#key i", "keys => keys.map(key => key.style.borderTopColor)") == lines
+        hues = sorted(colorsys.rgb_to_hsv(*map(int, re.findall(r"\d+", line)))[0] for line in lines)
+        assert min(np.diff(hues)) > 0.03
+        page.locator("#key").evaluate("key => key.scrollIntoView()")
+        assert in_view(page, "#key li, #by-round svg")
         assert page.inner_text(cell(page, "rock", long_name)) == "-45"
         press(page, cell(page, "rock", long_name))
         assert shown_score(page) == (0, 45)
@@ -214,7 +223,7 @@ def test_a_match_that_did_not_fit_is_read_from_its_own_log(browser, tmp_path, mo
 def test_results_stored_by_the_first_release_make_a_report(browser, tmp_path):
     out = shutil.copytree(Path(__file__).parent / "fixtures/version-1", tmp_path / "out")
     players = [scripted(name, [AssertionError("played again")]) for name in ("ann", "bob")]
-    play_tournament(players, "dynamite:target=3", out=out, resume=True)
+    play_tournament(players, "dynamite:target=3", out=out, resume=True, assume_unchanged=True)
     with open_report(browser, out) as page:
         pick(page, "ann", "bob")
         page.fill("#round", "2")
@@ -246,3 +255,49 @@ def test_where_both_can_gain_the_report_shows_gains_and_no_winner(browser, tmp_p
         expect(page.locator("#ending")).to_have_text("wary lost 31 (7.75 a round), and bold lost 29 (7.25 a round).")
         assert page.inner_text("#legend .came") == "-10, -10"
         assert page.locator("#standings th").all_inner_texts() == ["#", "Player", "Score", "", "Return", "Chose"]
+
+
+def test_it_draws_what_enough_matches_reached_and_explains_its_columns(browser, tmp_path):
+    # The race is over in 5 rounds, but for the two who draw until round 30.
+    players = [scripted("石の花", "R"), scripted("late", "R" * 30 + "P"), scripted("paper", "P")]
+    play_tournament(players, "classic:target=5,draw_points=0,rounds=40", matches=2, out=tmp_path)
+    with open_report(browser, tmp_path) as page:
+        assert page.locator("#by-round thead th").all_inner_texts() == ["Rounds", "1", "2", "3–5"]  # noqa: RUF001
+        lines = page.locator("#by-round [id^=axes] > [id^=line2d] path")
+        assert [line.get_attribute("d").count("L") for line in lines.all()] == [2] * 3
+        assert "too few matches went on" in page.inner_text("#by-round") and "learns" not in page.inner_text(
+            "#by-round"
+        )
+        titles = [" ".join(title.split()) for title in page.locator("#ratings th").all_text_contents()]
+        assert titles[1:] == page.locator("#ratings dt").all_inner_texts()[: len(titles) - 1]
+        tops = page.locator("#heat-map thead div", has_text="石の花").evaluate(
+            """({ firstChild: text }) => [0, 2].map(at => {
+                const range = new Range();
+                range.setStart(text, at);
+                range.setEnd(text, at + 1);
+                return range.getBoundingClientRect().top;
+            })"""
+        )
+        assert tops[0] < tops[1]
+
+
+def test_exploitability_is_no_less_than_a_loss_beyond_doubt(browser, tmp_path):
+    players = ["rock", scripted("sly", "PPPR"), *["random"] * 6]
+    for seed in range(5):
+        standings = play_tournament(players, "classic:rounds=100", matches=4, seed=seed).standings
+        assert next(each for each in standings if each.player == "rock").exploitability.value >= 3
+        assert evaluate("rock", players[1:], "classic:rounds=100", matches=4, seed=seed)[0].exploitability.value >= 3
+    play_tournament(players, "classic:rounds=100", matches=4, seed=0, out=tmp_path)
+    with open_report(browser, tmp_path) as page:
+        assert page.inner_text(cell(page, "rock", "sly")) == "-3"
+        assert float(page.locator("#standings tr", has_text="rock").locator("td").last.inner_text().split("±")[0]) >= 3
+
+
+def test_a_picture_takes_missing_letters_from_other_fonts_or_says_that_none_has_them(monkeypatch, caplog):
+    # This font comes with matplotlib, and has a letter that its usual one lacks.
+    monkeypatch.setattr(plots, "_system_fonts", lambda: [font_manager.findfont("STIXGeneral")])
+    monkeypatch.setattr(plots, "_font_with", plots._font_with.__wrapped__)
+    chart = plots.estimates_chart({"の": Estimate(1), "花": Estimate(2)}, "Score")
+    plots.chart_bytes(chart, "png")
+    assert [label.get_fontfamily()[1:] for label in chart.axes[0].get_yticklabels()] == [["STIXGeneral"], []]
+    assert "No installed font has 花, so" in caplog.text

@@ -3,12 +3,12 @@
 import contextlib
 import json
 import os
+import pickle
 import re
 import signal
 import socket
 import subprocess
 import sys
-import threading
 from unittest import mock
 from urllib.parse import urlsplit
 
@@ -22,7 +22,7 @@ from tests.pages import PHONE, in_view, open_page, press, scrolls_sideways, seen
 from tests.tournament.players import scripted, wait_until
 from throwdown.tournament import play_tournament
 from throwdown.tournament.results.live_standings import LiveStandings
-from throwdown.web.league import create_league_app
+from throwdown.web.league import News, create_league_app
 
 GATED_BOT = """
 import os, time
@@ -50,14 +50,18 @@ def live(*arguments):
             process.kill()
 
 
-def league_app(folder, *arguments, **settings):
+def league_app(folder, *arguments, news=None, **settings):
     """The app of a tournament that has played all its matches, and that tournament. Its report is left blank."""
     started = []
     with mock.patch("throwdown.tournament.results.storage.outputs.tournament_report", return_value=[]):
         tournament = play_tournament(
-            *arguments, **settings, seed=0, out=folder, on_start=lambda *state: started.append(LiveStandings(*state))
+            *arguments,
+            **settings,
+            seed=0,
+            out=folder,
+            on_start=lambda *state: started.append(pickle.dumps(LiveStandings(*state))),
         )
-    return create_league_app(started[0], threading.Event()), tournament
+    return create_league_app(pickle.loads(started[0]), news or News()), tournament
 
 
 def is_served(address):
@@ -79,6 +83,9 @@ def test_a_resumed_league_fills_on_the_wall_and_in_a_pocket(browser, tmp_path, m
     ):
         expect(wall.locator("#progress-text")).to_have_text("8 of 12 played")
         assert in_view(wall, "#standings td, #heat-map td, #latest a")
+        expect(wall.locator("#notice")).to_contain_text(
+            re.compile(r"Waiting for (Waiter against random|random against Waiter), for \d+ s")
+        )
         names = wall.locator("#heat-map tbody th").all_inner_texts()
         cell = 'td[data-row="{}"][data-column="{}"]'.format
         wall.focus(cell(0, 0))
@@ -105,6 +112,7 @@ def test_a_resumed_league_fills_on_the_wall_and_in_a_pocket(browser, tmp_path, m
         expect(wall.locator(".seat .name")).to_have_text(["Waiter", "random"])
         wall.keyboard.press("Escape")
         expect(wall.locator("#progress-text")).to_have_text("Final: 12 played")
+        expect(wall.locator("#notice")).to_be_empty()
         ranked = wall.locator("#standings .name b").all_inner_texts()
         press(wall, "#report")
         expect(wall.locator("#verdict")).not_to_be_empty()
@@ -204,3 +212,43 @@ def test_a_whole_field_fits_on_the_wall(browser, tmp_path, players):
         expect(page.locator("#standings tbody tr")).to_have_count(players)
         overflow = "box => box.scrollWidth - box.clientWidth + box.scrollHeight - box.clientHeight"
         assert [box.evaluate(overflow) for box in page.locator("main .scroll").all()] == [0, 0]
+
+
+def test_the_cross_table_keeps_to_its_caption_and_the_latest_results_can_be_read(browser, tmp_path):
+    names = ["generous-tit-for-tat", "grumpy-defector", "win-stay-lose-shift"]
+    app, _ = league_app(tmp_path, list(map(scripted, names, "RPP")), "classic:rounds=1000", matches=2)
+    reverse = """() => {
+        const { rows, columns, cells } = league.table;
+        const back = list => list.toReversed();
+        const table = { rows: back(rows), columns: back(columns), cells: back(cells.map(back)) };
+        heatMap.draw(table, heatScale(table, league.rules));
+    }"""
+    with serving(app) as address, open_page(browser, address) as page:
+        page.set_viewport_size({"width": 1280, "height": 720})
+        expect(page.locator("#latest a")).to_have_count(4)
+        page.evaluate("fitNames()")
+        assert set(seen_texts(page, "#latest bdi")) == set(names)
+
+        headings, cell = page.locator("#heat-map tbody th"), 'td[data-row="0"][data-column="2"]'
+        order = headings.all_text_contents()
+        page.focus('#heat-map [tabindex="0"]')
+        page.hover(cell)
+        page.evaluate(reverse)
+        assert headings.all_text_contents() == order
+        page.mouse.move(0, 0)
+        expect(headings).to_have_text(order[::-1])
+        assert page.locator("#readout bdi").all_text_contents() == [order[0], order[2]]
+        page.keyboard.press("Enter")
+        expect(page.locator(".seat .name")).to_have_text([order[0], order[2]])
+
+
+def test_a_large_league_moves_in_slices_and_is_final_at_once(browser, tmp_path, monkeypatch):
+    monkeypatch.setattr("throwdown.web.league.WORK_SECONDS", 0)
+    news = News()
+    app, _ = league_app(tmp_path, PLAYERS, "classic:rounds=1", matches=100, news=news)
+    with serving(app) as address, open_page(browser, address) as page:
+        expect(page.locator("#progress-text")).to_have_text(re.compile(r"^[1-9] of 300 played"))
+        monkeypatch.setattr("throwdown.web.league.REST_SECONDS", 1000)
+        expect(page.locator("#progress-text")).not_to_have_text(page.inner_text("#progress-text"))
+        news.finished = True
+        expect(page.locator("#progress-text")).to_have_text("Final: 300 played")

@@ -301,6 +301,55 @@ def test_tiny_payoffs_are_not_rounded_away_and_the_menu_follows_a_renamed_class(
         bot.write_text(source.format("One") + source.format("Other"))
         page.click("#start")
         expect(page.locator("#second")).to_have_js_property("selectedIndex", -1)
+        expect(page.locator("#notice")).to_have_text('"New" is no longer in mine.py; it has One, Other.')
+
+
+def test_a_class_in_a_folder_is_followed_when_its_file_is_broken_and_mended(browser, tmp_path):
+    source = "from throwdown import Player\nclass Mine(Player){}\n    def choose(self): return 0\n"
+    (bot := tmp_path / "bot.py").write_text(source.format(":"))
+    app = create_app(Menu([tmp_path], parse_rules("classic"), LoadOptions(in_process=True)))
+    with serving(app) as address, open_page(browser, address) as page:
+        expect(page.locator("#second")).to_have_value("yours:Mine")
+        for colon, name, outcome in ("", "bot", "SyntaxError"), (":", "Mine", "Paper"):
+            bot.write_text(source.format(colon))
+            page.click("#start")
+            expect(page.locator("#second")).to_have_value(f"yours:{name}")
+            page.keyboard.press("p")
+            expect(page.locator(".first .thrown" if colon else "#faults")).to_contain_text(outcome)
+
+
+def test_start_asks_before_a_persons_match_is_lost_and_other_rules_swap_nobody(page):
+    start(page, "You", "rock")
+    page.evaluate("() => { asked = []; confirm = (question) => !asked.push(question) }")
+    start(page, "You", "paper")
+    page.keyboard.type("ss")
+    played(page, 2)
+    page.click("#start")
+    assert page.evaluate("asked") == ["Give up your match after 2 rounds, and start a new one?"]
+    page.click("#keys [value=S]")
+    played(page, 3)
+
+    page.select_option("#rules", "dilemma")
+    expect(page.locator("#notice")).to_have_text("paper cannot play these rules. Choose another player.")
+    expect(page.locator("#second")).to_have_js_property("selectedIndex", -1)
+    page.select_option("#rules", "hundred")
+    expect(page.locator("#second")).to_have_value("paper")
+
+
+def test_a_pause_holds_in_every_tab(browser, address, page):
+    start(page, "paper", "rock")
+    with open_page(browser, address, PHONE) as other:
+        other.goto(page.url)
+        expect(other.locator("#pause")).to_have_text("Pause")
+        page.click("#pause")
+        expect(other.locator("#pause")).to_have_text("Resume")
+        stopped = other.inner_text("#played")
+        played(page, stopped)
+        late = "() => ask('POST', `matches/${current.report.key}/rounds`, { count: 5 }).then(report => report.played)"
+        assert other.evaluate(late) == int(stopped)
+        press(other, "#pause")
+        expect(page.locator("#pause")).to_have_text("Pause")
+        expect(page.locator("#played")).not_to_have_text(stopped)
 
 
 def test_on_a_phone_long_names_keep_what_differs_and_the_dilemma_says_who_gained_what(browser, address):

@@ -32,6 +32,7 @@ class NextRounds(BaseModel, extra="forbid"):
     count: int = Field(1, ge=1, le=1000)
     move: str | None = None
     since: int | None = Field(None, ge=0)
+    pauses: int = Field(0, ge=0)
 
 
 def create_app(menu: Menu) -> FastAPI:
@@ -58,7 +59,7 @@ def create_app(menu: Menu) -> FastAPI:
 
     @app.post("/api/matches/{key}/rounds")
     def play_rounds(key: str, wanted: NextRounds, viewer: Viewer = "") -> Response:
-        report = matches.use(key, viewer).play(wanted.count, wanted.move, wanted.since, viewer)
+        report = matches.use(key, viewer).play(wanted.count, wanted.move, wanted.since, viewer, wanted.pauses)
         return AsciiResponse({"key": key} | report)
 
     @app.post("/api/matches/{key}/leave")

@@ -1,8 +1,11 @@
 """The routes of the live league's page."""
 
+import math
 import secrets
 import threading
 import time
+from dataclasses import dataclass
+from typing import Any
 
 from fastapi import FastAPI, Response
 from fastapi.responses import FileResponse
@@ -15,27 +18,41 @@ from throwdown.tournament.results.live_standings import LiveStandings
 from throwdown.tournament.results.storage.settings import REPORT_FILE
 from throwdown.web.server import STATIC, AsciiResponse, local_app
 
-REST_RATIO = 10
-"""After working out the standings, it rests this many times as long, however many pages are asking."""
+WORK_SECONDS, REST_SECONDS = 0.4, 0.8
+"""It works out the standings in slices, and rests between them, however many pages are asking."""
 
 
-def create_league_app(standings: LiveStandings, finished: threading.Event, host: str | None = None) -> FastAPI:
-    """`finished` is set once the report has been written. Every route only reads, so `host` may let others in."""
+@dataclass
+class News:
+    """What the tournament has to say, besides its log."""
+
+    finished: bool = False
+    """Whether the report has been written."""
+    awaited: tuple[tuple[str, str], int] | None = None
+    """The players of a match that is taking long, and for how many seconds it has."""
+
+
+def create_league_app(standings: LiveStandings, news: News, host: str | None = None) -> FastAPI:
+    """Every route only reads, so `host` may let others in."""
     app, lock, rules = local_app(host), threading.Lock(), standings.settings.rules
     # By `run`, a page notices that the tournament was resumed.
     about = {"rules": describe_rules(rules), "seed": standings.settings.seed, "run": secrets.token_hex(8)}
-    body, rested_at, reported = b"", 0.0, False
+    latest: dict[str, Any] = {}
+    rested_at, is_final = 0.0, False
 
     @app.get("/api/league")
     def read_league() -> Response:
-        nonlocal body, rested_at, reported
+        nonlocal latest, rested_at, is_final
         with lock:
-            if time.monotonic() >= rested_at:
-                began, is_finished = time.thread_time(), finished.is_set()
-                if standings.catch_up() or is_finished != reported:
-                    body = bytes(AsciiResponse(about | standings.to_json() | {"finished": is_finished}).body)
-                rested_at, reported = time.monotonic() + REST_RATIO * (time.thread_time() - began), is_finished
-            return Response(body, media_type="application/json")
+            if news.finished and not is_final:
+                while standings.catch_up():
+                    pass
+                latest, rested_at, is_final = standings.to_json(), math.inf, True
+            elif time.monotonic() >= rested_at:
+                if standings.catch_up(WORK_SECONDS):
+                    latest = standings.to_json()
+                rested_at = time.monotonic() + REST_SECONDS
+            return AsciiResponse(about | latest | {"finished": is_final, "awaited": news.awaited})
 
     @app.get("/api/league/match")
     def read_match(player: str, opponent: str, match: int) -> Response:
@@ -49,7 +66,7 @@ def create_league_app(standings: LiveStandings, finished: threading.Event, host:
 
     @app.get(f"/{REPORT_FILE}")
     def read_report() -> Response:
-        if not finished.is_set():
+        if not news.finished:
             raise InputError("the report is written when the tournament ends")
         # The report sets a policy of its own, which lets it run its inline scripts and load nothing.
         return FileResponse(

@@ -7,6 +7,7 @@ import pickle
 import signal
 import socket
 import threading
+import time
 from collections.abc import Sequence
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -16,6 +17,9 @@ from throwdown.tournament.results.series import Series
 from throwdown.tournament.results.storage.store import Store
 
 NICENESS = 10
+NEWS_SECONDS = 1
+LONG_SECONDS = 3
+"""The page names a match that has taken this long."""
 
 
 class LeagueServer:
@@ -24,6 +28,7 @@ class LeagueServer:
         self._snapshot = scratch / "standings.pickle"
         self._theirs, self._ours = context.Pipe(duplex=False)
         self._process = context.Process(target=_serve, args=(listener, host, self._snapshot, self._theirs), daemon=True)
+        self._is_over, self._sending = threading.Event(), threading.Lock()
 
     def start(self, all_series: Sequence[Series], store: Store, ranking: str) -> None:
         # Through a pipe, a large field would have to wait for the new process to finish its imports.
@@ -34,35 +39,51 @@ class LeagueServer:
             self._process.start()
         finally:
             signal.signal(signal.SIGINT, handler)
+        threading.Thread(target=self._tell_of_waits, args=(all_series,), daemon=True).start()
 
     def finish(self) -> None:
         """Say that the report is written, and wait for as long as the page is served."""
-        self._ours.send_bytes(b"finished")
+        self._is_over.set()
+        self._tell(finished=True, awaited=None)
         self._process.join()
 
     def close(self) -> None:
+        self._is_over.set()
         if self._process.is_alive():
             self._process.kill()
             self._process.join()
-        self._ours.close()
         self._theirs.close()
+        with self._sending:
+            self._ours.close()
+
+    def _tell_of_waits(self, all_series: Sequence[Series]) -> None:
+        """A match that hangs leaves nothing in the log."""
+        while not self._is_over.wait(NEWS_SECONDS):
+            now = time.monotonic()
+            waits = ((now - began, series.names) for series in all_series for began in series.in_play[:1])
+            seconds, names = max(waits, default=(0, None))
+            self._tell(awaited=(names, int(seconds)) if seconds >= LONG_SECONDS else None)
+
+    def _tell(self, **news: object) -> None:
+        with self._sending, contextlib.suppress(OSError):
+            self._ours.send(news)
 
 
 def _serve(listener: socket.socket, host: str | None, snapshot: Path, tournament: Connection) -> None:
-    from throwdown.web.league import create_league_app
+    from throwdown.web.league import News, create_league_app
     from throwdown.web.server import serve
 
-    finished = threading.Event()
+    news = News()
 
     def follow_tournament() -> None:
         with contextlib.suppress(EOFError, OSError):
-            while tournament.recv_bytes():
-                finished.set()
+            while True:
+                vars(news).update(tournament.recv())
         # The tournament's process was killed.
         os._exit(0)
 
     threading.Thread(target=follow_tournament, daemon=True).start()
-    app = create_league_app(pickle.loads(snapshot.read_bytes()), finished, host)
+    app = create_league_app(pickle.loads(snapshot.read_bytes()), news, host)
     if hasattr(os, "nice"):
         os.nice(NICENESS)
     serve(app, listener)

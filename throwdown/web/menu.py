@@ -3,7 +3,8 @@
 import contextlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from throwdown.game.entrant import Entrant
 from throwdown.game.payoffs import CLASSIC
@@ -26,9 +27,21 @@ class Choice:
     entrant: Entrant
 
     def to_json(self) -> dict[str, str]:
-        """With its file, by which the page follows a class that is renamed."""
-        file = str(getattr(self.entrant, "path", ""))
-        return {"key": self.key, "name": self.entrant.name, "section": self.section, "file": file}
+        return {"key": self.key, "name": self.entrant.name, "section": self.section}
+
+    @property
+    def file(self) -> Path | None:
+        return getattr(self.entrant, "path", None)
+
+
+class _Origin(NamedTuple):
+    """Where one of the user's players was when it was last seen."""
+
+    argument: int
+    """The place of the argument that named it."""
+    file: Path | None
+    company: frozenset[str]
+    """The keys of all the user's players at the time."""
 
 
 class Menu:
@@ -37,6 +50,8 @@ class Menu:
         self.rule_sets = {rules.spec: rules} | {name: parse_rules(name) for name in RULE_NAMES if name != rules.spec}
         self._players, self._options = players, options
         self._loaded = [self._load(player) for player in players]
+        self._known: dict[str, _Origin] = {}
+        self._remember()
         self._built_in = {spec: list(_built_in_choices(each)) for spec, each in self.rule_sets.items()}
 
     def rules(self, spec: str) -> Rules:
@@ -44,14 +59,15 @@ class Menu:
             raise unknown("rule set", spec, self.rule_sets)
         return self.rule_sets[spec]
 
-    def entrant(self, key: str, spec: str) -> Entrant:
-        """One of the user's own is read afresh, since its file may have been edited."""
-        for index, choice in self._named():
-            if choice.key == key:
-                self._loaded[index] = self._load(self._players[index])
+    def choose(self, key: str, spec: str) -> Choice:
+        """One of the user's own is read afresh, since its file may have been edited, and followed if it is renamed."""
+        if known := self._known.get(key):
+            self._loaded[known.argument] = self._load(self._players[known.argument])
+            self._remember()
+            key = self._successor(key, known)
         for choice in self._choices(spec):
             if choice.key == key:
-                return choice.entrant
+                return choice
         raise InputError(f'unknown player "{key.removeprefix(YOURS)[:100]}": the menu for {spec} does not offer it now')
 
     def runs_in_process(self, key: str) -> bool:
@@ -77,6 +93,22 @@ class Menu:
             except InputError as refusal:
                 refusals.append(refusal)
         raise refusals[0]
+
+    def _remember(self) -> None:
+        named = list(self._named())
+        company = frozenset(choice.key for _, choice in named)
+        self._known |= {choice.key: _Origin(index, choice.file, company) for index, choice in named}
+
+    def _successor(self, key: str, known: _Origin) -> str:
+        """A class goes by its own name, but a file that is broken goes by the file's."""
+        choices = [choice for _, choice in self._named()]
+        if known.file is None or any(choice.key == key for choice in choices):
+            return key
+        in_file = [choice for choice in choices if choice.file == known.file]
+        if len(new := [choice for choice in in_file if choice.key not in known.company]) == 1:
+            return new[0].key
+        now = f"it has {', '.join(choice.entrant.name for choice in in_file)}" if in_file else "it has no player"
+        raise InputError(f'"{key.removeprefix(YOURS)}" is no longer in {known.file.name}; {now}')
 
     def _named(self) -> Iterator[tuple[int, Choice]]:
         """The user's own players, each with the place of the argument that named it."""

@@ -30,6 +30,8 @@ class OpenMatch:
         self.match, self._setup, self._turns = match, setup, turns
         self.heard_from: dict[str, float] = {}
         """When each page that has not left last asked about it."""
+        self._pauses = 0
+        """Presses of Pause and Resume, in all tabs. Unlike a flag, a count cannot be undone by a late request."""
         self._rounds: list[dict[str, Any]] = []
         self._standing = self._describe_standing()
         self._requests, self._closed = threading.Lock(), threading.Event()
@@ -45,16 +47,19 @@ class OpenMatch:
         self._finish_job(PATIENCE_SECONDS)
         return self._report(since)
 
-    def play(self, count: int, letter: str | None, since: int | None, viewer: str) -> dict[str, Any]:
+    def play(self, count: int, letter: str | None, since: int | None, viewer: str, pauses: int = 0) -> dict[str, Any]:
         """Play up to `count` rounds, or the one in which the person throws `letter`.
 
         A caller who says how many rounds it has seen may repeat the request safely: if there are more, it gets those.
-        A person's round names the `viewer` that threw it.
+        A person's round names the `viewer` that threw it. While the most `pauses` yet are odd, bots play none.
         """
+        self._pauses = max(self._pauses, pauses)
         patience = None if since is None else PATIENCE_SECONDS
         move = None if letter is None else self._move(letter)
         with self._requests:
             ready = self._finish_job(patience)
+            if self._pauses % 2 and move is None:
+                return self._report(len(self._rounds) if since is None else since)
             if since is None or (ready and since == len(self._rounds) and not self.match.state.over):
                 self.match.check_move(move)
                 since = len(self._rounds)
@@ -153,4 +158,8 @@ class OpenMatch:
             compiling = starting and self.match.entrants[side].format in _COMPILED_FORMATS
             awaited = {"side": side, "to": "compile" if compiling else "start" if starting else "move"}
         standing = self._standing
-        return standing | {"rounds": self._rounds[since : standing["played"]], "awaited": awaited}
+        return standing | {
+            "rounds": self._rounds[since : standing["played"]],
+            "awaited": awaited,
+            "pauses": self._pauses,
+        }

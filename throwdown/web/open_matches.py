@@ -36,11 +36,13 @@ class OpenMatches:
         The match that it `replaces` is closed only once nothing stands in the way of the new one, and only if no
         other page than `viewer` has it open. One that has fallen silent counts, since a browser may freeze a tab.
         """
-        keys = [key for key in (setup["first"], setup["second"]) if key is not None]
-        turns = self._in_process_turns if any(map(self._menu.runs_in_process, keys)) else Turns()
+        keys = {seat: setup[seat] for seat in ("first", "second") if setup[seat] is not None}
+        turns = self._in_process_turns if any(map(self._menu.runs_in_process, keys.values())) else Turns()
         rules = self._menu.rules(setup["rules"]).with_rounds(setup["rounds"])
         with turns.briefly():
-            entrants = [self._menu.entrant(key, setup["rules"]) for key in keys]
+            choices = {seat: self._menu.choose(key, setup["rules"]) for seat, key in keys.items()}
+        setup = setup | {seat: choice.key for seat, choice in choices.items()}
+        entrants = [choice.entrant for choice in choices.values()]
         for entrant in entrants:
             entrant.check_rules(rules)
         claims = _claims(entrants)

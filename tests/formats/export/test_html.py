@@ -9,6 +9,7 @@ from tests.letters import parse_moves
 from tests.pages import PHONE, PROJECTOR, in_view, open_page, place_of, press, scrolls_sideways, shown_score, tape
 from throwdown.engine.match import replay
 from throwdown.engine.seat import Seat
+from throwdown.formats.export import export_agent
 from throwdown.formats.export.html import html_source
 from throwdown.game.rules import parse_rules
 
@@ -62,12 +63,19 @@ def test_it_names_the_habits_that_cost_points_and_no_others(browser, tmp_path, c
     habits = {
         "RPS" * 14: ["You throw what beats your own last move."],
         "S" * 30: ["You favour scissors."],
+        "RRPPSS" * 7: ["You go round a cycle: rock, rock, paper, paper, scissors, scissors."],
+        "PSR" + "PSRR" * 12: ["You go round a cycle: rock, rock, paper, scissors."],
+        "".join(random.Random(1).choices("RP", k=60)): ["You never throw scissors."],
         "".join(rng.choices("RPS", k=150)): [],
     }
     with open_page(browser, saved(tmp_path, classic)) as page:
         for thrown, expected in habits.items():
             page.evaluate("thrown => begin(1, thrown)", thrown)
             assert page.locator("#habits b").all_inner_texts() == expected
+        assert page.inner_text("#habits .hint").startswith("None so far")
+        page.evaluate("thrown => begin(1, thrown)", "RRRPPPSSSRPSRSPRPPSRSS" * 5)
+        assert page.locator("#habits b").count() == 0
+        assert "not one that this page can name" in page.inner_text("#habits .hint")
         # It plays at random, and the person answers each loss with what would have won.
         rounds, yours = [], 0
         for its in rng.choices(range(3), k=150):
@@ -76,6 +84,24 @@ def test_it_names_the_habits_that_cost_points_and_no_others(browser, tmp_path, c
             yours = (its + 1) % 3 if outcome < 0 else rng.randrange(3)
         found = page.evaluate("rounds => findHabits(rules, rounds).map(each => each.habit.text)", rounds)
         assert found == ["After a loss, you throw what would have won."]
+
+
+def test_each_export_keeps_its_own_match_and_shows_any_name(browser, tmp_path, untrained):
+    file, name = tmp_path / "play.html", "Zoë <b>& 花"
+    export_agent("champion", "html", file, rules="dilemma", trial=False)
+    with open_page(browser, file.as_uri()) as page:
+        page.keyboard.type("cccd" * 8)
+        assert (page.inner_text("#name-1"), page.inner_text("#played")) == ("champion", "32")
+        assert page.locator("#habits b").all_inner_texts() == [
+            "You go round a cycle: cooperate, cooperate, cooperate, defect."
+        ]
+        score = shown_score(page)
+        export_agent(untrained("dilemma"), "html", file, "champion", force=True, trial=False)
+        page.reload()
+        assert page.inner_text("#played") == "0"
+        export_agent("champion", "html", file, name, "dilemma", force=True, trial=False)
+        page.reload()
+        assert (page.inner_text("#name-1"), page.title(), shown_score(page)) == (name, f"Can you beat {name}?", score)
 
 
 def test_a_browser_that_cannot_run_it_is_told_why(browser, tmp_path, classic):

@@ -4,6 +4,14 @@
 // [the row's utility, short text, long text, matches, how many of them the row forfeited, how many the column did].
 
 const NOT_PLAYED = "·";
+/** A finger has left the table before its tap arrives. */
+const TAP_MS = 300;
+
+function inOrderOf({ rows, columns }, table) {
+  const places = columns.map((name) => table.columns.indexOf(name));
+  const cells = rows.map((name) => table.cells[table.rows.indexOf(name)]).map((row) => places.map((place) => row[place]));
+  return { rows, columns, cells };
+}
 
 /** A function from a cell's value to its colour: ahead or behind, or where both sides can gain, less or more. */
 function heatScale(table, rules) {
@@ -21,12 +29,28 @@ class CrossTable {
     Object.assign(this, { root, onChoose });
     root.onclick = ({ target }) => this.#choose(target);
     root.onkeydown = (event) => this.#onKey(event);
-    for (const type of ["mouseover", "focusin"]) root.addEventListener(type, ({ target }) => this.#describe(target));
+    root.addEventListener("focusin", ({ target }) => this.#describe(target));
+    root.onmousemove = ({ target }) => this.#pointAt(target);
+    root.onpointerenter = () => (this.isPointedAt = Boolean(this.table));
+    root.onpointerleave = () => {
+      this.isPointedAt = false;
+      setTimeout(() => this.draw(...this.latest), TAP_MS);
+    };
   }
 
-  /** Cells are kept from one drawing to the next, and so are the focus and a press that is under way. */
+  /** Under the pointer the players keep their places. The focus and the caption stay with their pairing. */
   draw(table, colourOf) {
-    this.table = table;
+    this.latest = [table, colourOf];
+    const [focused, described] = [find("td:focus", this.root), this.described].map((cell) => cell && this.#pairing(cell));
+    this.table = this.isPointedAt ? inOrderOf(this.table, table) : table;
+    this.#fill(this.table, colourOf);
+    if (focused) this.#focus(this.#cellOf(focused), { preventScroll: true });
+    if (described) this.#describe(this.#cellOf(described));
+    fitNames(this.root);
+  }
+
+  /** Cells are kept from one drawing to the next, and so is a press that is under way. */
+  #fill(table, colourOf) {
     if (this.root.rows.length !== table.rows.length + 1 || this.root.rows[0].cells.length !== table.columns.length + 1) {
       this.#build();
     }
@@ -49,7 +73,7 @@ class CrossTable {
 
   /** Outline a pairing's cell. */
   mark(player, opponent) {
-    const cell = this.#cell(this.table.rows.indexOf(player), this.table.columns.indexOf(opponent));
+    const cell = this.#cellOf({ player, opponent });
     find(".chosen", this.root)?.classList.remove("chosen");
     cell.classList.add("chosen");
     this.#makeTabStop(cell);
@@ -75,6 +99,22 @@ class CrossTable {
     return row < 0 || column < 0 ? undefined : this.root.rows[row + 1]?.cells[column + 1];
   }
 
+  #cellOf({ player, opponent }) {
+    return this.#cell(this.table.rows.indexOf(player), this.table.columns.indexOf(opponent));
+  }
+
+  #focus(cell, options) {
+    this.#makeTabStop(cell);
+    cell.focus(options);
+  }
+
+  /** Enter opens the pairing that the caption names, so the focus goes along if it is in the table. */
+  #pointAt(cell) {
+    if (cell === this.described || !this.#pairing(cell)) return;
+    if (find("td:focus", this.root)) this.#focus(cell, { preventScroll: true });
+    this.#describe(cell);
+  }
+
   /** Tab stops at one cell, and the arrow keys move between them. */
   #makeTabStop(cell) {
     find("[tabindex='0']", this.root)?.setAttribute("tabindex", -1);
@@ -88,9 +128,7 @@ class CrossTable {
     if (!step) return this.#choose(event.target);
     const { row, column } = event.target.dataset;
     const next = this.#cell(Number(row) + step[0], Number(column) + step[1]);
-    if (!next) return;
-    this.#makeTabStop(next);
-    next.focus();
+    if (next) this.#focus(next);
   }
 
   #pairing({ dataset: { row, column } }) {
@@ -107,6 +145,7 @@ class CrossTable {
   #describe(target) {
     const pairing = this.#pairing(target);
     if (!pairing) return;
+    this.described = target;
     const [player, opponent] = [pairing.player, pairing.opponent].map((name) => isolated(name, "fit"));
     find("#readout").replaceChildren(player, " against ", opponent, `: ${pairing.text}`);
     fitNames(find("#readout"));

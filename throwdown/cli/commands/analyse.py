@@ -13,7 +13,7 @@ from throwdown.roster import resolve
 from throwdown.tournament import Results, evaluate
 from throwdown.tournament.analysis import forecast_scores
 from throwdown.tournament.results import tables as text
-from throwdown.tournament.results.measures.by_round import Curves, folder_curves, span_ends
+from throwdown.tournament.results.measures.by_round import MOSTLY_REACHED, Curves, folder_curves, span_ends
 from throwdown.tournament.results.measures.forecasts import Forecasts, find_agents
 from throwdown.tournament.results.seed_folders import by_folder, with_folders
 
@@ -88,7 +88,7 @@ def _print_forecasts(name: str, forecasts: Forecasts) -> None:
 def _print_curves(results: Results, curves: Curves, has_intervals: bool) -> None:
     print_table(*text.curves_table(curves, results.rules), f"{text.utility_name(results.rules)} a round")
     say(f"\nRules {safe(results.rules.spec)}{'; ± is a 95% interval' if has_intervals else ''}")
-    if any(span.reached < text.MOSTLY_REACHED for spans in curves.values() for span in spans):
+    if any(span.reached < MOSTLY_REACHED for spans in curves.values() for span in spans):
         bias = ", and they are not a fair sample" if results.rules.target else ""
         say(f"* Only some matches reached these rounds{bias}.")
     if forfeits := sum(int(pairing.records["forfeited"].any(axis=1).sum()) for pairing in results.pairings):

@@ -14,6 +14,7 @@ from throwdown.game.rules import parse_rules
 from throwdown.roster.lookup import by_spec
 from throwdown.support.errors import InputError
 
+_NAME_HELP = f"The class and bot name. Default: {DEFAULT_NAME}, or for html, the player's own."
 _TARGET_HELP = f"For library and ruby --native: {', '.join(PLATFORM_NAMES)}. Default: this machine's."
 
 
@@ -23,7 +24,7 @@ def command(
     ],
     format: Annotated[str, Option("--format", metavar="F", help=f"{', '.join(each.name for each in ALL_TARGETS)}.")],
     output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="The file to write.")],
-    name: Annotated[str, Option("--name", metavar="NAME", help="The class and bot name.")] = DEFAULT_NAME,
+    name: Annotated[str | None, Option("--name", metavar="NAME", help=_NAME_HELP)] = None,
     rules: Annotated[
         str | None, Option("--rules", metavar="NAME", help="The rules to play by. Default: the contest's own.")
     ] = None,

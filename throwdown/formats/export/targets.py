@@ -73,7 +73,11 @@ class Target:
         return rules
 
     def check_name(self, name: str) -> None:
-        """The name goes into source code, so only a plain identifier will do."""
+        """The name goes into source code, so only a plain identifier will do. A page only shows it."""
+        if self.name == "html":
+            if not (name.strip() and name.isprintable() and len(name) <= MAX_NAME_LENGTH):
+                raise InputError(f"{option('name')} must be one line of {MAX_NAME_LENGTH} characters at most")
+            return
         first, described = ("[A-Z]", "a capital letter") if self.language == "ruby" else ("[A-Za-z]", "a letter")
         if len(name) > MAX_NAME_LENGTH or not re.fullmatch(rf"{first}\w*", name, re.ASCII):
             raise InputError(

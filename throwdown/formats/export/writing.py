@@ -6,7 +6,7 @@ from pathlib import Path
 from throwdown.agents.agent import Agent, load_agent
 from throwdown.agents.entrant import AgentEntrant, CompiledAgent, agent_entrant, load_entrant
 from throwdown.agents.names import agent_files
-from throwdown.formats.export.html import html_source
+from throwdown.formats.export.html import html_source, page_script, shown_name
 from throwdown.formats.export.javascript import javascript_source
 from throwdown.formats.export.library import library_bytes, native_ruby_source
 from throwdown.formats.export.native.platforms import Platform, platform_named
@@ -30,7 +30,7 @@ def export_agent(
     entrant: Entrant | Agent | str | os.PathLike[str],
     format: str,
     path: Path | str,
-    name: str = DEFAULT_NAME,
+    name: str | None = None,
     rules: Rules | str | None = None,
     force: bool = False,
     *,
@@ -45,7 +45,7 @@ def export_agent(
         entrant: An agent, or a name of one: `champion`, a file, a run or a checkpoint.
         format: The contest's, such as `fcc`, `kaggle` or `js`.
         path: The file to write.
-        name: What its class and its bot are called.
+        name: What its class and its bot are called: `ThrowdownAgent`, or on a page, the agent's own name.
         rules: The rules that it is to play by, in place of the contest's.
         force: Replace the file if it exists.
         native: For `ruby`: carry a shared library, and need no Python.
@@ -54,7 +54,8 @@ def export_agent(
         trial: Play a short match with the file first, if this machine can run it.
     """
     target, path = target_named(format, native), Path(path)
-    target.check_name(name)
+    if name is not None:
+        target.check_name(name)
     built_for, author = _platform(target, platform, path), _author(target, author)
     if not isinstance(entrant, Entrant):
         entrant = _entrant_of(entrant, parse_rules(rules or target.home_rules))
@@ -63,6 +64,7 @@ def export_agent(
     if target.name != "onnx" and not isinstance(entrant, CompiledAgent):
         raise InputError(f'"{entrant.name}" has a network of its own, which only {option("format", "onnx")} can hold')
     rules = target.rules_for(entrant, rules)
+    name = name or (shown_name(entrant) if target.name == "html" else DEFAULT_NAME)
     _require_free(path, force)
     for module in _MODULES_OF_EXTRA.get(target.extra, ()):
         import_extra(module, target.extra, "this format")
@@ -73,7 +75,7 @@ def export_agent(
         content = _content(target, entrant, rules, name, author, built_for)
         if trial:
             # A page is tried by the script inside it.
-            entry = javascript_source(entrant, rules, name) if target.name == "html" else content
+            entry = page_script(entrant, rules) if target.name == "html" else content
             try_out(entry, target, built_for, rules)
     write_whole(path, content)
     return rules

@@ -144,7 +144,7 @@ class _Layout:
             except InputError as error:
                 raise table.error(line, str(error)) from error
             if len(sides[0]) != len(sides[-1]):
-                counts = len(sides[0]) * bool(first), len(sides[1]) * bool(second)
+                counts = len(sides[0]) * bool(first), len(sides[-1]) * bool(second)
                 raise table.error(line, "the person has {} moves, and the bot {}".format(*counts))
             player = label(second)[0] if by_player else ""
             yield _Row(line, label(*cells[2:end]), "".join(cells[end:]), player, sides)
@@ -182,8 +182,8 @@ class _Layout:
             played[number] = sum(row.sides, ())
         if self.round_column:
             _warn_of_gaps(table, games)
-        elif column := self._parting_column(False):
-            doubt = f"{table}: the rows of one game seem to be several games; {self._how_to_part(column)}"
+        elif parting := self._parting_column(False):
+            doubt = f"{table}: the rows of one game seem to be several games; {self._how_to_part(parting)}"
             if self.columns.game is None and self.columns.rows is None:
                 raise InputError(f"{doubt}; or if they are one, {table.option(rows='rounds')}")
             logging.getLogger("throwdown").warning(doubt)

@@ -76,6 +76,7 @@ class Backlog:
         for place, (series, numbers) in enumerate(self._waiting):
             if self._busy.isdisjoint(claims := _claims(series)):
                 self._busy |= claims
+                series.in_play.append(time.monotonic())
                 if len(numbers) > size:
                     self._waiting[place] = series, numbers[size:]
                 else:
@@ -85,6 +86,7 @@ class Backlog:
 
     def hand_back(self, series: Series, numbers: np.ndarray, played: int) -> None:
         self._busy -= _claims(series)
+        series.in_play.pop(0)
         self.remaining -= played
         if played < len(numbers):
             self._waiting.appendleft((series, numbers[played:]))

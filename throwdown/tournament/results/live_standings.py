@@ -1,8 +1,10 @@
 """The standings of a tournament that another process is still playing, read from its log."""
 
 import copy
+import math
+import time
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from throwdown.tournament.results import tables as text
@@ -26,23 +28,37 @@ class LiveStandings:
         self.log.read_to = self.log.path.stat().st_size
         self._series = {series.names: copy.copy(series) for series in all_series}
         self._rows = both_sides(map(Pairing, self._series.values()))
-        self._stale = set(self._series.values())
+        self._unread: Iterator[tuple[Series, Line]] | None = None
+        self._stale = dict.fromkeys(self._series.values())
+        """Those that have waited longest come first."""
         self._tallies: dict[tuple[str, str], Tally | None] = {}
         self._cells: dict[tuple[str, str], Cell] = {}
         self._latest: deque[dict[str, Any]] = deque(maxlen=LATEST_MATCHES)
 
-    def catch_up(self) -> bool:
-        """Read the matches that have been stored since the last call. Gives whether the standings have changed."""
-        for series, line in self.log.fill(self._series.values()):
-            self._stale.add(series)
+    def catch_up(self, seconds: float = math.inf) -> bool:
+        """Take in matches that have been stored since the last call, and give whether the standings have changed.
+
+        It reads for at most `seconds`, and adds up for as long again. What is left waits for the next call.
+        """
+        deadline = time.monotonic() + seconds
+        self._unread = self._unread or self.log.fill(self._series.values())
+        for series, line in self._unread:
+            self._stale[series] = None
             self._latest.appendleft({key: line[key] for key in ("players", "score", "winner", "number", "forfeit")})
-        changed = bool(self._stale)
-        while self._stale:
-            series = self._stale.pop()
+            if time.monotonic() > deadline:
+                break
+        else:
+            self._unread = None
+        # The first table needs every cell.
+        changed, deadline = bool(self._stale), time.monotonic() + seconds if self._cells else math.inf
+        for series in list(self._stale):
+            del self._stale[series]
             for pairing in Pairing(series, 0), Pairing(series, 1):
                 names = pairing.player, pairing.opponent
                 tally = self._tallies[names] = Tally.of(pairing)
                 self._cells[names] = cell(tally.mean if tally else None, pairing)
+            if time.monotonic() > deadline:
+                break
         return changed
 
     def to_json(self) -> dict[str, Any]:

@@ -1,7 +1,9 @@
 """Every plot, as a matplotlib figure. Importing this loads matplotlib, so import it only to draw."""
 
+import contextlib
+import functools
 import io
-import itertools
+import logging
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -9,27 +11,30 @@ from typing import TYPE_CHECKING
 
 import matplotlib
 import numpy as np
+from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.colors import hsv_to_rgb, to_hex
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 from matplotlib.ticker import LogLocator, NullLocator, StrMethodFormatter
 
 from throwdown.game.rules import Rules
 from throwdown.support.files import write_whole
 from throwdown.support.text import safe
-from throwdown.tournament.results.measures.by_round import Curves
+from throwdown.tournament.results.measures.by_round import Curves, well_founded
 from throwdown.tournament.results.seed_folders import by_folder
 from throwdown.tournament.results.statistics import Estimate, Figures
-from throwdown.tournament.results.tables import MOSTLY_REACHED, utility_name, utility_spec
+from throwdown.tournament.results.tables import utility_name, utility_spec
 
 WIDTH, HEIGHT, ROW, LETTER = 7.5, 3.8, 0.22, 0.085
 """In inches: a chart, a row of its key, and a letter's width."""
 LONGEST_LABEL = 44
 MOST_NUMBERED_COLUMNS = 14
 
-# Okabe and Ito's colours, which colour-blind readers can tell apart.
-_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#999999")
-_DASHES = ("solid", "dashed", "dashdot")
+# No two share a hue, and all show on white and on black. The first four are Okabe and Ito's, for colour-blind readers;
+# later lines differ by their dashes too.
+_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#d4c100", "#22ccdd", "#8f4bff", "#8c8c8c")
+_DASHES = ("solid", "dashed", "dotted")
 # Without dates and random ids, the same chart is the same file. Text in an SVG stays text.
 _FILE_STYLE = {"svg.fonttype": "none", "svg.hashsalt": "throwdown", "pdf.fonttype": 42}
 _UNDATED = {"svg": dict.fromkeys(["Date", "Creator", "Format", "Type"]), "pdf": {"CreationDate": None}}
@@ -47,26 +52,19 @@ def line_chart(
     x_label: str,
     y_label: str,
     log_x: bool = False,
-    solid: Mapping[str, int] | None = None,
+    keyed: bool = True,
 ) -> Chart:
-    """One line a name, through its estimate at each x, with the 95% intervals as a band.
-
-    A line that `solid` names is dotted past that many points.
-    """
+    """One line a name, through its estimate at each x, with the 95% intervals as a band."""
     labels = _labels(lines)
     key_columns = max(1, min(4, 96 // (8 + max(map(len, labels), default=0))))
-    height = HEIGHT + ROW * -(-len(lines) // key_columns)
+    height = HEIGHT + ROW * -(-len(lines) // key_columns) * keyed
     # Fitted margins would have the chart drawn twice, and every report has one of these.
     axes = _axes(height, fitted=False)
     axes.figure.subplots_adjust(1.2 / WIDTH, 1 - (HEIGHT - 0.65) / height, 1 - 0.3 / WIDTH, 1 - 0.3 / height)
     drawn, values, reaches = [], [], []
-    dashes = itertools.cycle(_DASHES if len(lines) > len(_COLOURS) else _DASHES[:1])
-    for (name, line), colour, dash in zip(lines.items(), colours(len(lines)), dashes, strict=False):
+    for line, (colour, dash) in zip(lines.values(), line_styles(len(lines)), strict=True):
         x, (value, reach) = list(line), _values_and_reaches(line.values())
-        end = max(1, (solid or {}).get(name, len(line)))
-        drawn += axes.plot(x[:end], value[:end], color=colour, linestyle=dash, marker="o" if end == 1 else "")
-        if end < len(x):
-            axes.plot(x[end - 1 :], value[end - 1 :], color=colour, linestyle="dotted")
+        drawn += axes.plot(x, value, color=colour, linestyle=dash, marker="o" if len(x) == 1 else "")
         if reach.any():
             axes.fill_between(x, value - reach, value + reach, color=colour, alpha=0.15, linewidth=0)
         values += value.tolist()
@@ -80,6 +78,7 @@ def line_chart(
     axes.set_ylabel(safe(y_label), parse_math=False)
     if values:
         axes.set_ylim(_limits(np.array(values), np.array(reaches)))
+    if values and keyed:
         key = axes.figure.legend(drawn, labels, loc="lower center", ncols=key_columns, frameon=False)
         for text in key.get_texts():
             text.set_parse_math(False)
@@ -124,17 +123,21 @@ def heat_map(
     return _chart_of(axes)
 
 
-def colours(count: int) -> list[str]:
-    """A colour for each of so many lines, no two alike."""
+def line_styles(count: int) -> list[tuple[str, str]]:
+    """A colour and a dash for each of so many lines, no two alike."""
     if count <= len(_COLOURS):
-        return list(_COLOURS[:count])
-    return [to_hex(tuple(hsv_to_rgb((place / count, 0.9, (0.9, 0.55)[place % 2])))) for place in range(count)]
+        return [(colour, _DASHES[place // 4]) for place, colour in enumerate(_COLOURS[:count])]
+    wheel = (to_hex(tuple(hsv_to_rgb((place / count, 0.9, (0.9, 0.55)[place % 2])))) for place in range(count))
+    return [(colour, _DASHES[place % len(_DASHES)]) for place, colour in enumerate(wheel)]
 
 
 def chart_bytes(chart: Figure, kind: str) -> bytes:
     """The chart as `svg`, `png` or `pdf`."""
     with io.BytesIO() as file, matplotlib.rc_context(_FILE_STYLE), warnings.catch_warnings():  # type: ignore[arg-type]
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
+        # Whoever opens an SVG draws its text with their own fonts.
+        if kind != "svg":
+            _find_fonts(chart)
         chart.savefig(file, format=kind, dpi=130, metadata=_UNDATED.get(kind))
         return file.getvalue()
 
@@ -147,6 +150,40 @@ def inline_svg(chart: Figure) -> str:
 def save_chart(chart: Figure, path: Path) -> None:
     """In the format that the file's name ends in."""
     write_whole(path, chart_bytes(chart, path.suffix[1:].lower()))
+
+
+def _find_fonts(chart: Figure) -> None:
+    """Have installed fonts supply the letters that matplotlib's own lacks, such as Japanese."""
+    boxes = set()
+    for text in chart.findobj(Text):
+        if not text.get_text().isascii():
+            own = font_manager.get_font(font_manager.findfont(text.get_fontproperties()))
+            lacking = {letter: _font_with(letter) for letter in text.get_text() if not own.get_char_index(ord(letter))}
+            text.set_fontfamily(list(dict.fromkeys([*text.get_fontfamily(), *filter(None, lacking.values())])))
+            boxes |= {letter for letter, font in lacking.items() if not font and letter != "\n"}
+    if boxes:
+        logging.getLogger("throwdown").warning(
+            f"No installed font has {''.join(sorted(boxes)[:10])}, so the chart shows boxes. Install one, such as "
+            "Debian's fonts-noto, or save the chart as SVG."
+        )
+
+
+@functools.cache
+def _font_with(letter: str) -> str:
+    """Its family, or `""`. The system is asked, since matplotlib's own list misses fonts that were installed later."""
+    for file in _system_fonts():
+        # Not every font opens: those of coloured emoji do not.
+        with contextlib.suppress(OSError, RuntimeError):
+            if (font := font_manager.get_font(file)).get_char_index(ord(letter)):
+                if all(known.fname != file for known in font_manager.fontManager.ttflist):
+                    font_manager.fontManager.addfont(file)
+                return font.family_name
+    return ""
+
+
+@functools.cache
+def _system_fonts() -> list[str]:
+    return sorted(font_manager.findSystemFonts(), key=lambda file: ("regular" not in file.lower(), file))
 
 
 def _axes(height: float, width: float = WIDTH, fitted: bool = True) -> Axes:
@@ -200,14 +237,12 @@ def cross_table_plot(table: "DataFrame", rules: Rules) -> Chart:
     return heat_map(list(table.index), list(table.columns), table.to_numpy(float), label, spec, rules.is_zero_sum)
 
 
-def by_round_plot(curves: Curves, rules: Rules) -> Chart:
-    """Spans of unequal width get a logarithmic axis. A line is dotted where matches have begun to end."""
+def by_round_plot(curves: Curves, rules: Rules, keyed: bool = True) -> Chart:
+    """Spans of unequal width get a logarithmic axis. A line stops where too few matches went on."""
+    curves = well_founded(curves, rules)
     lines = {name: {(span.first + span.last) / 2: span.net for span in spans} for name, spans in curves.items()}
-    solid = {name: sum(span.reached >= MOSTLY_REACHED for span in spans) for name, spans in curves.items()}
     widths = {span.last - span.first for spans in curves.values() for span in spans[:-1]}
-    is_dotted = any(solid[name] < len(spans) for name, spans in curves.items())
-    x_label = "Round (dotted where some matches have ended)" if is_dotted else "Round"
-    return line_chart(lines, x_label, f"{utility_name(rules)} a round", log_x=len(widths) > 1, solid=solid)
+    return line_chart(lines, "Round", f"{utility_name(rules)} a round", log_x=len(widths) > 1, keyed=keyed)
 
 
 def population_plot(shares: Mapping[str, np.ndarray]) -> Chart:

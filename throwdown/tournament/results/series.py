@@ -39,6 +39,8 @@ class Series:
         self.rules, self.seed, self.source = rules, seed, source
         # A log may hold matches past the series' end, which count once `extend` reaches them.
         self._known, self._length = np.zeros(matches, _record(rules.moves)), matches
+        self.in_play: list[float] = []
+        """When each batch of its matches that is being played was handed out, by `time.monotonic`."""
         self._faults: dict[int, tuple[str | None, str | None]] = {}
 
     def __len__(self) -> int:

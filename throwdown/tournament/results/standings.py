@@ -155,7 +155,10 @@ def _total_score(scores: Iterable[Estimate]) -> Estimate:
 
 
 def _exploitability(by_opponent: Sequence[np.ndarray]) -> Estimate:
-    """Each half of the matches scores the opponent that the other half picks."""
+    """Each half of the matches scores the opponent that the other half picks.
+
+    Luck can make them pick one that is harmless, so it is at least any loss that is beyond doubt.
+    """
     matches = min(map(len, by_opponent))
     nets = np.array([each[:matches] for each in by_opponent])
     if matches == 1:
@@ -163,5 +166,6 @@ def _exploitability(by_opponent: Sequence[np.ndarray]) -> Estimate:
     early, late = np.array_split(nets, 2, axis=1)
     held_out = [scoring[picking.sum(axis=1).argmin()] for picking, scoring in ((early, late), (late, early))]
     loss = mean_interval(np.concatenate(held_out)).times(-1)
+    proven = [-net.value for net in map(mean_interval, by_opponent) if net.is_surely_below(-loss.value)]
     # The halves are not independent, but their mean varies no more than one of them does.
-    return Estimate(loss.value, 2 * loss.variance, loss.freedom)
+    return Estimate(max([loss.value, *proven]) + 0.0, 2 * loss.variance, loss.freedom)

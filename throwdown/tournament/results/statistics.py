@@ -39,6 +39,10 @@ class Estimate:
 
         return float(stdtrit(self.freedom, 0.975)) * math.sqrt(self.variance)
 
+    def is_surely_below(self, value: float) -> bool:
+        """By twice its interval, so that it holds even of the lowest among many."""
+        return self.value < value and self.ci95 is not None and self.value + 2 * self.ci95 < value
+
     def times(self, factor: float) -> "Estimate":
         # Adding zero turns -0.0 into 0.0.
         return Estimate(self.value * factor + 0.0, self.variance * factor**2, self.freedom)

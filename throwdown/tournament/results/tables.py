@@ -8,14 +8,13 @@ from typing import NamedTuple
 from throwdown.game.rules import Rules
 from throwdown.support.numbers import decimals_for
 from throwdown.support.tables import Table
-from throwdown.tournament.results.measures.by_round import Curves
+from throwdown.tournament.results.measures.by_round import MOSTLY_REACHED, Curves
 from throwdown.tournament.results.measures.cross_table import CrossTable
 from throwdown.tournament.results.standings import matches_played
 from throwdown.tournament.results.statistics import Figures
 from throwdown.tournament.results.storage.settings import RANKINGS
 
 MOST_COLUMNS = 5
-MOSTLY_REACHED = 0.95
 """A span with less of its rounds played is marked, since it speaks only of the matches that lasted."""
 
 Columns = dict[str, Callable[[Figures], object]]

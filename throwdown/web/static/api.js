@@ -9,7 +9,7 @@ const VIEWER = crypto.getRandomValues(new Uint32Array(2)).join("-");
 async function ask(method, path, body) {
   // A page that is closing can still finish a request that is kept alive.
   const headers = { "Content-Type": "application/json", "Throwdown-Viewer": VIEWER };
-  const request = { method, headers, body: JSON.stringify(body), keepalive: path.endsWith("/leave") };
+  const request = { method, headers, body: JSON.stringify(body), keepalive: path.endsWith("/leave") || body?.pauses % 2 === 1 };
   let response, answer;
   try {
     response = await fetch(`api/${path}`, request);

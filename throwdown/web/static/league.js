@@ -60,9 +60,11 @@ function standingRow({ rank, player, total, played, won, drawn, lost, forfeits, 
 function matchCard({ players, score, winner, number, forfeit }) {
   const forfeited = forfeitsOf({ forfeit }).map(({ player }) => player);
   const look = (side) => (forfeited.includes(side) ? "forfeiter" : side === winner || !league.rules.is_zero_sum ? "winner" : "");
-  const [first, second] = players.map((name, side) => isolated(name, `fit ${look(side)}`));
-  const result = element("b", "", score.map(points).join(" : "), forfeit ? element("small", "forfeiter", "forfeit") : "");
-  return Object.assign(element("a", "panel", first, result, second), { href: matchLink(...players, number + 1) });
+  const lines = players.flatMap((name, side) => [
+    isolated(name, `fit ${look(side)}`),
+    element("b", look(side), forfeited.includes(side) ? element("small", "", "forfeit ") : "", points(score[side])),
+  ]);
+  return Object.assign(element("a", "panel", ...lines), { href: matchLink(...players, number + 1) });
 }
 
 function showMatch(choice) {
@@ -100,6 +102,11 @@ function newsOf({ run, table }) {
   return JSON.stringify([run, table.cells[table.rows.indexOf(wanted.player)][table.columns.indexOf(wanted.opponent)]]);
 }
 
+function describeWait([first, second], seconds) {
+  const outlook = "An entry that hangs forfeits when its time is up, unless it runs in-process.";
+  return ["Waiting for ", isolated(first), " against ", isolated(second), `, for ${seconds} s so far. ${outlook}`];
+}
+
 async function poll() {
   const before = league;
   try {
@@ -109,8 +116,9 @@ async function poll() {
   }
   const fields = [before, league].map((each) => JSON.stringify([each?.seed, each?.rules, each?.table.rows.toSorted()]));
   if (before && fields[0] !== fields[1]) return location.reload();
-  if (before) notify();
-  if (JSON.stringify(league) === JSON.stringify(before)) return;
+  if (league.awaited) notify(...describeWait(...league.awaited));
+  else if (before) notify();
+  if (JSON.stringify({ ...league, awaited: null }) === JSON.stringify({ ...before, awaited: null })) return;
   drawLeague();
   if (!before) return picker.follow();
   if (!wanted || (shown && newsOf(league) === newsOf(before))) return;

@@ -15,22 +15,35 @@ const board = new Board(find("#board"));
 const keys = new MoveKeys(find("#keys"), throwMove);
 const speed = () => ROUNDS_A_SECOND[find("#speed").value];
 
-/** The match on show: { report, history, byHand, paused, gone, troubled, queue }. */
+/** The match on show: { report, history, byHand, pauses, gone, troubled, queue }. */
 let current = null;
 /** Counts Starts and changes of address. An answer to any but the latest is dropped. */
 let latestChoice = 0;
 
 const inPlay = (match) => match === current && !match.gone && !match.report.result;
 
+/** `pauses` counts the presses of Pause and Resume in all of a match's tabs. */
+const isPaused = (match) => match.pauses % 2 === 1;
+
+/** A person's throws cannot be played again, as a bot's can from the seed. */
+function mayLeave(match) {
+  if (!match?.byHand || !inPlay(match) || !match.history.length) return true;
+  return confirm(`Give up your match after ${counted(match.history.length, "round")}, and start a new one?`);
+}
+
 async function start() {
+  if (!mayLeave(current)) return;
   const attempt = ++latestChoice;
   notify("Getting the players ready…");
   try {
-    const report = await ask("POST", "matches", { ...readSetup(), replaces: current?.report.key });
+    const setup = readSetup();
+    const report = await ask("POST", "matches", { ...setup, replaces: current?.report.key });
     if (attempt !== latestChoice) return await ask("DELETE", `matches/${report.key}`);
     // Keys must reach the match, not the list that had the focus.
     document.activeElement.blur();
-    show(report, false);
+    show(report);
+    // The server follows a player whose file has been broken, mended or renamed inside.
+    if (SIDES.some((seat) => report.setup[seat] !== setup[seat])) await loadMenu().then(() => showSetup(report));
   } catch (error) {
     if (attempt !== latestChoice) return;
     notify(error.message);
@@ -39,9 +52,9 @@ async function start() {
   }
 }
 
-function show(report, paused) {
+function show(report) {
   const byHand = report.setup.first === null;
-  const match = { report, history: report.rounds, byHand, paused, gone: false, troubled: true };
+  const match = { report, history: report.rounds, byHand, pauses: report.pauses, gone: false, troubled: true };
   current = match;
   board.load(report.players, report.rules, byHand);
   keys.load(report.rules);
@@ -61,15 +74,15 @@ function leave() {
 }
 
 function remember() {
-  history.replaceState({ paused: current.paused, speed: find("#speed").value }, "", `#${current.report.key}`);
+  history.replaceState({ speed: find("#speed").value }, "", `#${current.report.key}`);
 }
 
 function draw() {
-  const { report, history, paused } = current;
+  const { report, history } = current;
   const { result, forecasts, seed, awaited } = report;
   board.draw(history, { result, forecasts, seed });
   keys.allow(inPlay(current) ? report.legal_moves : "");
-  Object.assign(find("#pause"), { textContent: paused ? "Resume" : "Pause", disabled: !inPlay(current) });
+  Object.assign(find("#pause"), { textContent: isPaused(current) ? "Resume" : "Pause", disabled: !inPlay(current) });
   if (current.gone) return;
   // Only the match's own message is cleared: a refused Start stays to be read while the match goes on.
   if (awaited) notify("Waiting for ", isolated(awaited.name ?? report.players[awaited.side]), WAITS[awaited.to]);
@@ -83,7 +96,9 @@ async function advance(match, wanted) {
   try {
     match.report = await (wanted ? ask("POST", `${path}/rounds`, { ...wanted, since }) : ask("GET", `${path}?since=${since}`));
     for (const round of match.report.rounds) match.history.push(round);
-    if (match === current && (match.troubled || match.report.rounds.length || match.report.awaited || match.report.result)) draw();
+    const wasToggled = match.report.pauses > match.pauses;
+    if (wasToggled) match.pauses = match.report.pauses;
+    if (match === current && (wasToggled || match.troubled || match.report.rounds.length || match.report.awaited || match.report.result)) draw();
   } catch (error) {
     if (match !== current) return;
     Object.assign(match, { gone: error instanceof Refusal, troubled: true });
@@ -108,8 +123,8 @@ async function watch(match) {
   for (let askedAt = Date.now(); inPlay(match); ) {
     const count = Math.ceil(speed() / FRAMES_A_SECOND);
     const frame = sleep((1000 * count) / speed());
-    if (!match.paused || match.report.awaited || Date.now() > askedAt + NEWS_MS) {
-      await advance(match, match.paused ? null : { count });
+    if (!isPaused(match) || match.report.awaited || Date.now() > askedAt + NEWS_MS) {
+      await advance(match, { count, pauses: match.pauses });
       askedAt = Date.now();
     }
     await frame;
@@ -133,8 +148,10 @@ function throwMove(move) {
 }
 
 function togglePause() {
-  current.paused = !current.paused;
-  remember();
+  const { report, history } = current;
+  current.pauses += 1;
+  // Other tabs stop at once. Should this be lost, the next request says the same.
+  if (isPaused(current)) ask("POST", `matches/${report.key}/rounds`, { pauses: current.pauses, since: history.length }).catch(() => {});
   draw();
 }
 
@@ -156,8 +173,8 @@ async function reopen() {
   if (attempt !== latestChoice) return;
   find("#speed").value = history.state?.speed ?? find("#speed").value;
   showSpeed();
-  showSetup(report.setup);
-  show(report, history.state?.paused ?? false);
+  showSetup(report);
+  show(report);
 }
 
 const complain = (error) => notify(error.message);

@@ -3,44 +3,39 @@
 const YOU = { key: "", name: "You", section: "In person" };
 
 let menu = [];
+/** The players that were last chosen, as { key, name }. They come back with rules that they can play. */
+let picked = null;
 
-/** Fetch the menu. Choices that it still offers stay chosen, and a bot whose class was renamed is followed. */
+/** Fetch the menu. Choices that it still offers stay chosen. */
 async function loadMenu() {
-  const [spec, before] = [find("#rules").value, offered()];
+  const spec = find("#rules").value;
   menu = await ask("GET", "menu");
   find("#rules").replaceChildren(...menu.map((each) => new Option(each.spec, each.spec, false, each.spec === spec)));
-  const successor = (key) => {
-    const file = before.find((player) => player.key === key)?.file;
-    const renamed = offered().filter((player) => file && player.file === file && !before.some((old) => old.key === player.key));
-    return renamed.length === 1 && !offered().some((player) => player.key === key) ? renamed[0].key : key;
-  };
-  offerPlayers(successor(chosenIn("#first")), successor(chosenIn("#second")), before.length === 0);
+  const [{ players }] = menu;
+  const yours = players.filter((player) => player.section === "Yours");
+  picked ??= { first: yours.length > 1 ? yours[0] : YOU, second: yours[1] ?? players[0] };
+  offerPlayers();
   find("#start").disabled = false;
 }
 
-const offered = () => menu[find("#rules").selectedIndex]?.players ?? [];
-
-/** A choice that is not on offer is left blank, unless another `mayStandIn`. */
-function offerPlayers(first, second, mayStandIn = false) {
+/** A choice that is not on offer is left blank. Gives those. */
+function offerPlayers() {
   const { players, rounds, target } = menu[find("#rules").selectedIndex];
-  const yours = players.filter((player) => player.section === "Yours");
-  fillSelect(find("#first"), [YOU, ...players], first, mayStandIn && (yours.length > 1 ? yours[0] : YOU));
-  fillSelect(find("#second"), players, second, mayStandIn && (yours[1] ?? players[0]));
+  fillSelect(find("#first"), [YOU, ...players], picked.first);
+  fillSelect(find("#second"), players, picked.second);
   fitAllNames();
   // A race to a target ends when it will.
   Object.assign(find("#rounds"), { placeholder: rounds, disabled: target > 0 }, target > 0 && { value: "" });
+  return SIDES.filter((seat) => find(`#${seat}`).selectedIndex < 0).map((seat) => picked[seat]);
 }
 
-const chosenIn = (selector) => find(selector).selectedOptions[0]?.value;
-
-function fillSelect(select, players, wanted, fallback) {
+function fillSelect(select, players, chosen) {
   const sections = new Map();
   for (const { key, name, section } of players) {
     if (!sections.has(section)) sections.set(section, Object.assign(element("optgroup"), { label: section }));
     sections.get(section).append(new Option(name, key));
   }
   select.replaceChildren(...sections.values());
-  const chosen = players.find((player) => player.key === wanted) ?? fallback;
   select.selectedIndex = [...select.options].findIndex((option) => option.value === chosen.key);
 }
 
@@ -55,14 +50,23 @@ function readSetup() {
   };
 }
 
-function showSetup({ first, second, rules, rounds, seed }) {
+function showSetup({ setup: { first, second, rules, rounds, seed }, players }) {
   find("#rules").value = rules;
   find("#rounds").value = rounds ?? "";
   find("#seed").value = seed ?? "";
-  offerPlayers(first ?? YOU.key, second);
+  picked = { first: { key: first ?? YOU.key, name: players[0] }, second: { key: second, name: players[1] } };
+  offerPlayers();
 }
 
 find("#rules").addEventListener("change", () => {
   find("#rounds").value = "";
-  offerPlayers(chosenIn("#first"), chosenIn("#second"), true);
+  const names = [...new Set(offerPlayers().map(({ name }) => name))];
+  const listed = names.flatMap((name, place) => [place ? " and " : "", isolated(name)]);
+  notify(...(names.length ? [...listed, " cannot play these rules. Choose another player."] : []));
 });
+for (const seat of SIDES) {
+  find(`#${seat}`).addEventListener("change", ({ target }) => {
+    picked[seat] = { key: target.value, name: target.selectedOptions[0].text };
+    notify();
+  });
+}

@@ -3,11 +3,12 @@
 /** Habits are read from this many of the latest rounds, so one that the person drops goes off the list. */
 const HABIT_ROUNDS = 300;
 
-const { name, rules } = JSON.parse(find("#data").textContent);
+const { name, rules, edition } = JSON.parse(find("#data").textContent);
 const players = ["You", name];
 const board = new Board(find("#board"));
 const keys = new MoveKeys(find("#keys"), throwMove);
-const storageKey = `throwdown ${location.pathname} ${name} ${rules.spec}`;
+// A match is kept as its throws, which another agent would answer differently. So each export keeps its own.
+const storageKey = `throwdown ${location.pathname} ${edition}`;
 
 /** The match under way: { seed, thrown, agent, rounds, forecast }. */
 let match;
@@ -17,7 +18,7 @@ let isStored = false;
 
 /** The same seed and throws give the same match, which is how it outlasts the tab. */
 function begin(seed = crypto.getRandomValues(new Uint32Array(1))[0], thrown = "") {
-  match = { seed, thrown: "", agent: throwdown[name].newMatch(seed), rounds: [], forecast: null };
+  match = { seed, thrown: "", agent: throwdown.ThrowdownAgent.newMatch(seed), rounds: [], forecast: null };
   for (const letter of thrown) if (legalMoves().includes(letter)) playRound(letter);
   draw();
 }
@@ -86,7 +87,9 @@ function drawHabits(rounds) {
     ));
   find("#habits ul").replaceChildren(...items);
   const bar = `too steady to be chance${rules.is_zero_sum ? ", and is costing you" : ""}`;
-  find("#habits .hint").textContent = items.length ? "" : `None so far. A habit shows here once it is ${bar}.`;
+  const none = `None so far. A habit shows here once it is ${bar}.`;
+  const unnamed = "It is reading a pattern in your throws, but not one that this page can name.";
+  find("#habits .hint").textContent = items.length ? "" : isReading(rules, rounds) ? unnamed : none;
 }
 
 /** A mail program's preview may forbid storage. */
@@ -115,7 +118,7 @@ function switchTo(other, button) {
 
 find("#race").before(find("#habits"));
 find("#habits").hidden = false;
-if (!rules.is_zero_sum) find("#habits h2").textContent = "The habits that it has noticed";
+if (!rules.is_zero_sum) find("#habits h2").textContent = "Your habits";
 find("#again").onclick = ({ target }) => switchTo(null, target);
 find("#back").onclick = ({ target }) => switchTo(setAside, target);
 // Two tabs show one match, so that neither writes over the other's throws.

@@ -4,6 +4,7 @@ A span's figure is the points of all its rounds over their number, so a match th
 Matches that ended in a forfeit are left out: a player would seem to learn when a strong opponent crashed.
 """
 
+import itertools
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ from throwdown.compiled.records import Bytes, Doubles
 from throwdown.engine.program import opening_states
 from throwdown.game import referee
 from throwdown.game.referee import MatchState
+from throwdown.game.rules import Rules
 from throwdown.support.errors import InputError
 from throwdown.tournament.results.pairing import Pairing, Rows
 from throwdown.tournament.results.seed_folders import over_seeds
@@ -23,6 +25,8 @@ from throwdown.tournament.results.series import Series
 from throwdown.tournament.results.statistics import Estimate
 
 MAX_SPANS = 10_000
+MOSTLY_REACHED = 0.95
+ENOUGH_MATCHES = 20
 
 
 @dataclass(frozen=True)
@@ -58,6 +62,18 @@ def round_curves(rows: Rows, ends: np.ndarray, max_matches: int | None = None) -
             sums = np.array([moments[pairing.series][pairing.seat] for pairing in counted])
             curves[name] = _spans(sums, np.array([pairing.weight for pairing in counted]), ends)
     return curves
+
+
+def well_founded(curves: Curves, rules: Rules) -> Curves:
+    """Each curve, as far as enough matches reached.
+
+    Those that outlast a target are the close ones, so nearly all must. Those that chance spares are a fair sample.
+    """
+
+    def is_enough(span: RoundSpan) -> bool:
+        return span.reached >= MOSTLY_REACHED or (not rules.target and span.matches >= ENOUGH_MATCHES)
+
+    return {name: list(itertools.takewhile(is_enough, spans)) for name, spans in curves.items()}
 
 
 def folder_curves(curves: Curves, folders: Mapping[str, Sequence[str]]) -> Curves:

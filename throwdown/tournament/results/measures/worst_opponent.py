@@ -36,12 +36,18 @@ def find_worst_opponent(all_series: Sequence[Series], play: Callable[[Sequence[S
         play(contenders)
         contenders = _contenders(contenders)[: math.ceil(len(contenders) / 2)]
 
-    worst, seen = contenders[0], len(contenders[0])
-    # Enough matches to know its net as closely as the population return, since the aggregate needs both.
-    enough = _net(worst).variance * seen / precision if precision > 0 else 0
-    worst.extend(fresh := max(matches, math.ceil(min(enough, FRESH_BUDGET * first_sample))))
-    play([worst])
-    return WorstOpponent(worst.names[1], mean_interval(Pairing(worst, 0, slice(seen, None)).utilities), fresh)
+    def scored_afresh(worst: Series) -> WorstOpponent:
+        seen = len(worst)
+        # Enough matches to know its net as closely as the population return, since the aggregate needs both.
+        enough = _net(worst).variance * seen / precision if precision > 0 else 0
+        worst.extend(fresh := max(matches, math.ceil(min(enough, FRESH_BUDGET * first_sample))))
+        play([worst])
+        return WorstOpponent(worst.names[1], mean_interval(Pairing(worst, 0, slice(seen, None)).utilities), fresh)
+
+    picked = scored_afresh(contenders[0])
+    # Luck may have carried a harmless opponent past one that wins a little, but beyond doubt.
+    proven = [each for each in all_series if each is not contenders[0] and _net(each).is_surely_below(picked.net.value)]
+    return scored_afresh(min(proven, key=lambda series: (_net(series).value, series.names))) if proven else picked
 
 
 def _contenders(all_series: Sequence[Series]) -> list[Series]:

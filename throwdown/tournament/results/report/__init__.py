@@ -7,6 +7,7 @@ from typing import Any
 from throwdown.board import describe_rules, render_page
 from throwdown.tournament.results import tables as text
 from throwdown.tournament.results.evaluations import FCC_PASS_MARK, Evaluations
+from throwdown.tournament.results.measures.by_round import well_founded
 from throwdown.tournament.results.report import replays
 from throwdown.tournament.results.report.cross_table import cell, cross_table
 from throwdown.tournament.results.report.forfeits import group_forfeits
@@ -45,7 +46,7 @@ def _render(
     store: Store,
     **tables: Any,
 ) -> Iterator[str]:
-    from throwdown.tournament.results.plots import by_round_plot, colours, inline_svg
+    from throwdown.tournament.results.plots import by_round_plot, inline_svg, line_styles
 
     settings, rules, all_series = store.settings, results.rules, [pairing.series for pairing in results.pairings]
     counts = {series.names: len(series) for series in all_series}
@@ -65,7 +66,8 @@ def _render(
     leaders = figures[:CURVE_PLAYERS]
     rows_read = sum(leader.get("runs", 1) for leader in leaders)
     curve_matches = min(settings.matches, max(2, CURVE_MATCHES // (rows_read * len(columns))))
-    curves = results.curves([leader["player"] for leader in leaders], max_matches=curve_matches)
+    whole_curves = results.curves([leader["player"] for leader in leaders], max_matches=curve_matches)
+    curves = well_founded(whole_curves, rules)
     return render_page(
         Path(__file__).with_name(template),
         settings=settings,
@@ -78,9 +80,9 @@ def _render(
         forfeits=group_forfeits(all_series, settings.matches),
         curves=curves,
         spans=max(curves.values(), key=len, default=[]),
-        mostly_reached=text.MOSTLY_REACHED,
-        curve_plot=inline_svg(by_round_plot(curves, rules)),
-        curve_colours=colours(len(curves)),
+        is_cut_short=curves != whole_curves,
+        curve_plot=inline_svg(by_round_plot(curves, rules, keyed=False)),
+        line_styles=line_styles(len(curves)),
         curve_matches=curve_matches,
         has_more_players=len(figures) > len(leaders),
         log_file=LOG_FILE,
