@@ -223,6 +223,8 @@ def test_a_match_that_did_not_fit_is_read_from_its_own_log(browser, tmp_path, mo
 def test_results_stored_by_the_first_release_make_a_report(browser, tmp_path):
     out = shutil.copytree(Path(__file__).parent / "fixtures/version-1", tmp_path / "out")
     players = [scripted(name, [AssertionError("played again")]) for name in ("ann", "bob")]
+    for player in players:
+        player.fingerprint = lambda: None
     play_tournament(players, "dynamite:target=3", out=out, resume=True, assume_unchanged=True)
     with open_report(browser, out) as page:
         pick(page, "ann", "bob")

@@ -84,7 +84,7 @@ def test_a_span_is_its_points_over_its_rounds_where_matches_end_at_different_rou
     assert (early.net.value, early.reached) == ((10 - 5) / 20, 1)
     assert (late.net.value, late.reached) == pytest.approx(((1 - 5) / 11, 11 / 20))
     lines = results.plot("by-round", width=10).axes[0].lines
-    assert [line.get_linestyle() for line in lines] == ["-", ":"]
+    assert [list(line.get_xdata()) for line in lines] == [[5.5]]
 
 
 def test_a_plot_keeps_names_as_text(tmp_path):
