@@ -83,7 +83,7 @@ def test_a_resumed_league_fills_on_the_wall_and_in_a_pocket(browser, tmp_path, m
     ):
         expect(wall.locator("#progress-text")).to_have_text("8 of 12 played")
         assert in_view(wall, "#standings td, #heat-map td, #latest a")
-        expect(wall.locator("#notice")).to_contain_text(
+        expect(wall.locator("#awaited")).to_contain_text(
             re.compile(r"Waiting for (Waiter against random|random against Waiter), for \d+ s")
         )
         names = wall.locator("#heat-map tbody th").all_inner_texts()
@@ -112,7 +112,7 @@ def test_a_resumed_league_fills_on_the_wall_and_in_a_pocket(browser, tmp_path, m
         expect(wall.locator(".seat .name")).to_have_text(["Waiter", "random"])
         wall.keyboard.press("Escape")
         expect(wall.locator("#progress-text")).to_have_text("Final: 12 played")
-        expect(wall.locator("#notice")).to_be_empty()
+        expect(wall.locator("#awaited")).to_be_empty()
         ranked = wall.locator("#standings .name b").all_inner_texts()
         press(wall, "#report")
         expect(wall.locator("#verdict")).not_to_be_empty()
@@ -250,5 +250,7 @@ def test_a_large_league_moves_in_slices_and_is_final_at_once(browser, tmp_path, 
         expect(page.locator("#progress-text")).to_have_text(re.compile(r"^[1-9] of 300 played"))
         monkeypatch.setattr("throwdown.web.league.REST_SECONDS", 1000)
         expect(page.locator("#progress-text")).not_to_have_text(page.inner_text("#progress-text"))
+        news.played = 250
+        expect(page.locator("#progress-text")).to_have_text("250 of 300 played")
         news.finished = True
         expect(page.locator("#progress-text")).to_have_text("Final: 300 played")

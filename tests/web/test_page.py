@@ -336,10 +336,9 @@ def test_start_asks_before_a_persons_match_is_lost_and_other_rules_swap_nobody(p
     expect(page.locator("#second")).to_have_value("paper")
 
 
-def test_a_pause_holds_in_every_tab(browser, address, page):
+def test_a_pause_holds_in_every_tab(browser, page):
     start(page, "paper", "rock")
-    with open_page(browser, address, PHONE) as other:
-        other.goto(page.url)
+    with open_page(browser, page.url, PHONE) as other:
         expect(other.locator("#pause")).to_have_text("Pause")
         page.click("#pause")
         expect(other.locator("#pause")).to_have_text("Resume")

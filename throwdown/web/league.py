@@ -28,6 +28,8 @@ class News:
 
     finished: bool = False
     """Whether the report has been written."""
+    played: int = 0
+    """On a busy machine the standings fall behind this."""
     awaited: tuple[tuple[str, str], int] | None = None
     """The players of a match that is taking long, and for how many seconds it has."""
 
@@ -52,7 +54,8 @@ def create_league_app(standings: LiveStandings, news: News, host: str | None = N
                 if standings.catch_up(WORK_SECONDS):
                     latest = standings.to_json()
                 rested_at = time.monotonic() + REST_SECONDS
-            return AsciiResponse(about | latest | {"finished": is_final, "awaited": news.awaited})
+            told = {"finished": is_final, "played": max(latest["played"], news.played), "awaited": news.awaited}
+            return AsciiResponse(about | latest | told)
 
     @app.get("/api/league/match")
     def read_match(player: str, opponent: str, match: int) -> Response:

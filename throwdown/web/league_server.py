@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from multiprocessing.connection import Connection
 from pathlib import Path
 
-from throwdown.tournament.results.live_standings import LiveStandings
+from throwdown.tournament.results.live_standings import LiveStandings, count_played
 from throwdown.tournament.results.series import Series
 from throwdown.tournament.results.storage.store import Store
 
@@ -39,7 +39,7 @@ class LeagueServer:
             self._process.start()
         finally:
             signal.signal(signal.SIGINT, handler)
-        threading.Thread(target=self._tell_of_waits, args=(all_series,), daemon=True).start()
+        threading.Thread(target=self._keep_telling, args=(all_series,), daemon=True).start()
 
     def finish(self) -> None:
         """Say that the report is written, and wait for as long as the page is served."""
@@ -56,13 +56,14 @@ class LeagueServer:
         with self._sending:
             self._ours.close()
 
-    def _tell_of_waits(self, all_series: Sequence[Series]) -> None:
-        """A match that hangs leaves nothing in the log."""
+    def _keep_telling(self, all_series: Sequence[Series]) -> None:
+        """What the log does not show, or not soon enough: a match that hangs, and how many have been played."""
         while not self._is_over.wait(NEWS_SECONDS):
             now = time.monotonic()
             waits = ((now - began, series.names) for series in all_series for began in series.in_play[:1])
             seconds, names = max(waits, default=(0, None))
-            self._tell(awaited=(names, int(seconds)) if seconds >= LONG_SECONDS else None)
+            awaited = (names, int(seconds)) if seconds >= LONG_SECONDS else None
+            self._tell(played=count_played(all_series), awaited=awaited)
 
     def _tell(self, **news: object) -> None:
         with self._sending, contextlib.suppress(OSError):

@@ -41,7 +41,7 @@ class CrossTable {
   /** Under the pointer the players keep their places. The focus and the caption stay with their pairing. */
   draw(table, colourOf) {
     this.latest = [table, colourOf];
-    const [focused, described] = [find("td:focus", this.root), this.described].map((cell) => cell && this.#pairing(cell));
+    const [focused, described] = [this.#focused(), this.described].map((cell) => cell && this.#pairing(cell));
     this.table = this.isPointedAt ? inOrderOf(this.table, table) : table;
     this.#fill(this.table, colourOf);
     if (focused) this.#focus(this.#cellOf(focused), { preventScroll: true });
@@ -103,6 +103,11 @@ class CrossTable {
     return this.#cell(this.table.rows.indexOf(player), this.table.columns.indexOf(opponent));
   }
 
+  /** It counts even while another window is in front, where `:focus` does not. */
+  #focused() {
+    return this.root.contains(document.activeElement) ? document.activeElement : null;
+  }
+
   #focus(cell, options) {
     this.#makeTabStop(cell);
     cell.focus(options);
@@ -111,7 +116,7 @@ class CrossTable {
   /** Enter opens the pairing that the caption names, so the focus goes along if it is in the table. */
   #pointAt(cell) {
     if (cell === this.described || !this.#pairing(cell)) return;
-    if (find("td:focus", this.root)) this.#focus(cell, { preventScroll: true });
+    if (this.#focused()) this.#focus(cell, { preventScroll: true });
     this.#describe(cell);
   }
 

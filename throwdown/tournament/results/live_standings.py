@@ -4,7 +4,7 @@ import copy
 import math
 import time
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from throwdown.tournament.results import tables as text
@@ -16,6 +16,10 @@ from throwdown.tournament.results.storage.log import Line, Log
 from throwdown.tournament.results.storage.store import Store
 
 LATEST_MATCHES = 4
+
+
+def count_played(all_series: Iterable[Series]) -> int:
+    return sum(len(series) - len(series.missing()) for series in all_series)
 
 
 class LiveStandings:
@@ -66,7 +70,7 @@ class LiveStandings:
         first = text.headline(list(map(vars, standings)), self.settings.rules, self._ranking)
         rows, players = [self._row(each, first) for each in standings], [each.player for each in standings]
         return {
-            "played": sum(row["played"] for row in rows) // 2,
+            "played": count_played(self._series.values()),
             "total": len(self._series) * self.settings.matches,
             "ranked_by": first.title,
             "standings": rows,

@@ -103,8 +103,7 @@ function newsOf({ run, table }) {
 }
 
 function describeWait([first, second], seconds) {
-  const outlook = "An entry that hangs forfeits when its time is up, unless it runs in-process.";
-  return ["Waiting for ", isolated(first), " against ", isolated(second), `, for ${seconds} s so far. ${outlook}`];
+  return ["Waiting for ", isolated(first), " against ", isolated(second), `, for ${seconds} s so far.`];
 }
 
 async function poll() {
@@ -112,12 +111,13 @@ async function poll() {
   try {
     league = await ask("GET", "league");
   } catch (error) {
+    find("#awaited").replaceChildren();
     return notify(...(league?.finished ? [] : [`${error.message} If the tournament was stopped, its terminal says how to go on.`]));
   }
   const fields = [before, league].map((each) => JSON.stringify([each?.seed, each?.rules, each?.table.rows.toSorted()]));
   if (before && fields[0] !== fields[1]) return location.reload();
-  if (league.awaited) notify(...describeWait(...league.awaited));
-  else if (before) notify();
+  if (before) notify();
+  find("#awaited").replaceChildren(...(league.awaited ? describeWait(...league.awaited) : []));
   if (JSON.stringify({ ...league, awaited: null }) === JSON.stringify({ ...before, awaited: null })) return;
   drawLeague();
   if (!before) return picker.follow();
