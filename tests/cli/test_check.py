@@ -13,7 +13,7 @@ def test_every_starter_bot_can_play():
 
 def test_each_problem_is_reported_and_is_not_bad_input(tmp_path):
     files = {
-        "good.py": "__author__ = 'The [bold]tests\x1b'\n" + PAPER,
+        "good.py": "__author__ = 'The [bold]tests\x1b'\n" + 3 * PAPER,
         "fussy.py": "def player(prev): return {'': 'R', 'R': 'P', 'P': 'S'}[prev]",
         "notes.py": "x = 1",
     }

@@ -167,7 +167,7 @@ def test_the_documented_environment_runs_entries_of_kaggles_era(tmp_path, habit)
 @pytest.mark.parametrize("old", ["np.int64(1) + 10**30", "np.zeros(2).ptp()", "np.array([0], copy=False)"])
 def test_a_failure_on_numpy_2_names_the_remedy(tmp_path, old, in_process):
     entry = write(tmp_path, {"bot.py": f"import numpy as np\ndef agent(obs, conf): return {old}"})
-    assert "NumPy 1, give --python" in fault_of(load(entry, in_process=in_process))
+    assert "NumPy 1, run it with a Python environment" in fault_of(load(entry, in_process=in_process))
 
 
 def test_no_remedy_is_named_for_an_entry_that_another_python_would_not_run(tmp_path, monkeypatch):

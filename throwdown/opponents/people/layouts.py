@@ -13,7 +13,7 @@ from typing import NamedTuple
 from throwdown.game.payoffs import Game
 from throwdown.opponents.people.rounds import MISSED, Rounds
 from throwdown.opponents.people.spelling import WORDS_FOR_MISSED, Spelling
-from throwdown.opponents.people.table import Table
+from throwdown.opponents.people.table import Sheet
 from throwdown.support.errors import InputError, unknown
 from throwdown.support.specs import typed_value
 
@@ -74,10 +74,10 @@ class Columns:
     def needed(self) -> list[tuple[str, ...]]:
         return [self._names(key) for key in (("move", "player") if self.by_player else ("person", "bot"))]
 
-    def heading(self, table: Table, key: str) -> str | None:
+    def heading(self, table: Sheet, key: str) -> str | None:
         return _required(table, name) if (name := getattr(self, key)) else table.column(self._names(key))
 
-    def game_headings(self, table: Table) -> list[str]:
+    def game_headings(self, table: Sheet) -> list[str]:
         """It may take several to tell the games apart, as in `game=subject+block`."""
         if self.game and not table.column([self.game]):
             return [_required(table, name) for name in self.game.split("+")]
@@ -87,7 +87,7 @@ class Columns:
         return _USUAL_NAMES[key] if (name := getattr(self, key)) is None else (name,)
 
 
-def _required(table: Table, *names: str) -> str:
+def _required(table: Sheet, *names: str) -> str:
     if (found := table.column(names)) is None:
         raise unknown("column", names[0], table.headings, f"in {table}")
     return found
@@ -103,13 +103,13 @@ class _Row(NamedTuple):
     """The person's moves and the bot's, or just that player's."""
 
 
-def table_games(table: Table, columns: Columns, game: Game) -> Iterable[Rounds]:
+def table_games(table: Sheet, columns: Columns, game: Game) -> Iterable[Rounds]:
     """Each game's rounds, whichever layout the table has."""
     return _Layout(table, columns, game).games()
 
 
 class _Layout:
-    def __init__(self, table: Table, columns: Columns, game: Game) -> None:
+    def __init__(self, table: Sheet, columns: Columns, game: Game) -> None:
         self.table, self.columns = table, columns
         self.pair = [_required(table, *names) for names in columns.needed]
         if self.pair[0] == self.pair[1]:
@@ -250,7 +250,7 @@ class _Layout:
             yield from (list(zip(first, second, strict=True)), list(zip(second, first, strict=True)))
 
 
-def _warn_of_gaps(table: Table, games: Mapping[tuple[Label, str], Collection[int]]) -> None:
+def _warn_of_gaps(table: Sheet, games: Mapping[tuple[Label, str], Collection[int]]) -> None:
     """Rows may have been left out on purpose, but a slip in a game's name looks the same."""
     first = min(map(min, games.values()), default=0)
     if broken := [label for (label, _), numbers in games.items() if max(numbers) - first >= len(numbers)]:

@@ -20,7 +20,7 @@ Row = tuple[int, list[str]]
 
 
 @dataclass(frozen=True)
-class Table:
+class Sheet:
     path: Path | None
     """None for a DataFrame."""
     headings: list[str]
@@ -53,17 +53,17 @@ class Table:
         return f"{self.path.name}:{','.join(f'{key}={value}' for key, value in values.items())}"
 
 
-def frame_table(frame: Any) -> Table:
+def frame_table(frame: Any) -> Sheet:
     frame = frame.reset_index(drop=not all(name and name not in frame.columns for name in frame.index.names))
 
     def cells(places: list[int]) -> Iterator[Row]:
         columns = (frame.iloc[:, place].astype("string").fillna("").str.strip().tolist() for place in places)
         return enumerate(map(list, zip(*columns, strict=True)))
 
-    return Table(None, [as_heading(str(name)) for name in frame.columns], cells)
+    return Sheet(None, [as_heading(str(name)) for name in frame.columns], cells)
 
 
-def csv_table(path: Path, text: str, needed: Sequence[Sequence[str]]) -> Table:
+def csv_table(path: Path, text: str, needed: Sequence[Sequence[str]]) -> Sheet:
     """The headings are the first row that has a name of each `needed` column. Rows above them are a title."""
     # Files that were joined end to end have a byte order mark before each one's headings.
     text = unicodedata.normalize("NFC", text.replace("\ufeff", ""))
@@ -74,7 +74,7 @@ def csv_table(path: Path, text: str, needed: Sequence[Sequence[str]]) -> Table:
             for skipped, cells in enumerate(itertools.islice(_reader(text, delimiter), MOST_TITLE_LINES), 1):
                 headings = list(map(as_heading, cells))
                 if all(names.intersection(headings) for names in choices):
-                    return Table(path, headings, functools.partial(_rows, path, text, delimiter, skipped, headings))
+                    return Sheet(path, headings, functools.partial(_rows, path, text, delimiter, skipped, headings))
         except csv.Error:
             continue
     if not text.strip():

@@ -20,6 +20,7 @@ from throwdown.formats.entries.hosts.adapter import Adapter, Unpacked, describe_
 from throwdown.formats.entries.hosts.seeding import replace_system_randomness, seed_generators
 
 _OUR_FRAME = re.compile(rf'\n  File "{re.escape(str(Path(__file__).parents[3]))}/.*(?:\n    .*)*')
+_PATCHED = {"collections", "numpy", "os", "random", "sys", "throwdown", "time"}
 _OLD_COLLECTIONS = ("Callable", "Hashable", "Iterable", "Iterator", "Mapping", "MutableMapping", "Sequence")
 
 
@@ -58,6 +59,9 @@ def adapter_named(name: str) -> type[Adapter]:
 def _act_as_script(path: Path) -> None:
     sys.argv = [path.name]
     sys.path[:] = [str(path.parent), *sys.path, str(path.parents[1])]
+    # Its helpers come before a library of the same name, even one that the warm process happens to have imported.
+    for name in {helper.stem for helper in path.parent.glob("*.py")} - _PATCHED:
+        sys.modules.pop(name, None)
     stdout = open(1, "w", buffering=1, encoding="utf-8", errors="replace", closefd=False)  # noqa: SIM115
     # Under both names, or an entry that wraps `sys.stdout.buffer` anew would have it closed.
     vars(sys).update(stdout=stdout, __stdout__=stdout)

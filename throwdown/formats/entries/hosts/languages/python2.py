@@ -35,7 +35,7 @@ def seed_generators(seed, source):
         __import__("numpy").random.seed(entropy.getrandbits(32))
 
 
-class Script:
+class WholeScript:
     """An rpscontest entry."""
 
     def __init__(self, code, filename, setup):
@@ -104,7 +104,7 @@ def play(format_name, filename):
         source = file.read()
     seed_generators(int(seed), source)
     code = compile(source + b"\n", filename, "exec", 0, True)
-    bot = {"rpscontest": Script, "pltw": load_team}[format_name](code, filename, json.loads(setup))
+    bot = {"rpscontest": WholeScript, "pltw": load_team}[format_name](code, filename, json.loads(setup))
     say("ready")
     for line in iter(lines.readline, b""):
         if line == b"who\n":
