@@ -1,6 +1,6 @@
 # The Dynamite champion's settings. docs/results.md says how the shipped file was trained with them.
 rules: dynamite
-observation: predictors:bank=large-classic
+observation: predictors:bank=large
 steps: 24_000_000
 seed: 1
 checkpoint_every: 2_000_000

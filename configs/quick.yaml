@@ -1,5 +1,4 @@
 # A strong agent in seconds: the small bank and a small network.
-observation: predictors:bank=small-classic
 steps: 1_500_000
 checkpoint_every: 750_000
 # On a CPU, torch trains an LSTM faster than a GRU.

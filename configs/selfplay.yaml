@@ -1,6 +1,5 @@
 # No scripted opponents: only the current policy and its snapshots. Exact copies soon settle near the
 # equilibrium, where there is nothing left to learn, so each snapshot gets habits from noise in its weights.
-observation: predictors
 steps: 1_000_000
 checkpoint_every: 500_000
 network: {encoder: 48, hidden: 16}

@@ -2,6 +2,7 @@ from .agents.agent import Agent as Agent
 from .agents.agent import load_agent as load_agent
 from .auditing import audit as audit
 from .envs import make_vec_env as make_vec_env
+from .envs import parallel_batch as parallel_batch
 from .envs import parallel_env as parallel_env
 from .formats.export import export_agent as export_agent
 from .game import Move as Move

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from throwdown.agents.guard.solving import solution_of
 
 from tests.agents.random_agents import random_agent
 from throwdown import InputError, Rules
 from throwdown.agents.entrant import agent_entrant
 from throwdown.agents.guard.budget import RiskBudget, guard
-from throwdown.agents.guard.solving import solution_of
 from throwdown.agents.guard.stage_game import StageGame, fill_stage_game
 from throwdown.game.referee import MatchState, settle
 from throwdown.game.rules import parse_rules

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from tests.game.games import descriptions
 from throwdown.game import parse_rules
-from throwdown.search.matrix_game import equilibrium_mix
+from throwdown.game.solving import equilibrium_mix
 from throwdown.tournament import play_match
 
 

@@ -8,6 +8,9 @@ import pytest
 import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from throwdown.training.networks.memory_v2 import MemoryNetworkV2
+from throwdown.training.networks.memory_v2.history import LONGEST, ROUNDS, RepeatSearch
+from throwdown.training.networks.memory_v2.tables import TABLES, CountTables
 
 from throwdown.agents.policies.graph import GraphNetwork
 from throwdown.envs import make_vec_env
@@ -16,9 +19,6 @@ from throwdown.training.config.loading import load_config
 from throwdown.training.config.schema import NetworkConfig, PpoConfig
 from throwdown.training.league.opponent_pool import OpponentPool
 from throwdown.training.networks.factory import NetworkFactory
-from throwdown.training.networks.memory_v2 import MemoryNetworkV2
-from throwdown.training.networks.memory_v2.history import LONGEST, ROUNDS, RepeatSearch
-from throwdown.training.networks.memory_v2.tables import TABLES, CountTables
 from throwdown.training.ppo import SequencePPO
 
 

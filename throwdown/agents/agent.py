@@ -19,7 +19,7 @@ from throwdown.agents.shapes import NetworkShape, Observation
 from throwdown.agents.strategy import DEFAULT_MAX_LOSS, require_max_loss
 from throwdown.game.rules import Rules, RulesLike, parse_rules, stored_rules
 from throwdown.predictors.plan import BankPlan
-from throwdown.predictors.spec import PredictorFamily, plan_bank
+from throwdown.predictors.spec import PredictorFamily
 from throwdown.search.equilibrium import require_solvable
 from throwdown.support.errors import InputError, option
 from throwdown.support.files import read_bytes, write_whole
@@ -37,7 +37,7 @@ class Agent:
     """A trained network, with the observation that it reads."""
 
     rules: Rules
-    """The rules that it trained under. It plays any that have the same moves."""
+    """The rules that it trained under. It plays any that have the same moves, or with some observations, any table."""
     observation: Observation
     network: NetworkShape | GraphNetwork
     weights: Weights
@@ -73,33 +73,39 @@ class Agent:
             seat.choose()
             seat.tell(*pair)
         seat.choose()
-        return NextRound(rules.game.names, seat.mix.copy(), seat.forecast.copy())
+        return NextRound(rules.game.names, seat.mix.copy(), seat.forecast.copy(), rules.game.mirrored.names)
 
     def seat(self, rules: Rules, max_loss: float | None, seed: int) -> BuiltInSeat | GraphSeat:
         """Its play in one match, under rules that have passed `check_rules`."""
         require_max_loss(max_loss)
         if isinstance(self.network, GraphNetwork):
-            return GraphSeat(GraphStepper(self.network, rules.moves), self.observation, rules, max_loss, seed)
+            return GraphSeat(GraphStepper(self.network, rules.game.size), self.observation, rules, max_loss, seed)
         return BuiltInSeat(build_settings(self.observation, self.network, self.weights, rules, max_loss), rules, seed)
 
     def check_rules(self, rules: Rules, name: str = "agent", max_loss: float | None = None) -> None:
         """Raise `InputError` if it cannot play under `rules`. The message calls it `name`.
 
-        Where both can gain there is no guard: the usual `max_loss` is left out, and any other is refused.
+        Where both can gain and the seats differ, there is no guard: any `max_loss` but the usual one is refused.
         """
         trained = self.rules
-        if (rules.game.names, rules.has_dynamite) != (trained.game.names, trained.has_dynamite):
+        if misfit := self.observation.misfit(rules):
+            raise InputError(f'"{name}" plays only {misfit}, which {rules.name} is not')
+        if not self.plays_any_table and _moves_of(rules) != _moves_of(trained):
             others = "them in another order" if set(rules.game.names) == set(trained.game.names) else "others"
             raise InputError(
                 f'"{name}" was trained with {trained.moves} moves ({", ".join(trained.game.names)}), and the '
                 f"rules {rules.spec} have {others if rules.moves == trained.moves else rules.moves}; "
                 f"try {option('rules', trained.spec)}"
             )
-        if self.observation.bank:
-            rules.require_classic_moves(f'"{name}" reads the bank of predictors, which')
         require_solvable(rules)
         if max_loss not in (None, DEFAULT_MAX_LOSS):
-            rules.require_zero_sum("the guard")
+            rules.require_guard()
+
+    @property
+    def plays_any_table(self) -> bool:
+        """The other networks' sizes follow from the number of moves, and they may have learned the moves' order."""
+        is_built_in = isinstance(self.network, NetworkShape) and self.observation.any_table
+        return is_built_in and (self.observation.replies or getattr(self.network, "head", "") == "response")
 
     def to_bytes(self) -> bytes:
         arrays: dict[str, Any] = {name: np.asarray(array, order="C") for name, array in self.weights.items()}
@@ -109,12 +115,9 @@ class Agent:
         else:
             network = asdict(self.network)
         observation = self.observation.to_json(self.rules)
+        is_new = observation.keys() & {"in_units", "any_table"} or not self.rules.game.is_symmetric
         description: dict[str, Any] = {
-            "version": 4
-            if "in_units" in observation
-            else 3
-            if "replies" in observation
-            else 2 - self._fits_version_1(),
+            "version": 4 if is_new else 3 if "replies" in observation else 2 - self._fits_version_1(),
             "rules": self.rules.to_json(),
             "observation": observation,
             "network": network,
@@ -140,6 +143,11 @@ class Agent:
 
     def digest(self) -> str:
         return hashlib.blake2b(self.to_bytes(), digest_size=16).hexdigest()
+
+
+def _moves_of(rules: Rules) -> tuple[Any, ...]:
+    game = rules.first_seats_game
+    return game.names, game.mirrored.names, game.has_dynamite, game.is_symmetric
 
 
 def load_agent(path: str | os.PathLike[str], rules: RulesLike | None = None) -> Agent:
@@ -187,8 +195,7 @@ def _checked_agent(description: dict[str, Any], weights: Weights) -> Agent:
     """Kernels check no bounds, so nothing in a file reaches them unchecked."""
     rules = stored_rules(description["rules"])
     observation = Observation.from_json(description["observation"], rules)
-    if observation.bank:
-        plan_bank(observation.bank, BankPlan.new())
+    observation.plan(BankPlan.new())
     layout = observation.layout(rules)
     network: NetworkShape | GraphNetwork
     if _MODEL in weights:

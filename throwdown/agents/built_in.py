@@ -1,11 +1,12 @@
 """The built-in network at play, as a kernel."""
 
+import math
 from typing import Any
 
 import numpy as np
 
 from throwdown.agents.decision import AgentSettings, AgentState, decide
-from throwdown.agents.guard.solving import solution_of
+from throwdown.agents.mixes import make_legal_mix
 from throwdown.agents.shapes import CORES, NetworkShape, Observation
 from throwdown.compiled.jit import kernel
 from throwdown.compiled.records import Doubles, Floats
@@ -13,7 +14,7 @@ from throwdown.engine.chance import weighted
 from throwdown.engine.program import CompiledEntrant, Program, ProgramSeat
 from throwdown.game.referee import MatchState
 from throwdown.game.rules import Rules
-from throwdown.predictors.spec import plan_bank
+from throwdown.search.equilibrium import solve
 
 Weights = dict[str, Floats]
 """By name, laid out as in torch. The built-in network has a `.weight` and a `.bias` for each of its layers."""
@@ -22,7 +23,13 @@ Weights = dict[str, Floats]
 @kernel
 def agent_step(match: MatchState, settings: AgentSettings, memory: AgentState) -> int:
     decide(settings, memory, match)
-    return weighted(match, memory.activations.mix[: match.moves])
+    mix, handicap = memory.activations.mix[: match.moves], memory.handicap
+    if not handicap.sharpness:
+        return weighted(match, mix)
+    for move in range(match.moves):
+        handicap.odds[move] = handicap.sharpness * math.log(mix[handicap.order[move]] + 1e-30) + handicap.bias[move]
+    make_legal_mix(handicap.odds[: match.moves], True, match)
+    return weighted(match, handicap.odds[: match.moves])
 
 
 class BuiltInSeat(ProgramSeat):
@@ -37,7 +44,7 @@ class BuiltInSeat(ProgramSeat):
 
     @property
     def forecast(self) -> Doubles:
-        return self.program.memory.activations.forecast[: self._rules.moves]
+        return self.program.memory.activations.forecast[: self._rules.mirrored.moves]
 
 
 class _SettingsEntrant(CompiledEntrant):
@@ -53,11 +60,11 @@ def build_settings(
 ) -> AgentSettings:
     layout = observation.layout(rules)
     settings: Any = AgentSettings.new(guarded=max_loss is not None, max_loss=max_loss or 0, layout=layout)
-    if observation.bank:
-        plan_bank(observation.bank, settings.plan)
-    settings.solution = solution_of(rules)
+    observation.plan(settings.plan)
+    if rules.has_dynamite:
+        settings.grid = solve(rules)
     settings.network.core, settings.network.responds = CORES[shape.core], shape.head == "response"
-    first = 0
+    settings.network.value, first = shape.value_place(layout), 0
     for name, (outputs, inputs) in shape.layers(layout).items():
         settings.network[name] = first, inputs, outputs
         first += outputs * (inputs + 1)

@@ -25,7 +25,7 @@ from throwdown.support.specs import typed_parameters
 
 
 class AgentEntrant(Entrant):
-    """An agent under a name. `max_loss` bounds what it expects to lose in a match; None turns the guard off."""
+    """An agent under a name. `max_loss` is its guard's bound, in the table's scale; None turns the guard off."""
 
     format = "agent"
 
@@ -44,7 +44,7 @@ class AgentEntrant(Entrant):
         if isinstance(network := self.agent.network, GraphNetwork):
             features = np.zeros((1, self.agent.observation.layout(rules).length), np.float32)
             try:
-                GraphStepper(network, rules.moves)(features, FIRST_ROW, np.ones(1, bool))
+                GraphStepper(network, rules.game.size)(features, FIRST_ROW, np.ones(1, bool))
             except InputError as error:
                 raise InputError(f'"{self.name}" cannot play: {error}') from error
 
@@ -57,7 +57,7 @@ class AgentEntrant(Entrant):
         """A graph's play in any of an array of matches, in this process."""
         if not isinstance(network := self.agent.network, GraphNetwork):
             return None
-        step = GraphStepper(network, rules.moves, len(states))
+        step = GraphStepper(network, rules.game.size, len(states))
         return GraphSeats(step, self.agent.observation, rules, self.max_loss, states)
 
     def settings(self, rules: Rules) -> AgentSettings:
@@ -77,20 +77,18 @@ class CompiledAgent(AgentEntrant, CompiledEntrant):
 
     def __init__(self, agent: Agent, name: str = "agent", max_loss: float | None = DEFAULT_MAX_LOSS) -> None:
         super().__init__(agent, name, max_loss)
-        self._settings: dict[Rules, AgentSettings] = {}
+        self._settings: dict[Any, AgentSettings] = {}
 
     @property
     def weights(self) -> Weights:
         return self.agent.weights
 
     def settings(self, rules: Rules) -> AgentSettings:
-        if rules not in self._settings:
-            self.check_rules(rules)
+        self.agent.check_rules(rules, self.name, self.max_loss)
+        if (key := rules if rules.has_dynamite else rules.game.size) not in self._settings:
             agent: Any = self.agent
-            self._settings[rules] = build_settings(
-                agent.observation, agent.network, agent.weights, rules, self.max_loss
-            )
-        return self._settings[rules]
+            self._settings[key] = build_settings(agent.observation, agent.network, agent.weights, rules, self.max_loss)
+        return self._settings[key]
 
     def seat(self, rules: Rules, seed: int) -> BuiltInSeat:
         return BuiltInSeat(self.settings(rules), rules, seed)

@@ -6,14 +6,14 @@ from typing import Annotated
 import numpy as np
 
 from throwdown.agents.mixes import make_legal_mix, normalise
-from throwdown.agents.observation import GAIN_SCALE, PRIOR_SCALE, Layout
-from throwdown.compiled.jit import compiled_as, kernel
+from throwdown.agents.observation import GAIN_SCALE, PRIOR_SCALE, TABLE_FEATURES, Layout
+from throwdown.compiled.jit import compiled_as, kernel, vector_kernel
 from throwdown.compiled.records import Doubles, Floats, Record
 from throwdown.game.referee import MAX_MOVES, MatchState
 from throwdown.predictors.guesses import MOVE_X, MOVE_Y
 from throwdown.predictors.plan import MAX_VOTES
 
-MAX_FEATURES = 1680
+MAX_FEATURES = 4800
 MAX_WIDTH = 384
 MAX_WEIGHTS = 2_000_000
 FEED_FORWARD, GRU, LSTM = range(3)
@@ -21,6 +21,9 @@ FEED_FORWARD, GRU, LSTM = range(3)
 # The head's outputs: a logit for each of my moves and of theirs, the value, then the response head's own.
 # Each set of logits has room for `logit_count` moves; the response head's games never have more than five.
 SHARPNESS, GATES = 11, 12
+# For any table, it has no logits, and those places hold these.
+TABLE_SHARPNESS, TABLE_PRIORS, TABLE_GATES, TABLE_VALUE = 0, 1, 4, 3
+TABLE_GATE_SCALE = 0.4
 SHARPNESS_AT_ZERO = 8.0
 SHARPNESS_RANGE = 3.0
 GATE_SCALE = 0.2
@@ -37,6 +40,8 @@ class Layer(Record):
 class CompiledNetwork(Record):
     core: int
     responds: bool
+    value: int
+    """Its place among the head's outputs."""
     encoder: Layer
     core_input: Layer
     core_hidden: Layer
@@ -65,7 +70,7 @@ def logit_count(moves: int) -> int:
 @kernel
 def forward(network: CompiledNetwork, layout: Layout, match: MatchState, activations: Activations) -> None:
     """From `features` to the mixed strategy and the forecast of the opponent's move."""
-    features, trunk = activations.features[: layout.length], activations.trunk[: network.head.inputs]
+    features, trunk = activations.features[layout.first_input :], activations.trunk[: network.head.inputs]
     encoded, hidden = trunk[: network.encoder.outputs], trunk[network.encoder.outputs :]
     _apply(network, network.encoder, features, encoded)
     for unit in range(len(encoded)):
@@ -74,13 +79,19 @@ def forward(network: CompiledNetwork, layout: Layout, match: MatchState, activat
     _run_core(network, activations, hidden)
     _apply(network, network.head, trunk, activations.outputs[:])
 
-    mix, forecast = activations.mix[: match.moves], activations.forecast[: match.moves]
-    for move in range(match.moves):
-        mix[move], forecast[move] = activations.outputs[move], activations.outputs[logit_count(match.moves) + move]
-    if network.responds:
-        _respond(layout, activations, mix, forecast)
+    mix, forecast = activations.mix[: match.moves], activations.forecast[: match.their_moves]
+    if network.responds and layout.any_table:
+        _respond_in_any_table(layout, activations, mix, forecast)
     else:
-        normalise(forecast, True)
+        flip = int(activations.features[layout.table + TABLE_FEATURES - 1]) if layout.table else 0
+        for move in range(match.moves):
+            mix[move] = activations.outputs[move ^ flip]
+        for move in range(match.their_moves):
+            forecast[move] = activations.outputs[logit_count(layout.moves) + (move ^ flip)]
+        if network.responds:
+            _respond(layout, activations, mix, forecast)
+        else:
+            normalise(forecast, True)
     make_legal_mix(mix, True, match)
 
 
@@ -118,7 +129,7 @@ def _respond(layout: Layout, activations: Activations, logits: Doubles, forecast
             logits[move] += features[layout.prior + move] / PRIOR_SCALE
     normalise(forecast, True)
 
-    sharpness = SHARPNESS_AT_ZERO * math.exp(SHARPNESS_RANGE * _tanh(outputs[SHARPNESS] / SHARPNESS_RANGE))
+    sharpness = _sharpness(outputs[SHARPNESS])
     for mine in range(moves):
         if layout.has_dynamite:
             for theirs in range(moves):
@@ -128,6 +139,30 @@ def _respond(layout: Layout, activations: Activations, logits: Doubles, forecast
     for _ in range(int(features[layout.frame + 1] + 2 * features[layout.frame + 2])):
         logits[0], logits[1], logits[2] = logits[2], logits[0], logits[1]
         forecast[0], forecast[1], forecast[2] = forecast[2], forecast[0], forecast[1]
+
+
+@vector_kernel
+def _respond_in_any_table(layout: Layout, activations: Activations, logits: Doubles, forecast: Doubles) -> None:
+    """As `_respond`, with nothing that hangs on the moves' number or order."""
+    features, outputs, gates = activations.features, activations.outputs, activations.outputs[TABLE_GATES:]
+    for move in range(len(forecast)):
+        leanings, total = features[layout.votes + move * layout.n_votes :], np.float32(0)
+        for vote in range(layout.n_votes):
+            total += gates[vote] * leanings[vote]
+        prior = 2 * _sigmoid(outputs[TABLE_PRIORS]) * features[layout.their_prior + move] / PRIOR_SCALE
+        forecast[move] = TABLE_GATE_SCALE * float(total) + prior
+    normalise(forecast, True)
+    sharpness, caution = _sharpness(outputs[TABLE_SHARPNESS]), 2 * _sigmoid(outputs[TABLE_PRIORS + 1])
+    for mine in range(len(logits)):
+        gains, worth = features[layout.gain + layout.moves * mine :], 0.0
+        for theirs in range(len(forecast)):
+            worth += forecast[theirs] * gains[theirs]
+        logits[mine] = sharpness * worth / GAIN_SCALE + caution * features[layout.prior + mine] / PRIOR_SCALE
+
+
+@kernel
+def _sharpness(output: float) -> float:
+    return SHARPNESS_AT_ZERO * math.exp(SHARPNESS_RANGE * _tanh(output / SHARPNESS_RANGE))
 
 
 @kernel

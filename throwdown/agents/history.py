@@ -23,10 +23,14 @@ class NextRound:
     mix: Doubles
     """The chance that it throws each move."""
     forecast: Doubles
-    """The chance that it gives the opponent of throwing each."""
+    """The chance that it gives the opponent of throwing each of `their_moves`."""
+    their_moves: tuple[str, ...]
 
     def __repr__(self) -> str:
         width = max(map(len, self.moves))
+        if self.their_moves != self.moves:
+            sides = ("mix", self.moves, self.mix), ("forecast", self.their_moves, self.forecast)
+            return "\n".join(f"{title}: " + ", ".join(map("{} {:.3f}".format, *both)) for title, *both in sides)
         rows = zip(self.moves, self.mix, self.forecast, strict=True)
         lines = [f"{move:{width}}  {mix:5.3f}  {forecast:8.3f}" for move, mix, forecast in rows]
         return "\n".join([f"{'':{width}}    mix  forecast", *lines])
@@ -34,7 +38,10 @@ class NextRound:
 
 def checked_rounds(mine: MovesLike, theirs: MovesLike, rules: Rules) -> list[tuple[int, int]]:
     """Both sides' moves, a pair a round, if the rules allow them and another round follows."""
-    sides = {"mine": _read_moves("mine", mine, rules.game), "theirs": _read_moves("theirs", theirs, rules.game)}
+    sides = {
+        "mine": _read_moves("mine", mine, rules.game),
+        "theirs": _read_moves("theirs", theirs, rules.game.mirrored),
+    }
     if len(sides["mine"]) != len(sides["theirs"]):
         raise InputError(
             f"mine has {len(sides['mine'])} moves and theirs {len(sides['theirs'])}; give one each a round"

@@ -10,16 +10,22 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from throwdown.agents.run_folder import AGENT_FILE, CHECKPOINTS, agent_path, checkpoint_agents, is_run, runs_in
-from throwdown.game.rules import Rules, parse_rules
+from throwdown.agents.run_folder import (
+    AGENT_FILE,
+    CHECKPOINTS,
+    agent_path,
+    checkpoint_agents,
+    is_run,
+    learners_of,
+    runs_in,
+)
+from throwdown.game.rules import Rules
 from throwdown.support.errors import InputError
 from throwdown.support.specs import split_spec
 
 AGENT_SUFFIX = ".safetensors"
 SHIPPED = Path(__file__).parent / "shipped"
 SHIPPED_NAMES = "champion", "memory"
-CHAMPION_GAMES = "lizard-spock", "well", "weighted", "dilemma"
-"""The bundled games that have a champion, besides rock-paper-scissors and Dynamite."""
 _RUN_AT_STEPS = re.compile(r"(?P<run>.+)@(?P<steps>[0-9][0-9,_]{0,20})(?P<suffix>:[^@]*=[^@]*)?")
 
 
@@ -67,14 +73,19 @@ def _agent_files(spec: str | os.PathLike[str], rules: Rules, reasons: list[Input
 
 
 def champion_file(rules: Rules, parameters: dict[str, str]) -> AgentFile:
-    """The shipped agent that suits these rules. The dilemma has one for play with noise, and one without."""
+    """The shipped agent that suits these rules."""
     if rules.game.has_classic_moves:
         return _shipped("champion", "dynamite" if rules.has_dynamite else "classic", parameters)
-    for game in CHAMPION_GAMES:
-        if rules.game == parse_rules(game).game:
-            return _shipped("champion", "dilemma-noise" if game == "dilemma" and rules.noise else game, parameters)
-    config = "dilemma" if rules.moves == 2 and not rules.is_zero_sum else "memory"
-    raise InputError(f'the game {rules.name} has no champion; train the config "{config}" under its rules')
+    if not any(map(any, rules.game.payoffs + rules.game.mirrored.payoffs)):
+        raise InputError(f"the game {rules.name} has no champion, since it has nothing to win: every round is a draw")
+    if rules.is_zero_sum:
+        return _shipped("champion", "memory", parameters)
+    if rules.game.is_symmetric and rules.moves == 2:
+        return _shipped("champion", "dilemma", parameters)
+    raise InputError(
+        f"the game {rules.name} has no champion: one plays any zero-sum game, and one any symmetric game of two moves; "
+        'train the config "quick" under its rules'
+    )
 
 
 def _shipped(name: str, stem: str, parameters: dict[str, str]) -> AgentFile:
@@ -106,9 +117,9 @@ def _files_at(path: Path, suffix: str, reasons: list[InputError]) -> list[AgentF
         return [AgentFile(str(path), path, suffix)] if path.suffix.lower() == AGENT_SUFFIX else []
     if path.name == CHECKPOINTS and (checkpoints := _checkpoints_at(path, suffix)):
         return checkpoints
-    if is_run(path):
+    if is_run(path) and learners_of(path) == [path]:
         return [AgentFile(str(path), agent_path(path), suffix)]
-    seeds = itertools.groupby(runs_in(path), lambda run: run.parent)
+    seeds = itertools.groupby(runs_in(path), lambda run: str(run).rpartition("seed-")[0])
     return [file for _, runs in seeds for file in _trained_alike(list(runs), suffix, reasons)]
 
 

@@ -4,8 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from throwdown.agents.guard.solving import solution_of
-from throwdown.agents.guard.stage_game import Solution, StageGame, fill_stage_game
+from throwdown.agents.guard.stage_game import StageGame, fill_stage_game
 from throwdown.agents.observation import Layout, Recent, observe_moves, observe_predictors
 from throwdown.agents.shapes import Observation
 from throwdown.compiled.jit import kernel
@@ -15,16 +14,17 @@ from throwdown.game.referee import DYNAMITE, MatchState
 from throwdown.game.rules import Rules
 from throwdown.predictors.bank import Bank
 from throwdown.predictors.plan import BankPlan
-from throwdown.predictors.spec import plan_bank
+from throwdown.search.equilibrium import solve
+from throwdown.search.stage import ValueGrid
 
-COUNTER_LINES = 3
+COUNTER_LINES = 4
 """The cache lines of a state that come before its payoff table."""
 
 
 class ObserverSettings(Record):
     layout: Layout
     plan: BankPlan
-    solution: Solution
+    grid: ValueGrid
 
 
 class ObserverState(Record):
@@ -39,9 +39,8 @@ def with_mask(features: Any, mask: Any) -> dict[str, Any]:
 
 
 def legal_moves(rules: Rules, matches: Any, rows: Any = slice(None)) -> np.ndarray:
-    """A mask for each of these rows of an array of match states."""
-    sticks = matches["my_sticks"][rows]
-    masks = np.ones((len(sticks), rules.moves), bool)
+    """A mask for each of these rows of an array of match states, with room for the moves of either seat."""
+    sticks, masks = matches["my_sticks"][rows], np.arange(rules.game.size) < matches["moves"][rows, None]
     if rules.has_dynamite:
         masks[:, DYNAMITE] = sticks > 0
     return masks
@@ -59,9 +58,14 @@ class Observer:
         self.rows = np.arange(len(matches))
         settings: Any = self.layout
         if observation.bank:
-            settings = ObserverSettings.new(layout=self.layout, solution=solution_of(rules))
-            plan_bank(observation.bank, settings.plan)
+            settings = ObserverSettings.new(layout=self.layout, grid=solve(rules))
+            observation.plan(settings.plan)
         self._settings = settings.base  # An array of one is quicker to pass than a lone record.
+
+    def moves_only(self) -> tuple[Any, Any]:
+        """For a kernel that observes as it plays, while a state is in the cache. It leaves a bank to `look`."""
+        layout: Any = self.layout
+        return layout.base, np.zeros(0, Recent.dtype) if self.uses_bank else self.memories
 
     def look(self, start: int, stop: int) -> None:
         """Update these rows. Call it once a round for each match, and once before the first."""
@@ -74,8 +78,7 @@ class Observer:
     def next_features(self, rows: Longs) -> tuple[Floats, np.ndarray]:
         """Look at these rows before a round. Gives their features, and which of them have started a new match."""
         starts = self.matches["played"][rows] == 0
-        if self.uses_bank:
-            self._memory_bytes[rows[starts]] = 0
+        self._memory_bytes[rows[starts]] = 0
         self.look_at(rows)
         return self.features[rows], starts
 
@@ -105,7 +108,7 @@ def _look_with_bank(
     settings = all_settings[0]
     for index in rows:
         memory, match = memories[index], matches[index]
-        fill_stage_game(settings.solution, match, memory.stage_game)
+        fill_stage_game(settings.grid, match, memory.stage_game)
         observe_predictors(
             settings.layout, settings.plan, memory.bank, memory.recent, memory.stage_game, match, features[index]
         )

@@ -7,7 +7,6 @@ from typing import Annotated
 
 from throwdown.compiled.jit import kernel
 from throwdown.compiled.records import Doubles, Floats, Record
-from throwdown.game.referee import MatchState
 
 REPLY_FEATURES = 40
 OPENING_ROUNDS = 4
@@ -37,10 +36,10 @@ class Replies(Record):
 
 
 @kernel
-def observe_replies(replies: Replies, match: MatchState, features: Floats) -> None:
+def observe_replies(replies: Replies, played: int, mine: int, theirs: int, features: Floats) -> None:
     """Fill `REPLY_FEATURES` features. Call it once a round."""
-    if match.played > 0:
-        _add_round(replies, match.played, match.my_last, match.their_last)
+    if played > 0:
+        _add_round(replies, played, mine, theirs)
     for joint in range(4):
         count, own = replies.counts[joint], features[6 * joint :]
         own[0], own[1], own[2] = (
@@ -56,7 +55,7 @@ def observe_replies(replies: Replies, match: MatchState, features: Floats) -> No
     rest[0], rest[1] = replies.after_one[replies.context % 4], replies.after_two[replies.context % 16]
     rest[2], rest[3] = replies.after_three[replies.context], replies.error
     rest[4], rest[5] = replies.streak / (replies.streak + 2), replies.streak / (replies.streak + 12)
-    rest[6], rest[7] = match.played / (match.played + 4), match.played / (match.played + 30)
+    rest[6], rest[7] = played / (played + 4), played / (played + 30)
 
 
 @kernel

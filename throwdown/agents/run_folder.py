@@ -19,10 +19,16 @@ def is_run(path: Path) -> bool:
     return has_agent and path.resolve().parent.name == CHECKPOINTS
 
 
+def learners_of(run: Path) -> list[Path]:
+    """The folders that hold a run's agents: those of its two learners, or else its own."""
+    return sorted(filter(is_run, run.glob("learner-[12]"))) or [run]
+
+
 def runs_in(folder: Path) -> list[Path]:
-    """The runs that `--seeds` or `--sweep` has begun in a folder, with the seeds in order."""
+    """The runs that `--seeds`, `--sweep` or `learners: 2` has begun in a folder, with the seeds in order."""
     pattern = "*/seed-*" if (folder / SWEEP_FILE).is_file() else "seed-*"
-    return sorted(filter(is_run, folder.glob(pattern)), key=lambda run: (run.parent, len(run.name), run.name))
+    runs = sorted(filter(is_run, folder.glob(pattern)), key=lambda run: (run.parent, len(run.name), run.name))
+    return [learner for run in runs or [folder] for learner in learners_of(run) if learner != folder]
 
 
 def checkpoint_folder(run: Path, steps: int) -> Path:

@@ -7,14 +7,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from throwdown.agents.guard.budget import RiskBudget, guard, repair
-from throwdown.agents.guard.solving import solution_of
-from throwdown.agents.guard.stage_game import Solution, StageGame, fill_stage_game
+from throwdown.agents.guard.stage_game import StageGame, fill_stage_game
 from throwdown.agents.mixes import make_legal_mix, normalise
 from throwdown.compiled.jit import kernel
 from throwdown.compiled.records import Doubles, Longs, Record
 from throwdown.engine.chance import weighted
 from throwdown.game.referee import MAX_MOVES, MatchState
 from throwdown.game.rules import Rules
+from throwdown.search.equilibrium import solve
+from throwdown.search.stage import ValueGrid
 from throwdown.support.errors import InputError
 
 DEFAULT_MAX_LOSS = 10.0
@@ -24,6 +25,12 @@ FIRST_ROW = np.zeros(1, np.int64)
 def require_max_loss(max_loss: float | None) -> None:
     if max_loss is not None and not 0 <= max_loss < math.inf:
         raise InputError(f"max_loss must be 0 or more, or off, not {max_loss}")
+
+
+def grids_of(rules: Rules) -> Any:
+    """Dynamite's values, in an array of one, which is quicker to pass than a lone record."""
+    grid: Any = solve(rules)
+    return grid.base
 
 
 class StrategyState(Record):
@@ -41,7 +48,7 @@ class Strategy:
     def __init__(self, rules: Rules, max_loss: float | None, states: Any) -> None:
         """`max_loss` is the guard's bound, or None for no guard."""
         require_max_loss(max_loss)
-        self._states, self._solutions, self._moves = states, solution_of(rules).base, rules.moves
+        self._states, self._grids, self._moves = states, grids_of(rules), rules.game.size
         self._memories: Any = np.zeros(len(states), StrategyState.dtype)
         self._memories["guarded"], self._memories["max_loss"] = max_loss is not None, max_loss or 0
 
@@ -62,7 +69,7 @@ class Strategy:
         """
         self.mixes[rows], self.forecasts[rows] = policy, forecast
         moves = np.empty_like(rows)
-        _choose(self._solutions, self._memories, self._states, rows, logits, moves)
+        _choose(self._grids, self._memories, self._states, rows, logits, moves)
         return moves
 
 
@@ -81,7 +88,7 @@ def _draw(states: list[MatchState], rows: Longs, weights: Doubles, moves: Longs)
 
 @kernel
 def _choose(
-    solutions: list[Solution],
+    grids: list[ValueGrid],
     memories: list[StrategyState],
     states: list[MatchState],
     rows: Longs,
@@ -90,10 +97,10 @@ def _choose(
 ) -> None:
     for place, row in enumerate(rows):
         memory, match = memories[row], states[row]
-        mix, forecast = memory.mix[: match.moves], memory.forecast[: match.moves]
+        mix, forecast = memory.mix[: match.moves], memory.forecast[: match.their_moves]
         make_legal_mix(mix, logits, match)
         normalise(forecast, logits)
-        fill_stage_game(solutions[0], match, memory.stage_game)
+        fill_stage_game(grids[0], match, memory.stage_game)
         repair(mix, memory.stage_game.safe_mix[:])
         repair(forecast, memory.stage_game.their_safe_mix[:])
         if match.played == 0:

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from throwdown.agents.guard.solving import solution_of
-from throwdown.agents.guard.stage_game import Solution, StageGame, fill_stage_game
+from throwdown.agents.guard.stage_game import StageGame, fill_stage_game
+from throwdown.agents.strategy import grids_of
 from throwdown.compiled.jit import kernel
 from throwdown.engine.program import opening_states, settle_first
 from throwdown.engine.seat import Seat
@@ -15,6 +15,7 @@ from throwdown.game.entrant import Entrant
 from throwdown.game.moves import Move, Outcome
 from throwdown.game.player import Player
 from throwdown.game.referee import MatchState
+from throwdown.search.stage import ValueGrid
 
 
 class Cheat(Entrant):
@@ -44,13 +45,13 @@ class _CheatPlayer(Player):
 
     def start(self) -> None:
         rules = self.match.rules
-        self.seat = Seat(self.copy, rules, self.name, self.match.seed)
-        self.solutions, self.states = solution_of(rules).base, opening_states(rules, [0])
+        self.seat = Seat(self.copy, rules.mirrored, self.name, self.match.seed)
+        self.grids, self.states = grids_of(rules), opening_states(rules, [0])
         self.stage_game: Any = np.zeros(1, StageGame.dtype)
-        self.gain = self.stage_game["gain"][0, : rules.moves, : rules.moves]
+        self.gain = self.stage_game["gain"][0, : rules.moves, : rules.mirrored.moves]
 
     def choose(self) -> Move:
-        _fill_first(self.solutions, self.states, self.stage_game)
+        _fill_first(self.grids, self.states, self.stage_game)
         foreseen = max(0, self.seat.choose())
         worth = self.gain @ self.copy.mix if self.reads_mix else self.gain[:, foreseen]
         if noise := self.match.rules.noise:
@@ -63,5 +64,5 @@ class _CheatPlayer(Player):
 
 
 @kernel
-def _fill_first(solutions: list[Solution], states: list[MatchState], stage_game: list[StageGame]) -> None:
-    fill_stage_game(solutions[0], states[0], stage_game[0])
+def _fill_first(grids: list[ValueGrid], states: list[MatchState], stage_game: list[StageGame]) -> None:
+    fill_stage_game(grids[0], states[0], stage_game[0])

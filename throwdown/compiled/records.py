@@ -59,7 +59,7 @@ class Record:
         """A table that is smaller than its field fills the first rows and columns."""
         record = np.zeros(1, cls.dtype)[0]
         for name, value in values.items():
-            if cls.dtype[name].ndim > 1:
+            if cls.dtype[name].ndim and np.ndim(value):
                 record[name][tuple(map(slice, np.shape(value)))] = value
             else:
                 record[name] = value

@@ -7,7 +7,7 @@ import numpy as np
 from throwdown.compiled.jit import kernel, plain_or_compiled
 from throwdown.compiled.records import Bytes
 from throwdown.engine.match import AS_THROWN, Figures, final_figures, noise_seed, ruling, seat_seeds
-from throwdown.engine.program import CompiledEntrant, Handle, next_move, opening_states
+from throwdown.engine.program import CompiledEntrant, Handle, both_openings, next_move
 from throwdown.game import referee
 from throwdown.game.referee import MatchState
 from throwdown.game.rules import Rules
@@ -40,9 +40,9 @@ def play_programs(
     as chosen. Gives the figures, the last two moves as handed in, and whether any move did not count as thrown.
     """
     seeds = seat_seeds(seed)
-    programs = entrants[0].program(rules, seeds[0]), entrants[1].program(rules, seeds[1])
+    programs = entrants[0].program(rules, seeds[0]), entrants[1].program(rules.mirrored, seeds[1])
     handles: Any = np.array([program.addresses() for program in programs], Handle.dtype)
-    return _play(handles, opening_states(rules, seeds), noise_seed(seed) if rules.has_chance else 0, log)
+    return _play(handles, both_openings(rules, seeds), noise_seed(seed) if rules.has_chance else 0, log)
 
 
 @kernel
@@ -62,6 +62,9 @@ def _play(
         log[0, index], log[1, index] = state.my_last, state.their_last
         log[4, index], log[5, index] = first, second
         if first != state.my_last or second != state.their_last:
-            log[2, index], log[3, index] = ruling(state, first, my_sticks), ruling(state, second, their_sticks)
+            log[2, index], log[3, index] = (
+                ruling(state, first, my_sticks, False),
+                ruling(state, second, their_sticks, True),
+            )
             any_ruling = any_ruling or log[2, index] != AS_THROWN or log[3, index] != AS_THROWN
     return final_figures(state), (first, second), any_ruling

@@ -42,8 +42,8 @@ def final_figures(state: MatchState) -> Figures:
     return state.played, score, wins, referee.match_outcome(state), (state.i_forfeited, state.they_forfeited)
 
 
-def ruling(state: MatchState, move: int, sticks_left: int) -> int:
-    counted = referee.counted_as(state, move, sticks_left)
+def ruling(state: MatchState, move: int, sticks_left: int, is_theirs: bool) -> int:
+    counted = referee.counted_as(state, move, sticks_left, is_theirs)
     if counted == INVALID:
         return RULED_INVALID
     return RULED_WATER if counted == WATERBOMB and move != WATERBOMB else AS_THROWN
@@ -65,7 +65,7 @@ class Match:
         """The rounds, from 0, in which each side gave no valid move and played on."""
         self.water_rounds: tuple[list[int], list[int]] = [], []
         """The rounds in which each side's dynamite counted as a waterbomb, since it had none left."""
-        self._plain = set(range(rules.moves)) - ({DYNAMITE} if rules.has_dynamite else set())
+        self._plain = set(range(min(rules.moves, rules.mirrored.moves))) - ({DYNAMITE} if rules.has_dynamite else set())
         """The moves that always count as thrown."""
 
     def step(self, first: int = NO_MOVE, second: int = NO_MOVE) -> bool:
@@ -103,7 +103,7 @@ class Match:
     def _ruled(self, first: int, second: int) -> tuple[int, int, list[int]]:
         """The moves to score, with a stand-in for a pass, and the ruling on each."""
         state, (first_seat, second_seat) = self.state, self.seats
-        rulings = [ruling(state, first, state.my_sticks), ruling(state, second, state.their_sticks)]
+        rulings = [ruling(state, first, state.my_sticks, False), ruling(state, second, state.their_sticks, True)]
         if first_seat and first_seat.passed:
             first, rulings[0] = _drawing_move(state, second, state.their_sticks), RULED_INVALID
         if second_seat and second_seat.passed:

@@ -23,6 +23,7 @@ from throwdown.game.moves import Move, Outcome
 from throwdown.game.player import Player
 from throwdown.game.referee import MatchState
 from throwdown.game.rules import Rules
+from throwdown.game.solving import solved
 from throwdown.support.errors import InputError
 
 # The referee stays free of numba; this lets kernels call it all the same.
@@ -49,7 +50,7 @@ def next_move(handle: Handle, match: MatchState) -> int:
 @kernel
 def settle_first(states: list[MatchState], mine: int, theirs: int) -> None:
     """Score a round in an array of one state. From Python, a lone record costs more to pass than most moves do."""
-    if not (0 <= mine < states[0].moves and 0 <= theirs < states[0].moves):
+    if not (0 <= mine < states[0].moves and 0 <= theirs < states[0].their_moves):
         raise InputError("a player was told of a move that this game does not have")
     referee.settle(states[0], mine, theirs)
 
@@ -66,9 +67,16 @@ def opening_states(rules: Rules, seeds: Sequence[int]) -> Any:
     return states
 
 
-@functools.lru_cache(maxsize=16)
+def both_openings(rules: Rules, seeds: Sequence[int]) -> Any:
+    """The first side's state, and the other's mirror image."""
+    states = np.frombuffer(bytearray(_opening(rules) + _opening(rules.mirrored)), MatchState.dtype)
+    states["random_state"] = seeds
+    return states
+
+
+@functools.lru_cache(maxsize=128)
 def _opening(rules: Rules) -> bytes:
-    state: Any = MatchState.new(**rules.opening())
+    state: Any = MatchState.new(**rules.opening(), **solved(rules.game, rules.noise))
     return state.tobytes()
 
 

@@ -33,6 +33,7 @@ class Seat:
         """Whether it gave no move this round. `Match` then draws the round; elsewhere a random move stands in."""
         self._broken = False
         self._state, self._moves = rules.new_state(), rules.game.moves
+        self._their_moves = rules.game.mirrored.moves
         self._mine: list[Move] = []
         self._theirs: list[Move] = []
         try:
@@ -69,9 +70,9 @@ class Seat:
         """Report a round, with the moves as the referee counted them."""
         settle(self._state, mine, theirs)
         self._mine.append(self._moves[mine])
-        self._theirs.append(self._moves[theirs])
+        self._theirs.append(self._their_moves[theirs])
         try:
-            self.player.result(self._moves[mine], self._moves[theirs], _OUTCOMES[self._state.last_outcome])
+            self.player.result(self._moves[mine], self._their_moves[theirs], _OUTCOMES[self._state.last_outcome])
         except _FAULTS as error:
             self._break(error)
 

@@ -5,15 +5,16 @@ from typing import TYPE_CHECKING, Any
 import gymnasium
 import pettingzoo
 
+from throwdown.envs.both_seats import parallel_batch
 from throwdown.envs.front import open_batch
 from throwdown.envs.pettingzoo_envs import env, parallel_env
-from throwdown.game.rules import RulesLike
+from throwdown.game.draws import DrawnRules
 from throwdown.roster import Players
 
 if TYPE_CHECKING:
     from throwdown.envs.sb3_env import MatchVecEnv
 
-__all__ = ["env", "make_vec_env", "parallel_env"]
+__all__ = ["env", "make_vec_env", "parallel_batch", "parallel_env"]
 
 pettingzoo.register("parallel", "throwdown/match-v0", "throwdown.envs:parallel_env")
 pettingzoo.register("aec", "throwdown/match-v0", "throwdown.envs:env")
@@ -29,7 +30,7 @@ gymnasium.register("throwdown/Dynamite-v0", **_ENTRY_POINTS, kwargs={"rules": "d
 def make_vec_env(
     n: int,
     opponents: Players = "zoo",
-    rules: RulesLike = "classic",
+    rules: DrawnRules = "classic",
     observation: str = "moves",
     match_bonus: float = 0.0,
     seed: int | None = None,
@@ -43,7 +44,7 @@ def make_vec_env(
     Args:
         n: The number of matches.
         opponents: Any players, agents or policies, drawn evenly or by weight.
-        rules: A rule set, a bundled game or a game file.
+        rules: A rule set, a bundled game or a game file; or a list or `generated:moves=5`, to draw each match's.
         observation: `moves` or `predictors`, with any parameters.
         match_bonus: Added to the last reward of a won match, and taken from that of a lost one.
         seed: The seed of the first reset.

@@ -15,11 +15,13 @@ from throwdown.compiled.prefetch import AHEAD, prefetch
 from throwdown.compiled.records import Doubles, Floats, Longs
 from throwdown.envs.reward import move_payoff
 from throwdown.envs.slots import MAX_MATCHES, BatchedMatches, MatchEnd, MatchSlot, play_slot, thrown_move
+from throwdown.envs.spaces import checked_actions
 from throwdown.game.referee import MAX_MOVES, NO_MOVE, MatchState
+from throwdown.game.rules import Rules
 from throwdown.support.errors import InputError, require_range
 from throwdown.support.threads import ThreadPool, split
 
-SLOT_LINES, STATE_LINES = 5, 4
+SLOT_LINES, STATE_LINES = 6, 4
 """The cache lines of counters that a round reads. It also reads one row of the payoff table, which comes last."""
 ROW_BYTES = 8 * MAX_MOVES
 FIRST_ROW = MatchState.dtype.itemsize - MAX_MOVES * ROW_BYTES
@@ -44,23 +46,26 @@ class MatchBatch:
 
     def __init__(self, matches: BatchedMatches, observation: Observation, workers: int = 1) -> None:
         require_range("workers", workers, 1, MAX_MATCHES)
-        self.matches, self.rules, self.observation = matches, matches.rules, observation
-        self.observer = Observer(observation, matches.rules, matches.states)
+        self.matches, self.rules, self.observation = matches, matches.draw.first, observation
+        self.moves = matches.draw.widest.game.size
+        """How many actions there are. The mask closes those that a match lacks."""
+        self.observer = Observer(observation, matches.draw.widest, matches.states)
         self.steps = self.calls = 0
         """`calls` counts resets too. A trainer that plays the matches itself can tell when someone else has."""
         self._rewards = np.zeros(len(matches))
         self._their_moves = np.zeros(len(matches), np.int64)
-        self._payoffs = np.zeros((len(matches), self.rules.moves), np.float32)
-        self._all_moves = np.ones_like(self._payoffs, bool)
+        self._payoffs = np.zeros((len(matches), self.moves), np.float32)
+        lacks_none = (
+            all(each.example.moves == self.moves for each in matches.draw.sources) and not self.rules.has_dynamite
+        )
+        self._all_moves = np.ones_like(self._payoffs, bool) if lacks_none else None
         self._waiting: set[int] = set()
         """Where a match has ended, and the next step starts another."""
         self._ready = False
         """Whether the last reset or step ran to its end. If not, a match may be over and still hold its slot."""
         self._threads = ThreadPool(workers)
         self._parts = self._split(self.observer.rows)
-        # The moves are observed as each round is played, while its state is still in the processor's cache.
-        layout: Any = self.observer.layout
-        self._observed: Any = layout.base, np.zeros(0, Recent.dtype) if observation.bank else self.observer.memories
+        self._observed = self.observer.moves_only()
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy has no matches in play, and counts as a call, so that a trainer copied with it starts afresh."""
@@ -91,7 +96,7 @@ class MatchBatch:
         matches.require_in_play(but_for=len(waiting))
         if not self._ready:
             raise InputError("the last step was cut short; call reset()")
-        actions = self._checked(actions)
+        actions = checked_actions(actions, len(matches), self.moves)
         self.calls, self._ready = self.calls + 1, False
         self.steps += 1
         parts = self._split(np.delete(self.observer.rows, waiting)) if waiting else self._parts
@@ -109,6 +114,11 @@ class MatchBatch:
         self._ready = True
         return played
 
+    def rules_of(self, index: int) -> Rules:
+        """Those of a match, as the learner has them."""
+        opponent = self.matches.opponents.get(index)
+        return opponent.rules.mirrored if opponent else self.rules
+
     def view(self) -> View:
         infos = {
             "action_mask": self.action_masks().view(np.int8),
@@ -119,7 +129,11 @@ class MatchBatch:
         return View(self.observer.features.copy(), infos)
 
     def action_masks(self) -> np.ndarray:
-        return legal_moves(self.rules, self.matches.states) if self.rules.has_dynamite else self._all_moves.copy()
+        return (
+            legal_moves(self.matches.draw.widest, self.matches.states)
+            if self._all_moves is None
+            else self._all_moves.copy()
+        )
 
     def close(self) -> None:
         self.calls += 1
@@ -133,37 +147,25 @@ class MatchBatch:
         self._rewards[index], self._their_moves[index], self._payoffs[index] = 0, NO_MOVE, 0
         self._waiting.discard(index)
 
-    def _checked(self, actions: Any) -> Longs:
-        count = len(self.matches)
-        try:
-            actions = np.asarray(actions)
-        except ValueError as error:
-            raise InputError(f"expected {count} whole numbers as actions, not rows of uneven length") from error
-        if actions.shape != (count,) or actions.dtype.kind not in "iu":
-            raise InputError(f"expected {count} whole numbers as actions, not {actions.dtype} of shape {actions.shape}")
-        actions = np.ascontiguousarray(actions, np.int64)
-        if (index := _first_out_of_range(actions, self.rules.moves)) >= 0:
-            raise InputError(f"an action must be a whole number from 0 to {self.rules.moves - 1}, not {actions[index]}")
-        return actions
-
     def _split(self, rows: Longs) -> list[Longs]:
         return [rows[start:stop] for start, stop in split(len(rows), self._threads.workers)]
 
     def _step_part(self, actions: Longs, rows: Longs) -> list[int]:
         matches, ended = self.matches, np.empty(len(rows), np.int64)
         results: Any = self.observer.features, self._rewards, self._their_moves, self._payoffs, ended
-        count = _play(matches.slots, matches.states, actions, matches.match_bonus, rows, *self._observed, *results)
+        count = _play(
+            matches.slots,
+            matches.states,
+            actions,
+            matches.match_bonus,
+            matches.draw.is_fixed,
+            rows,
+            *self._observed,
+            *results,
+        )
         if self.observer.uses_bank:
             self.observer.look_at(rows)
         return ended[:count].tolist()
-
-
-@kernel
-def _first_out_of_range(actions: Longs, moves: int) -> int:
-    for index in range(len(actions)):
-        if not 0 <= actions[index] < moves:
-            return index
-    return -1
 
 
 @kernel
@@ -172,6 +174,7 @@ def _play(
     states: list[MatchState],
     actions: Longs,
     match_bonus: float,
+    has_one_table: bool,
     rows: Longs,
     layouts: list[Layout],
     recents: list[Recent],
@@ -182,7 +185,7 @@ def _play(
     ended: Longs,
 ) -> int:
     """Play a round in each of these slots. Lists the matches that ended, and gives their number."""
-    # Every state holds the same payoff table, and one copy stays in the processor's cache.
+    # Where every state holds the same payoff table, one copy stays in the processor's cache.
     count, any_state = 0, states[rows[0]]
     for place, index in enumerate(rows):
         later = rows[min(place + AHEAD, len(rows) - 1)]
@@ -199,5 +202,5 @@ def _play(
         rewards[index] = slot.reward
         their_moves[index] = theirs = thrown_move(slot, state)
         for move in range(state.moves):
-            payoffs[index, move] = move_payoff(any_state, move, theirs, pot, sticks)
+            payoffs[index, move] = move_payoff(any_state if has_one_table else state, move, theirs, pot, sticks)
     return count

@@ -5,12 +5,13 @@ import reprlib
 from typing import Any
 
 from throwdown.agents.observer import with_mask
-from throwdown.agents.shapes import parse_observation
+from throwdown.agents.shapes import observation_for
 from throwdown.envs.batch import MatchBatch, View
 from throwdown.envs.matchmaker import WeightedDraw
 from throwdown.envs.slots import BatchedMatches
 from throwdown.envs.spaces import observation_space
-from throwdown.game.rules import Rules, RulesLike, parse_rules
+from throwdown.game.draws import DrawnRules, parse_draw
+from throwdown.game.rules import Rules
 from throwdown.roster import Players
 from throwdown.support.errors import InputError, require_range
 
@@ -20,7 +21,7 @@ FIXED_SETTINGS = ("rules", "observation", "dict_observation", "match_bonus", "st
 def open_batch(
     count: int,
     opponents: Players,
-    rules: RulesLike,
+    rules: DrawnRules,
     observation: str,
     match_bonus: float,
     stagger: bool = False,
@@ -34,12 +35,12 @@ def open_batch(
     ):
         if not isinstance(value, numbers.Integral):
             raise InputError(f"{name} must be a whole number, not {reprlib.repr(value)}")
-    rules = parse_rules(rules)
-    matches = BatchedMatches(count, rules, WeightedDraw(opponents, rules), match_bonus, stagger, group_policies=True)
+    draw = parse_draw(rules)
+    matches = BatchedMatches(count, draw, WeightedDraw(opponents, draw), match_bonus, stagger, group_policies=True)
     if max_episode_steps is not None:
         require_range("max_episode_steps", max_episode_steps, 1, 10**18)
         matches.round_limit = int(max_episode_steps)
-    return MatchBatch(matches, parse_observation(observation, rules), workers)
+    return MatchBatch(matches, observation_for(observation, draw), workers)
 
 
 class BatchFront:

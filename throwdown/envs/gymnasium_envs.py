@@ -14,7 +14,7 @@ from throwdown.envs.batch import Round, View
 from throwdown.envs.front import BatchFront, open_batch
 from throwdown.envs.rendering import FRAMES_A_SECOND, MOST_RENDERED, RENDER_MODES, checked_render_mode, render_match
 from throwdown.envs.spaces import checked_action
-from throwdown.game.rules import RulesLike
+from throwdown.game.draws import DrawnRules
 from throwdown.roster import Players
 from throwdown.support.errors import InputError, unknown
 
@@ -25,7 +25,7 @@ class MatchEnv(BatchFront, gymnasium.Env[Any, Any]):
     def __init__(
         self,
         opponents: Players = "zoo",
-        rules: RulesLike = "classic",
+        rules: DrawnRules = "classic",
         observation: str = "moves",
         match_bonus: float = 0.0,
         render_mode: str | None = None,
@@ -34,7 +34,7 @@ class MatchEnv(BatchFront, gymnasium.Env[Any, Any]):
         self.render_mode, self._as_dict = checked_render_mode(render_mode), dict_observation
         self.batch = open_batch(1, opponents, rules, observation, match_bonus)
         self.observation_space = self._observation_space()
-        self.action_space = spaces.Discrete(self.rules.moves)
+        self.action_space = spaces.Discrete(self.batch.moves)
 
     def reset(self, *, seed: int | None = None, options: dict | None = None) -> tuple[Any, dict]:
         super().reset(seed=seed)
@@ -43,7 +43,7 @@ class MatchEnv(BatchFront, gymnasium.Env[Any, Any]):
         return self._observations(view, 0), _info(view)
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict]:
-        view, rewards, endings = self.batch.step([checked_action(action, self.rules)], AutoresetMode.DISABLED)
+        view, rewards, endings = self.batch.step([checked_action(action, self.batch.moves)], AutoresetMode.DISABLED)
         if self.render_mode == "human":
             self.render()
         terminated, truncated = bool(endings) and not endings[0].truncated, bool(endings) and endings[0].truncated
@@ -53,7 +53,7 @@ class MatchEnv(BatchFront, gymnasium.Env[Any, Any]):
         return self.batch.action_masks()[0]
 
     def render(self) -> Any:
-        return render_match(self.rules, self.batch.matches.states[0], self.render_mode)
+        return render_match(self.batch.rules_of(0), self.batch.matches.states[0], self.render_mode)
 
     def close(self) -> None:
         self.batch.close()
@@ -72,7 +72,7 @@ class MatchVectorEnv(BatchFront, VectorEnv):
         self,
         num_envs: int = 1,
         opponents: Players = "zoo",
-        rules: RulesLike = "classic",
+        rules: DrawnRules = "classic",
         observation: str = "moves",
         match_bonus: float = 0.0,
         render_mode: str | None = None,
@@ -90,7 +90,7 @@ class MatchVectorEnv(BatchFront, VectorEnv):
         self.num_envs, self._as_dict = int(num_envs), dict_observation
         self._everywhere = np.ones(self.num_envs, bool)
         self.single_observation_space = self._observation_space()
-        self.single_action_space = spaces.Discrete(self.rules.moves)
+        self.single_action_space = spaces.Discrete(self.batch.moves)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
 
@@ -143,7 +143,9 @@ class MatchVectorEnv(BatchFront, VectorEnv):
     def render(self) -> Any:
         """A frame for each of the first few matches."""
         states = self.batch.matches.states[:MOST_RENDERED]
-        frames = tuple(render_match(self.rules, state, self.render_mode) for state in states)
+        frames = tuple(
+            render_match(self.batch.rules_of(row), state, self.render_mode) for row, state in enumerate(states)
+        )
         return None if self.render_mode in (None, "human") else frames
 
     def close_extras(self, **_: Any) -> None:

@@ -14,7 +14,7 @@ from throwdown.agents.shapes import parse_observation
 from throwdown.compiled.jit import kernel
 from throwdown.compiled.records import Floats
 from throwdown.engine.match import Match
-from throwdown.engine.program import opening_states
+from throwdown.engine.program import both_openings
 from throwdown.envs.rendering import FRAMES_A_SECOND, RENDER_MODES, checked_render_mode, render_match
 from throwdown.envs.reward import bonus_won, is_cut_short, move_payoff
 from throwdown.envs.spaces import action_mask, checked_action, checked_bonus, feature_box, observation_space
@@ -43,19 +43,22 @@ class ParallelMatch(ParallelEnv):
         render_mode: str | None = None,
         dict_observation: bool = False,
     ) -> None:
-        rules, self.match_bonus = parse_rules(rules), checked_bonus(match_bonus)
+        rules, self.match_bonus = parse_rules(rules).seatings[0], checked_bonus(match_bonus)
         self.observation, self.render_mode = observation, checked_render_mode(render_mode)
         self.possible_agents = list(AGENTS)
         self.agents: list[str] = []
         self._match, self._as_dict = Match(rules, seed_or_random(None)), dict_observation
-        self._states = opening_states(rules, [0, 0])
+        self._states = both_openings(rules, [0, 0])
         """Each seat's view, as records for the observer."""
         self._observer = Observer(parse_observation(observation, rules), rules, self._states)
-        self._masks = action_mask(rules, 0), action_mask(rules, 1)
+        seats = dict(zip(AGENTS, (rules, rules.mirrored), strict=True))
+        self._moves = rules.moves, rules.mirrored.moves
+        self._masks = [(action_mask(own, 0), action_mask(own, 1)) for own in seats.values()]
         self.observation_spaces = {
-            agent: observation_space(self._observer, rules, dict_observation) for agent in AGENTS
+            agent: observation_space(self._observer, own, dict_observation, moves=own.moves)
+            for agent, own in seats.items()
         }
-        self.action_spaces = {agent: spaces.Discrete(rules.moves) for agent in AGENTS}
+        self.action_spaces = {agent: spaces.Discrete(own.moves) for agent, own in seats.items()}
         self.state_space = feature_box(self._observer.features.size)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -84,17 +87,17 @@ class ParallelMatch(ParallelEnv):
         """Start a match. The seed matters only to rules with noise or a chance ending."""
         self.agents = list(AGENTS)
         self._match = Match(self.rules, derive_seed(self._match.seed, "next") if seed is None else seed)
-        self._states[:] = opening_states(self.rules, [0, 0])
+        self._states[:] = both_openings(self.rules, [0, 0])
         self._observer.start_over(0)
         self._observer.start_over(1)
-        return self._observations(), self._infos(NO_MOVE, NO_MOVE, np.zeros((2, self.rules.moves), np.float32))
+        return self._observations(), self._infos(NO_MOVE, NO_MOVE, np.zeros((2, max(self._moves)), np.float32))
 
     def step(self, actions: dict[str, Any]) -> tuple[dict, dict, dict, dict, dict]:
-        rules, state = self._match.rules, self._match.state
+        moves, state = self._moves, self._match.state
         if state.over or not self.agents:
             raise InputError("the match is over, or has not begun; call reset()")
-        first, second = checked_action(actions.get(FIRST), rules), checked_action(actions.get(SECOND), rules)
-        before, payoffs = self._utilities(), np.zeros((2, rules.moves), np.float32)
+        first, second = checked_action(actions.get(FIRST), moves[0]), checked_action(actions.get(SECOND), moves[1])
+        before, payoffs = self._utilities(), np.zeros((2, max(moves)), np.float32)
         if self._match.step(first, second):
             first, second = state.my_last, state.their_last
             _settle_both(self._states, first, second, payoffs)
@@ -130,7 +133,7 @@ class ParallelMatch(ParallelEnv):
 
     def _both_masks(self) -> tuple[np.ndarray, np.ndarray]:
         state = self._match.state
-        return self._masks[state.my_sticks > 0].copy(), self._masks[state.their_sticks > 0].copy()
+        return self._masks[0][state.my_sticks > 0].copy(), self._masks[1][state.their_sticks > 0].copy()
 
     def _observations(self) -> dict[str, Any]:
         features = self._observer.features.copy()
@@ -140,8 +143,8 @@ class ParallelMatch(ParallelEnv):
 
     def _infos(self, first: int, second: int, payoffs: np.ndarray) -> dict[str, dict[str, Any]]:
         """Numbers only, and the same keys after a reset as after a step: TorchRL makes tensors of them."""
-        firsts = {"opponent_move": second, "payoffs": payoffs[0]}
-        seconds = {"opponent_move": first, "payoffs": payoffs[1]}
+        firsts = {"opponent_move": second, "payoffs": payoffs[0, : self._moves[0]]}
+        seconds = {"opponent_move": first, "payoffs": payoffs[1, : self._moves[1]]}
         # TorchRL also fails on a mask that is in both the observation and the info.
         if not self._as_dict:
             firsts["action_mask"], seconds["action_mask"] = self._both_masks()
@@ -153,7 +156,7 @@ class TurnTakingMatch(parallel_to_aec_wrapper):
 
     def step(self, action: Any) -> None:
         if not (self.terminations[self.agent_selection] or self.truncations[self.agent_selection]):
-            action = checked_action(action, self.env.rules)
+            action = checked_action(action, int(self.action_space(self.agent_selection).n))
         super().step(action)
 
     def action_masks(self) -> np.ndarray:

@@ -22,7 +22,7 @@ class MatchVecEnv(BatchFront, VecEnv):
         self._listed = InfoLists()
         self._own_attributes: list[dict[str, Any]] = [{} for _ in range(len(batch.matches))]
         """What `set_attr` has set for some matches and not for others."""
-        super().__init__(len(batch.matches), self._observation_space(), spaces.Discrete(batch.rules.moves))
+        super().__init__(len(batch.matches), self._observation_space(), spaces.Discrete(batch.moves))
         self.metadata: dict[str, Any] = {**self.metadata, "render_fps": FRAMES_A_SECOND}
 
     def reset(self) -> Any:
@@ -50,13 +50,13 @@ class MatchVecEnv(BatchFront, VecEnv):
         return self.batch.action_masks()
 
     def get_images(self) -> list[np.ndarray]:
-        return [match_picture(self.rules, state) for state in self.batch.matches.states[:MOST_RENDERED]]
+        return [match_picture(*each) for each in self._shown()]
 
     def render(self, mode: str | None = None) -> Any:
         """The first few matches: tiled in one picture, or a line for each."""
         if self.render_mode in (None, "rgb_array") or mode not in (None, self.render_mode):
             return super().render(mode)
-        text = "\n".join(match_text(self.rules, state) for state in self.batch.matches.states[:MOST_RENDERED])
+        text = "\n".join(match_text(*each) for each in self._shown())
         if self.render_mode == "human":
             print(text)
         return text if self.render_mode == "ansi" else None
@@ -91,6 +91,11 @@ class MatchVecEnv(BatchFront, VecEnv):
     def env_is_wrapped(self, wrapper_class: type, indices: VecEnvIndices = None) -> list[bool]:
         # The infos already hold what a Monitor would add.
         return [wrapper_class.__name__ == "Monitor" for _ in self._get_indices(indices)]
+
+    def _shown(self) -> list[tuple[Any, Any]]:
+        return [
+            (self.batch.rules_of(row), state) for row, state in enumerate(self.batch.matches.states[:MOST_RENDERED])
+        ]
 
     def _require_all(self, indices: VecEnvIndices) -> None:
         if len({index % self.num_envs for index in self._get_indices(indices)}) < self.num_envs:

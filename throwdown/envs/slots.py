@@ -12,12 +12,20 @@ from throwdown.agents.entrant import AgentEntrant, AgentPlayer
 from throwdown.compiled.jit import COMPILING, kernel
 from throwdown.compiled.records import Longs, Record
 from throwdown.engine.compiled_match import play_round
-from throwdown.engine.program import CompiledEntrant, Handle, Program, describe_illegal, next_move, opening_states
+from throwdown.engine.program import (
+    CompiledEntrant,
+    Handle,
+    Program,
+    both_openings,
+    describe_illegal,
+    next_move,
+)
 from throwdown.engine.seat import Seat
 from throwdown.envs.matchmaker import Matchmaker
 from throwdown.envs.reward import bonus_won, is_cut_short, is_void
 from throwdown.envs.spaces import checked_bonus
 from throwdown.game import referee
+from throwdown.game.draws import RulesDraw
 from throwdown.game.entrant import Entrant
 from throwdown.game.player import InvalidMove
 from throwdown.game.referee import MatchState
@@ -72,6 +80,10 @@ class BatchedOpponent(Entrant):
 class Opponent:
     entrant: Entrant
     seed: int
+    source: int
+    """Which of the draw's sources gave the match's rules."""
+    rules: Rules
+    """As the opponent has them."""
     program: Program | None = None
     seat: Seat | None = None
     group: PolicyGroup | None = None
@@ -101,7 +113,7 @@ class BatchedMatches:
     def __init__(
         self,
         count: int,
-        rules: Rules,
+        draw: RulesDraw,
         matchmaker: Matchmaker,
         match_bonus: float = 0.0,
         stagger: bool = False,
@@ -109,7 +121,7 @@ class BatchedMatches:
     ) -> None:
         """With `group_policies`, a policy plays all its matches in one call. A checkpoint can store only seats."""
         require_range("the number of matches", count, 1, MAX_MATCHES)
-        self.rules, self.matchmaker, self.stagger, self.group_policies = rules, matchmaker, stagger, group_policies
+        self.draw, self.matchmaker, self.stagger, self.group_policies = draw, matchmaker, stagger, group_policies
         self.match_bonus = checked_bonus(match_bonus)
         self.states: Any = np.zeros(count, MatchState.dtype)
         """The learner's view of each match."""
@@ -125,7 +137,7 @@ class BatchedMatches:
         """The opponents that play from Python, a match at a time."""
         self._groups: dict[int, PolicyGroup] = {}
         """By the entrant's `id`."""
-        self._opening = opening_states(rules, [0])
+        self._openings = [both_openings(source.example, [0, 0]) for source in draw.sources]
         self._their_moves, self._steps = self.slots["their_move"], self.slots["opponent"]["step"]
         self._have_played: set[str] = set()
         self._have_forfeited: set[str] = set()
@@ -134,7 +146,7 @@ class BatchedMatches:
         """Opponents in play are addresses and processes, so a copy has the same settings and no matches."""
         return (
             BatchedMatches,
-            (len(self), self.rules, self.matchmaker, self.match_bonus, self.stagger, self.group_policies),
+            (len(self), self.draw, self.matchmaker, self.match_bonus, self.stagger, self.group_policies),
             {"rng": self.rng, "own_rngs": self.own_rngs, "round_limit": self.round_limit},
         )
 
@@ -148,26 +160,27 @@ class BatchedMatches:
         for index in range(len(self)):
             self.start_match(index)
             if self.stagger:
-                self.slots["cut_at"][index] = 1 + index * min(self.rules.rounds, self.round_limit or MAX_ROUNDS) // len(
-                    self
-                )
+                rounds = min(self.opponents[index].rules.rounds, self.round_limit or MAX_ROUNDS)
+                self.slots["cut_at"][index] = 1 + index * rounds // len(self)
 
     def start_match(self, index: int) -> None:
-        rng = self.own_rngs.get(index, self.rng)
+        rng, sources = self.own_rngs.get(index, self.rng), len(self.draw.sources)
+        source = rng.randrange(sources) if sources > 1 else 0
         self._unseat(index)
-        self.seat(index, self._free_opponent(rng), rng.getrandbits(SEED_BITS))
-        if self.rules.has_chance:
+        if self.seat(index, self._free_opponent(rng, source), rng.getrandbits(SEED_BITS), source).rules.has_chance:
             self.states["noise_seed"][index] = rng.getrandbits(SEED_BITS)
         if self.round_limit:
             self.slots["cut_at"][index] = self.round_limit
 
-    def seat(self, index: int, entrant: Entrant, seed: int) -> Opponent:
+    def seat(self, index: int, entrant: Entrant, seed: int, source: int) -> Opponent:
         """Start a match against this opponent."""
         self._unseat(index)
-        opponent = Opponent(entrant, seed)
+        rules = self.draw.sources[source].rules(seed)
+        openings = both_openings(rules, [0, 0]) if self.draw.sources[source].kind else self._openings[source]
+        opponent = Opponent(entrant, seed, source, rules.mirrored)
         addresses = 0, 0, 0
         if COMPILING and isinstance(entrant, CompiledEntrant):
-            opponent.program = entrant.program(self.rules, seed)
+            opponent.program = entrant.program(opponent.rules, seed)
             addresses = opponent.program.addresses()
         elif group := self._group_of(entrant, seed):
             opponent.group = group
@@ -176,8 +189,8 @@ class BatchedMatches:
             # Outside a contest, a graph is trusted as one's own model is, and needs no process for each match.
             opened = nullcontext(AgentPlayer(entrant)) if isinstance(entrant, AgentEntrant) else entrant.player()
             player = opponent.cleanup.enter_context(opened)
-            opponent.seat = self.seats[index] = Seat(player, self.rules, LEARNER_NAME, seed)
-        _open_slot(self.slots, self.states, self._opening, index, addresses, seed)
+            opponent.seat = self.seats[index] = Seat(player, opponent.rules, LEARNER_NAME, seed)
+        _open_slot(self.slots, self.states, openings, index, addresses, seed)
         self.opponents[index], self.names[index] = opponent, entrant.name
         return opponent
 
@@ -210,7 +223,7 @@ class BatchedMatches:
             self.matchmaker.report(opponent.entrant, utility)
         self._unseat(index)
         if (opponent.seat or opponent.group) and self.states[index]["they_forfeited"]:
-            fault = opponent.seat.fault if opponent.seat else describe_illegal(self._their_moves[index], self.rules)
+            fault = opponent.seat.fault if opponent.seat else describe_illegal(self._their_moves[index], opponent.rules)
             self._report_forfeit(opponent.entrant.name, fault, rounds)
         return MatchEnd(opponent.entrant.name, reward, rounds, whole, truncated)
 
@@ -248,13 +261,13 @@ class BatchedMatches:
 
     def _group_of(self, entrant: Any, seed: int) -> PolicyGroup | None:
         is_new = self.group_policies and id(entrant) not in self._groups and hasattr(entrant, "seats")
-        if is_new and (seats := entrant.seats(self.rules, self.slots["mirror"], seed)):
+        if is_new and (seats := entrant.seats(self.draw.widest.mirrored, self.slots["mirror"], seed)):
             self._groups[id(entrant)] = PolicyGroup(entrant.name, seats, len(self))
         return self._groups.get(id(entrant))
 
-    def _free_opponent(self, rng: Random) -> Entrant:
+    def _free_opponent(self, rng: Random, source: int) -> Entrant:
         for _ in range(MAX_DRAWS):
-            entrant = self.matchmaker.draw(rng)
+            entrant = self.matchmaker.draw(rng, source)
             if not (entrant.exclusive and any(other.entrant is entrant for other in self.opponents.values())):
                 return entrant
         raise InputError(f'"{entrant.name}" plays one match at a time; add other opponents, or run fewer matches')
@@ -275,7 +288,7 @@ def play_slot(slot: MatchSlot, state: MatchState, action: int, match_bonus: floa
 @kernel
 def thrown_move(slot: MatchSlot, state: MatchState) -> int:
     """The opponent's move in the round just played; NO_MOVE if it forfeited or gave an invalid one."""
-    gave_move = 0 <= slot.their_move < state.moves and not (state.i_forfeited or state.they_forfeited)
+    gave_move = 0 <= slot.their_move < state.their_moves and not (state.i_forfeited or state.they_forfeited)
     return state.their_last if gave_move else referee.NO_MOVE
 
 
@@ -291,7 +304,7 @@ def _open_slot(
     slot = matches[index]
     slot.opponent.step, slot.opponent.settings, slot.opponent.memory = addresses
     states[index] = opening[0]
-    slot.mirror = opening[0]
+    slot.mirror = opening[1]
     slot.mirror.random_state, slot.total_reward, slot.cut_at = np.uint64(seed), 0.0, 0
 
 

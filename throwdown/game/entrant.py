@@ -46,6 +46,10 @@ class Entrant(ABC):
 
         return fingerprint_of([type(self), {key: value for key, value in vars(self).items() if key != "name"}])
 
+    def revision(self, rules: Rules) -> str:
+        """What to add to its fingerprint, if its play has changed under these rules and not under all."""
+        return ""
+
     def portable(self) -> "Entrant":
         """A copy that can be pickled to a machine that has none of this one's files."""
         return self

@@ -1,6 +1,8 @@
 """The game file: moves, what beats what or what each pays, and other rules. docs/bring-a-game.md describes it."""
 
 import difflib
+import functools
+import logging
 import re
 import unicodedata
 from collections.abc import Mapping
@@ -16,7 +18,7 @@ from throwdown.support.file_kinds import kind_of
 from throwdown.support.files import read_text
 from throwdown.support.specs import plain_key, typed_value
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 MAX_FILE_BYTES = 100_000
 MAX_NAME_LENGTH = 24
 MIN_POINTS, MAX_POINTS = 0.001, 1000
@@ -25,7 +27,6 @@ BUNDLED_GAMES = {path.stem: path for path in sorted(Path(__file__).with_name("ga
 
 _NAME = re.compile(r"\w+(?:[ -]\w+)*")
 _KEYS = "moves", "beats", "payoffs"
-_SEATS_DIFFER = "a game whose seats differ, such as matching pennies, cannot be played"
 _NOTHING = ("", "~", "null", None)
 
 
@@ -51,8 +52,8 @@ def parse_game(description: Any) -> tuple[Game, bool, dict[str, str]]:
     """The game that a file's contents describe, whether by `payoffs`, and the other fields that it sets, as text."""
     if not isinstance(description, Mapping):
         raise InputError("a game needs the keys `moves`, and `beats` or `payoffs`")
-    given = {key: value.tolist() if isinstance(value, np.ndarray) else value for key, value in description.items()}
-    fields = {plain_key(key): value for key, value in given.items() if value not in _NOTHING}
+    given = {plain_key(key): _without_arrays(value) for key, value in description.items()}
+    fields = {key: value for key, value in given.items() if value not in _NOTHING}
     version = typed_value('"version"', str(fields.pop("version", FORMAT_VERSION)), int)
     if version > FORMAT_VERSION:
         raise InputError(f"it has game format {version}, and this Throwdown reads up to {FORMAT_VERSION}; upgrade it")
@@ -64,12 +65,19 @@ def parse_game(description: Any) -> tuple[Game, bool, dict[str, str]]:
     beats, payoffs = fields.pop("beats", None), fields.pop("payoffs", None)
     if beats is not None and payoffs is not None:
         raise InputError('a game has "beats" or "payoffs", not both')
-    table = _table_of_wins(names, beats) if payoffs is None else _table_of_payoffs(names, payoffs)
-    return Game(names, table), payoffs is not None, {key: str(value) for key, value in fields.items()}
+    others = _move_names(fields.pop("other_moves"), "other_moves") if "other_moves" in fields else names
+    zero_sum = typed_value('"zero_sum"', str(fields.pop("zero_sum")).lower(), bool) if "zero_sum" in fields else None
+    if payoffs is None and others != names:
+        raise InputError('where the seats have different moves, give "payoffs" and not "beats"')
+    game = Game(names, _table_of_wins(names, beats)) if payoffs is None else _game_of(names, others, payoffs, zero_sum)
+    return game, payoffs is not None, {key: str(value) for key, value in fields.items()}
 
 
 def describe_game(game: Game, by_payoffs: bool) -> dict[str, Any]:
-    """What `parse_game` reads back as this game. Only `payoffs` need version 2."""
+    """What `parse_game` reads back as this game, in the first version that can hold it."""
+    if not game.is_symmetric:
+        pairs = np.stack([game.payoffs, np.transpose(game.mirrored.payoffs)], 2).tolist()
+        return {"version": 3, "moves": list(game.names), "other_moves": list(game.mirrored.names), "payoffs": pairs}
     if by_payoffs:
         return {"version": 2, "moves": list(game.names), "payoffs": list(map(list, game.payoffs))}
     beats = {
@@ -79,9 +87,20 @@ def describe_game(game: Game, by_payoffs: bool) -> dict[str, Any]:
     return {"version": 1, "moves": list(game.names), "beats": beats}
 
 
-def _move_names(listed: Any) -> tuple[str, ...]:
+def _without_arrays(value: Any) -> Any:
+    """Lists in their place. Nashpy's pair of tables becomes one table of pairs."""
+    if isinstance(value, list | tuple) and len(value) == 2 and all(getattr(each, "ndim", 0) == 2 for each in value):
+        if value[0].shape != value[1].shape:
+            raise InputError(f"the two seats' tables must have one shape, not {value[0].shape} and {value[1].shape}")
+        value = np.stack(value, 2)
+    if isinstance(value, list | tuple):
+        return [each.tolist() if isinstance(each, np.ndarray) else each for each in value]
+    return value.tolist() if isinstance(value, np.ndarray) else value
+
+
+def _move_names(listed: Any, key: str = "moves") -> tuple[str, ...]:
     if not isinstance(listed, list | tuple) or any(isinstance(name, list | tuple | Mapping) for name in listed):
-        raise InputError('"moves" must be a list of names, the same for both seats, such as [rock, paper, scissors]')
+        raise InputError(f'"{key}" must be a list of names, such as [rock, paper, scissors]')
     require_range("the number of moves", len(listed), 2, MAX_MOVES)
     names = tuple(map(_name, listed))
     for name in names:
@@ -96,19 +115,49 @@ def _move_names(listed: Any) -> tuple[str, ...]:
     return names
 
 
-def _table_of_payoffs(names: tuple[str, ...], payoffs: Any) -> PayoffTable:
+def _game_of(names: tuple[str, ...], others: tuple[str, ...], payoffs: Any, zero_sum: bool | None) -> Game:
     cells = {
         (mine, theirs): _cell(cell, f'the payoff of "{mine}" against "{theirs}"')
         for mine, row in _by_move(payoffs, names, '"payoffs"', "row").items()
-        for theirs, cell in _by_move(row, names, f'the row of "{mine}"', "payoff").items()
+        for theirs, cell in _by_move(row, others, f'the row of "{mine}"', "payoff").items()
     }
-    for (mine, theirs), (_, *second_seat) in cells.items():
-        if second_seat and second_seat[0] != cells[theirs, mine][0]:
-            raise InputError(
-                f'"{theirs}" against "{mine}" scores {cells[theirs, mine][0]:g} in the first seat and '
-                f"{second_seat[0]:g} in the second; {_SEATS_DIFFER}"
-            )
-    return tuple(tuple(cells[mine, theirs][0] for theirs in names) for mine in names)
+    pairs = [key for key, cell in cells.items() if len(cell) == 2]
+    if pairs and len(pairs) < len(cells):
+        odd = min(pairs, [key for key in cells if key not in pairs], key=len)[0]
+        has, rest = ("a pair", "one number") if odd in pairs else ("one number", "a pair")
+        raise InputError(f'the cell of "{odd[0]}" against "{odd[1]}" has {has}, where others have {rest}')
+    if not (pairs or zero_sum) and others != names:
+        raise InputError("the seats have different moves, so give a pair in each cell, or say `zero_sum: true`")
+    first = tuple(tuple(cells[mine, theirs][0] for theirs in others) for mine in names)
+    if not (pairs or zero_sum):
+        return Game(names, first)
+    seconds = {key: cell[1] if pairs else 0.0 - cell[0] for key, cell in cells.items()}
+    if zero_sum and (uneven := [key for key in pairs if sum(cells[key])]):
+        raise InputError('with `zero_sum: true`, the pair of "{}" against "{}" must add up to 0'.format(*uneven[0]))
+    return Game(
+        names, first, other=(others, tuple(tuple(seconds[mine, theirs] for mine in names) for theirs in others))
+    )
+
+
+def note_reading(description: Any, game: Game) -> None:
+    """A single table with gains and losses may well have been meant as the first seat's winnings."""
+    given = {plain_key(key): value for key, value in description.items()}
+    is_unclear = "zero_sum" not in given and game.is_symmetric and not game.is_zero_sum
+    if (
+        is_unclear
+        and np.min(game.payoffs) < 0 < np.max(game.payoffs)
+        and game.payoffs == tuple(zip(*game.payoffs, strict=True))
+    ):
+        _say_how_it_was_read(game.payoffs)
+
+
+@functools.cache
+def _say_how_it_was_read(payoffs: PayoffTable) -> None:
+    """Once for each table, however often it is parsed."""
+    logging.getLogger("throwdown").warning(
+        "This table was read as each seat's own payoff, so both always get the same. "
+        "If the second seat loses what the first wins, add `zero_sum: true`; if not, `zero_sum: false`."
+    )
 
 
 def _by_move(items: Any, names: tuple[str, ...], what: str, item: str) -> dict[str, Any]:
@@ -116,8 +165,9 @@ def _by_move(items: Any, names: tuple[str, ...], what: str, item: str) -> dict[s
     if isinstance(items, list | tuple):
         if len(items) != len(names):
             raise InputError(
-                f"{what} needs a {item} for each of the {len(names)} moves, and has {len(items)}; "
-                "the table is square, since both seats have the same moves"
+                f"{what} needs a {item} for each of the {len(names)} moves, and has {len(items)}"
+                + (f'; none is for "{names[len(items)]}"' if len(items) < len(names) else "")
+                + "; `other_moves` names the second seat's, if they differ" * (item == "payoff")
             )
         return dict(zip(names, items, strict=True))
     if not isinstance(items, Mapping):
@@ -126,7 +176,7 @@ def _by_move(items: Any, names: tuple[str, ...], what: str, item: str) -> dict[s
     if len(found) < len(items):
         raise InputError(f"{what} names a move twice")
     if missing := [name for name in names if name not in found]:
-        raise InputError(f'{what} has no {item} for "{missing[0]}"; both seats have every move')
+        raise InputError(f'{what} has no {item} for "{missing[0]}"')
     return found
 
 
@@ -152,7 +202,7 @@ def _table_of_wins(names: tuple[str, ...], beats: Any) -> PayoffTable:
         for item, points in _wins(losers, names):
             loser = _known(item, names, f'among those that "{winner}" beats')
             if loser == winner:
-                raise InputError(f'"{winner}" cannot beat itself; {_SEATS_DIFFER}')
+                raise InputError(f'"{winner}" cannot beat itself; where the seats differ, give "payoffs"')
             if table.get((winner, loser), 0) < 0:
                 raise InputError(f'"{loser}" and "{winner}" cannot beat each other')
             if (winner, loser) in table:

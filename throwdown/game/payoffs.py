@@ -25,8 +25,13 @@ class NamedMove(int):
     name: str
     letter: str
     value: int
-    counter: "NamedMove"
-    """The move that does best against this one."""
+    game: "Game"
+
+    @property
+    def counter(self) -> Move:
+        """The other seat's move that does best against this one."""
+        other = self.game.mirrored
+        return other.moves[other.best_replies(self)[0]]
 
     def __repr__(self) -> str:
         return f"<{self.name}: {self.value}>"
@@ -34,13 +39,36 @@ class NamedMove(int):
 
 @dataclass(frozen=True)
 class Game:
-    """A symmetric game: both seats have the same moves, and the same table."""
+    """A game as one seat sees it. It is symmetric if the other seat sees the same."""
 
     names: tuple[str, ...]
     payoffs: PayoffTable
     """My move by theirs: what the round is worth to me."""
     has_dynamite: bool = False
     """Whether the fourth move uses up a stick."""
+    other: tuple[tuple[str, ...], PayoffTable] | None = None
+    """The other seat's names and payoffs, by its own move and then mine; None in a symmetric game."""
+
+    def __post_init__(self) -> None:
+        if self.other == (self.names, self.payoffs):
+            vars(self).update(other=None)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Game, (self.names, self.payoffs, self.has_dynamite, self.other)
+
+    @property
+    def is_symmetric(self) -> bool:
+        return self.other is None
+
+    @functools.cached_property
+    def mirrored(self) -> "Game":
+        """The game as the other seat sees it."""
+        return self if self.other is None else Game(*self.other, self.has_dynamite, (self.names, self.payoffs))
+
+    @property
+    def size(self) -> int:
+        """The most moves that either seat has."""
+        return max(len(self.names), len(self.mirrored.names))
 
     @functools.cached_property
     def has_classic_moves(self) -> bool:
@@ -50,8 +78,7 @@ class Game:
     @functools.cached_property
     def is_zero_sum(self) -> bool:
         """Whether what one player gains, the other always loses."""
-        moves = range(len(self.names))
-        return all(self.payoffs[mine][theirs] == -self.payoffs[theirs][mine] for mine in moves for theirs in moves)
+        return self.payoffs == tuple(zip(*([-payoff for payoff in row] for row in self.mirrored.payoffs), strict=True))
 
     @functools.cached_property
     def scale(self) -> float:
@@ -60,7 +87,7 @@ class Game:
         In a zero-sum game it is the median win, and in any other a fifth of the span from the worst payoff to the
         best. So it is 1 in rock-paper-scissors and in the standard dilemma, for which the defaults are tuned.
         """
-        cells = [payoff for row in self.payoffs for payoff in row]
+        cells = [payoff for row in self.payoffs + self.mirrored.payoffs for payoff in row]
         if self.is_zero_sum:
             return float(statistics.median([payoff for payoff in cells if payoff > 0] or [1]))
         return (max(cells) - min(cells)) / DILEMMA_SPAN or 1.0
@@ -88,18 +115,18 @@ class Game:
         for move, name, letter in zip(moves, self.names, self.letters, strict=True):
             # Capitals would turn ß into SS, which names no move.
             move.name = name.upper() if name.upper().lower() == name else name
-            move.letter, move.value = letter, int(move)
-            move.counter = moves[self.best_replies(move)[0]]
+            move.letter, move.value, move.game = letter, int(move), self
         return tuple(moves)
 
     @functools.cached_property
     def padded_payoffs(self) -> PayoffTable:
-        """The table, filled out with zeros if it is smaller than `PADDED_SIZE`."""
-        rows = [*self.payoffs, *[()] * (PADDED_SIZE - len(self.payoffs))]
-        return tuple((*row, *[0] * (PADDED_SIZE - len(row))) for row in rows)
+        """The table, filled out with zeros to a square of at least `PADDED_SIZE`."""
+        size = max(PADDED_SIZE, self.size)
+        rows = [*self.payoffs, *[()] * (size - len(self.payoffs))]
+        return tuple((*row, *[0] * (size - len(row))) for row in rows)
 
     def best_replies(self, move: int) -> list[int]:
-        """The moves that score most against this one."""
+        """The moves that score most against this one of the other seat's."""
         column = [row[move] for row in self.payoffs]
         return [reply for reply, payoff in enumerate(column) if payoff == max(column)]
 

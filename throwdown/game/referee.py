@@ -7,10 +7,11 @@ from typing import Annotated
 
 import numpy as np
 
-from throwdown.compiled.records import Doubles, Record
+from throwdown.compiled.records import Doubles, Floats, Record
 from throwdown.game.splitmix import INCREMENT, unit_interval
 
 MAX_MOVES = 25
+MAX_PLANES = MAX_MOVES // 2
 ROCK, PAPER, SCISSORS, DYNAMITE, WATERBOMB = range(5)
 # What a seat can hand in besides a move.
 INVALID, FORFEIT = -1, -2
@@ -21,7 +22,7 @@ LOSE, DRAW, WIN = -1, 0, 1
 STEPS_A_POINT = 1e8
 # Noise makes two draws a round from the match's secret seed. Those that end the match start beyond them all.
 FIRST_END_DRAW = 2**40
-# See `likely_payoff`.
+# See `score_after_forfeit`.
 ROUNDS_IN_KIND = 5
 
 
@@ -33,6 +34,9 @@ class MatchState(Record):
     target: int
     sticks: int
     moves: int
+    their_moves: int
+    seat: int
+    is_symmetric: bool
     has_dynamite: bool
     has_classic_moves: bool
     pays_both: bool
@@ -66,7 +70,16 @@ class MatchState(Record):
     random_state: np.uint64
     # The secret behind the noise and the chance ending. Only the state that the match is scored in has it.
     noise_seed: int
-    # The rules' table. It comes last, so that the fields above share a few cache lines.
+    # The tables come last, so that the fields above share a few cache lines. Only compiled players get those of
+    # `solving.solved`.
+    value: float
+    planes: int
+    safe_mix: Annotated[Doubles, MAX_MOVES]
+    their_safe_mix: Annotated[Doubles, MAX_MOVES]
+    turns: Annotated[Floats, MAX_PLANES]
+    points: Annotated[Floats, MAX_PLANES, 2, MAX_MOVES]
+    # Each seat's payoffs are by its own move, then the other's.
+    their_payoffs: Annotated[Doubles, MAX_MOVES, MAX_MOVES]
     payoffs: Annotated[Doubles, MAX_MOVES, MAX_MOVES]
 
 
@@ -93,25 +106,26 @@ def utility(state: MatchState) -> float:
     return utility_of(state.pays_both, state.my_score, state.their_score)
 
 
-def counted_as(state: MatchState, move: int, sticks_left: int) -> int:
+def counted_as(state: MatchState, move: int, sticks_left: int, is_theirs: bool = False) -> int:
     """What the rules make of a move that was handed in: a move, INVALID or FORFEIT."""
     if move == FORFEIT:
         return FORFEIT
-    if move < 0 or move >= state.moves:
+    if move < 0 or move >= (state.their_moves if is_theirs else state.moves):
         return FORFEIT if state.invalid_forfeits else INVALID
     if move == DYNAMITE and sticks_left == 0 and state.has_dynamite:
         return FORFEIT if state.overspending_forfeits else WATERBOMB
     return move
 
 
-def losing_move(state: MatchState, against: int) -> int:
+def losing_move(state: MatchState, against: int, is_theirs: bool) -> int:
     """What both players are told in place of an invalid move that only loses its round: the one that scores least.
 
     Two invalid moves both count as the move that scores least against itself.
     """
     worst, least = 0, np.inf
-    for move in range(state.moves):
-        payoff = float(state.payoffs[move][against if against >= 0 else move])
+    payoffs = state.their_payoffs if is_theirs else state.payoffs
+    for move in range(state.their_moves if is_theirs else state.moves):
+        payoff = float(payoffs[move][against if against >= 0 else move])
         if payoff < least:
             worst, least = move, payoff
     return worst
@@ -130,13 +144,13 @@ def with_noise(state: MatchState, move: int, sticks_left: int, seat: int) -> int
     if state.has_dynamite and sticks_left == 0:
         move = int(chance / state.noise * (state.moves - 1))
         return WATERBOMB if move == DYNAMITE else move
-    return int(chance / state.noise * state.moves)
+    return int(chance / state.noise * (state.their_moves if seat else state.moves))
 
 
 def score_round(state: MatchState, mine: int, theirs: int) -> None:
     """Rule on the two moves that were handed in, add any noise, score them, and perhaps end the match by chance."""
-    mine = counted_as(state, mine, state.my_sticks)
-    theirs = counted_as(state, theirs, state.their_sticks)
+    mine = counted_as(state, mine, state.my_sticks, False)
+    theirs = counted_as(state, theirs, state.their_sticks, True)
     if mine == FORFEIT or theirs == FORFEIT:
         score_forfeit(state, mine == FORFEIT, theirs == FORFEIT)
         return
@@ -144,8 +158,8 @@ def score_round(state: MatchState, mine: int, theirs: int) -> None:
         mine, theirs = with_noise(state, mine, state.my_sticks, 0), with_noise(state, theirs, state.their_sticks, 1)
     settle(
         state,
-        losing_move(state, theirs) if mine == INVALID else mine,
-        losing_move(state, mine) if theirs == INVALID else theirs,
+        losing_move(state, theirs, False) if mine == INVALID else mine,
+        losing_move(state, mine, True) if theirs == INVALID else theirs,
     )
     if state.end_chance or state.min_rounds:
         end_by_chance(state)
@@ -162,7 +176,7 @@ def settle(state: MatchState, mine: int, theirs: int) -> None:
     """Score two moves that the referee has already ruled on."""
     payoff = lead = float(state.payoffs[mine][theirs])
     if state.pays_both:
-        their_payoff = float(state.payoffs[theirs][mine])
+        their_payoff = float(state.their_payoffs[theirs][mine])
         lead -= their_payoff
         state.my_score += state.pot * payoff
         state.their_score += state.pot * their_payoff
@@ -202,40 +216,34 @@ def rounded(points: float) -> float:
 def score_forfeit(state: MatchState, mine: bool, theirs: bool) -> None:
     """End the match, and score the rounds that are left."""
     state.i_forfeited, state.they_forfeited, state.over = mine, theirs, True
-    state.my_score = score_after_forfeit(state, state.my_score, state.my_last, mine)
-    state.their_score = score_after_forfeit(state, state.their_score, state.their_last, theirs)
+    state.my_score = score_after_forfeit(state, state.my_score, mine, False)
+    state.their_score = score_after_forfeit(state, state.their_score, theirs, True)
 
 
-def score_after_forfeit(state: MatchState, score: float, last_move: int, forfeited: bool) -> float:
+def score_after_forfeit(state: MatchState, score: float, forfeited: bool, is_theirs: bool) -> float:
     """Whoever forfeits gets nothing more, or under `payoffs` the worst if that is less, so that giving up never pays.
 
     In a zero-sum game a survivor gets the best payoff of every round left, or the target. Where both can gain, that
     would be a windfall, so it gets what it was likely to earn.
     """
-    best, worst = -np.inf, 0.0
-    for mine in range(state.moves):
-        for theirs in range(state.moves):
-            best, worst = max(best, float(state.payoffs[mine][theirs])), min(worst, float(state.payoffs[mine][theirs]))
+    payoffs, last = (state.their_payoffs, state.their_last) if is_theirs else (state.payoffs, state.my_last)
+    rows, columns = (state.their_moves, state.moves) if is_theirs else (state.moves, state.their_moves)
+    best, worst, mean, in_kind = -np.inf, 0.0, 0.0, -np.inf
+    for row in range(rows):
+        for column in range(columns):
+            payoff = float(payoffs[row][column])
+            best, worst, mean = max(best, payoff), min(worst, payoff), mean + payoff / (rows * columns)
+        if last in (NO_MOVE, row):
+            in_kind = max(in_kind, float(payoffs[row][row]))
     if forfeited:
         return rounded(score + rounds_left(state) * worst) if state.pays_both else score
     if state.is_zero_sum:
         return float(state.target) if state.target else rounded(score + rounds_left(state) * best)
-    likely = rounded(score + rounds_left(state) * likely_payoff(state, score, last_move))
+    # Its mean so far, with a few rounds more in which its last move is answered in kind, so that one lucky round does
+    # not set the rate. Where the seats differ, no move is in kind.
+    rate = (score + ROUNDS_IN_KIND * (in_kind if state.is_symmetric else mean)) / (state.played + ROUNDS_IN_KIND)
+    likely = rounded(score + rounds_left(state) * rate)
     return min(likely, float(state.target)) if state.target else likely
-
-
-def likely_payoff(state: MatchState, score: float, last_move: int) -> float:
-    """A survivor's mean so far, with a few rounds more in which its last move is answered in kind.
-
-    Those keep one lucky round from setting the rate. Before any round, all get the best that equal moves can.
-    """
-    if state.played:
-        in_kind = float(state.payoffs[last_move][last_move])
-        return (score + ROUNDS_IN_KIND * in_kind) / (state.played + ROUNDS_IN_KIND)
-    best = -np.inf
-    for move in range(state.moves):
-        best = max(best, float(state.payoffs[move][move]))
-    return best
 
 
 def rounds_left(state: MatchState) -> float:

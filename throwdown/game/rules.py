@@ -10,7 +10,14 @@ from typing import Any
 
 import numpy as np
 
-from throwdown.game.game_file import BUNDLED_GAMES, describe_game, not_a_game_file, parse_game, read_game_file
+from throwdown.game.game_file import (
+    BUNDLED_GAMES,
+    describe_game,
+    not_a_game_file,
+    note_reading,
+    parse_game,
+    read_game_file,
+)
 from throwdown.game.payoffs import CLASSIC, DYNAMITE, Game
 from throwdown.game.referee import MAX_MOVES, NO_MOVE, MatchState, utility_of
 from throwdown.support.errors import InputError, require_range, unknown
@@ -68,6 +75,8 @@ class Rules:
     """Whether each player scores its own cell, as under `payoffs`. Under `beats` only a round's winner scores."""
     min_rounds: int = 0
     """The match does not end by chance before this. Without an `end_chance`, its length is drawn evenly from here."""
+    seat: int = 0
+    """Where the seats differ, the player's own, 1 or 2, from which `game` is seen. At 0, it takes both."""
 
     def __post_init__(self) -> None:
         if not self.game.has_classic_moves:
@@ -81,12 +90,14 @@ class Rules:
             require_range(key, getattr(self, key), 0, MAX_ROUNDS)
         for key in ("draw_points", "noise", "end_chance"):
             require_range(key, getattr(self, key), 0, 1)
+        require_range("seat", self.seat, 0, 0 if self.game.is_symmetric else 2)
         if self.sticks and not self.has_dynamite:
             raise InputError("sticks need rules with dynamite; add moves=5, or start from the dynamite rules")
         for key, choices in _CHOICES.items():
             if getattr(self, key) not in choices:
                 raise unknown("value", getattr(self, key), choices, f'for "{key}"')
-        if self.invalid == "lose-round" and self.is_zero_sum and not all(max(row) > 0 for row in self.game.payoffs):
+        rows = self.game.payoffs + self.game.mirrored.payoffs
+        if self.invalid == "lose-round" and self.is_zero_sum and not all(max(row) > 0 for row in rows):
             raise InputError("invalid=lose-round needs a game in which every move beats another")
         if self.draw_points and self.pays_both:
             raise InputError("draw_points go with `beats`; under `payoffs` the table says what a draw scores")
@@ -95,12 +106,13 @@ class Rules:
 
     def _take_on_game(self) -> None:
         """Check a table, which may come straight from Python, and set the fields that follow from it."""
-        count = len(self.game.names)
-        require_range("the number of moves", count, 2, MAX_MOVES)
-        if list(map(len, self.game.payoffs)) != [count] * count:
-            raise InputError(f"the payoffs must be {count} rows of {count}, since both seats have the same moves")
-        vars(self).update(moves=count)
-        if not (self.is_zero_sum or self.pays_both):
+        for game in self.game, self.game.mirrored:
+            rows, columns = len(game.names), len(game.mirrored.names)
+            require_range("the number of moves", rows, 2, MAX_MOVES)
+            if list(map(len, game.payoffs)) != [columns] * rows:
+                raise InputError(f"the payoffs must be {rows} rows of {columns}: one for each move of either seat")
+        vars(self).update(moves=len(self.game.names))
+        if not ((self.is_zero_sum and self.game.is_symmetric) or self.pays_both):
             ranking = "score" if self.ranking == Rules.ranking else self.ranking
             vars(self).update(pays_both=True, draw_points=0.0, ranking=ranking)
 
@@ -108,6 +120,28 @@ class Rules:
     def is_zero_sum(self) -> bool:
         """Whether one player's utility is always the other's loss."""
         return self.game.is_zero_sum
+
+    @functools.cached_property
+    def mirrored(self) -> "Rules":
+        """The rules as the opponent has them."""
+        if self.game.is_symmetric:
+            return self
+        return replace(self, game=self.game.mirrored, seat=1 if self.seat == 2 else 2)
+
+    @functools.cached_property
+    def seatings(self) -> tuple["Rules", ...]:
+        """The rules from each seat that a player takes in turn."""
+        return (self,) if self.seat or self.game.is_symmetric else (replace(self, seat=1), self.mirrored)
+
+    @property
+    def opponents_rules(self) -> "Rules":
+        """What an opponent must be able to play: the other seat, or both."""
+        return self.mirrored if self.seat else self
+
+    @property
+    def first_seats_game(self) -> Game:
+        """The game as its file describes it."""
+        return self.game.mirrored if self.seat == 2 else self.game
 
     @property
     def scale(self) -> float:
@@ -139,7 +173,7 @@ class Rules:
         """The shortest text that `parse_rules` reads back as these rules. For a game file's, it names the file."""
         # Another game must not pass for a built-in one in a table of results.
         own_name = f"custom-{self.name}" if self.name.lower() in RULE_NAMES else self.name
-        standard = self._standard() or _plain_rules(own_name, self.game, self.pays_both)
+        standard = self._standard() or _plain_rules(own_name, self.first_seats_game, self.pays_both)
         usual = standard._parameters()
         changes = [f"{key}={value}".lower() for key, value in self._parameters().items() if value != usual[key]]
         return f"{standard.name}:{','.join(changes)}" if changes else standard.name
@@ -149,9 +183,9 @@ class Rules:
         if self._standard():
             return self.spec
         # Stored results know an agent by a digest that covers its rules, so unused later fields must not show.
-        later = ("end_chance", "min_rounds")
+        later = ("end_chance", "min_rounds", "seat")
         parameters = {key: value for key, value in self._parameters().items() if value or key not in later}
-        return {"name": self.name, **describe_game(self.game, self.pays_both), **parameters}
+        return {"name": self.name, **describe_game(self.first_seats_game, self.pays_both), **parameters}
 
     def utility(self, my_score: Any, their_score: Any) -> Any:
         """What a player plays for: its own score under `payoffs`, and its lead under `beats`.
@@ -164,6 +198,15 @@ class Rules:
         """For what has no meaning where both players can gain. `subject` opens the refusal."""
         if not self.is_zero_sum:
             raise InputError(f"{subject} needs a zero-sum game, and in {self.name} one's gain is not the other's loss")
+
+    @property
+    def has_guard(self) -> bool:
+        """Whether a round has a fair value, which an agent's guard can hold the opponent to."""
+        return self.is_zero_sum or self.game.is_symmetric
+
+    def require_guard(self) -> None:
+        if not self.has_guard:
+            raise InputError(f"the guard needs a game that is zero-sum or symmetric, which {self.name} is not")
 
     def require_classic_moves(self, subject: str) -> None:
         """For what is tied to rock, paper and scissors, with or without dynamite."""
@@ -180,6 +223,9 @@ class Rules:
             "target": self.target,
             "sticks": self.sticks,
             "moves": self.moves,
+            "their_moves": len(self.game.mirrored.names),
+            "seat": self.seat,
+            "is_symmetric": self.game.is_symmetric,
             "has_dynamite": self.has_dynamite,
             "has_classic_moves": self.game.has_classic_moves,
             "pays_both": self.pays_both,
@@ -189,6 +235,7 @@ class Rules:
             "end_chance": float(self.end_chance),
             "min_rounds": self.min_rounds if self.ends_by_chance else 0,
             "payoffs": self.game.padded_payoffs,
+            "their_payoffs": self.game.mirrored.padded_payoffs,
             "margin": self.margin,
             "draw_points": float(self.draw_points),
             "pot_grows": self.pot,
@@ -215,7 +262,11 @@ class Rules:
         if self._is_rule_set:
             return RULE_SETS.get(self.name, RULE_SETS["classic"])
         bundled = _bundled_rules(self.name) if self.name in BUNDLED_GAMES else None
-        return bundled if bundled and (bundled.game, bundled.pays_both) == (self.game, self.pays_both) else None
+        return (
+            bundled
+            if bundled and (bundled.game, bundled.pays_both) == (self.first_seats_game, self.pays_both)
+            else None
+        )
 
     def _parameters(self) -> dict[str, Any]:
         """The fields that a spec can set."""
@@ -251,20 +302,22 @@ def parse_rules(spec: RulesLike) -> Rules:
         return _file_rules(Path(spec))
     if isinstance(spec, str) and (found := _GAME_FILE_SPEC.fullmatch(spec.strip())):
         path = Path(os.path.expanduser(found[1]))  # noqa: PTH111  It raises nothing for an unknown user.
-        return _changed(_file_rules(path), split_spec(found[2] or "")[1])
+        return with_fields(_file_rules(path), split_spec(found[2] or "")[1])
     if isinstance(spec, str) and "." in (file := spec.partition(":")[0]) and os.path.isfile(file):  # noqa: PTH113
         raise not_a_game_file(Path(file))
-    return stored_rules(spec)
+    return stored_rules(spec) if isinstance(spec, str) else _noted(spec, "game")
 
 
 def stored_rules(stored: str | Mapping[str, Any]) -> Rules:
     """The rules that `Rules.to_json` gave. It opens no file of the user's, so it suits text from elsewhere."""
     if not isinstance(stored, str):
         return _described_rules(stored, "game")
+    if stored.lower().startswith("generated:"):
+        raise InputError("generated tables are drawn anew for each match, so they are for a config or an environment")
     name, given = split_spec(stored)
     if name not in RULE_NAMES:
         raise unknown("rule set", name, [*RULE_NAMES, "FILE.yaml"])
-    return _changed(RULE_SETS.get(name) or _bundled_rules(name), given)
+    return with_fields(RULE_SETS.get(name) or _bundled_rules(name), given)
 
 
 @functools.cache
@@ -275,20 +328,29 @@ def _bundled_rules(name: str) -> Rules:
 def _file_rules(path: Path) -> Rules:
     description = read_game_file(path)
     try:
-        return _described_rules(description, path.name)
+        return _noted(description, path.name)
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
 
 
+def _noted(description: Any, name: str) -> Rules:
+    rules = _described_rules(description, name)
+    note_reading(description, rules.game)
+    return rules
+
+
 def _described_rules(description: Any, name: str) -> Rules:
     game, pays_both, given = parse_game(description)
-    return _changed(_plain_rules(safe(given.pop("name", name))[:MAX_TITLE_LENGTH], game, pays_both), given)
+    return with_fields(_plain_rules(safe(given.pop("name", name))[:MAX_TITLE_LENGTH], game, pays_both), given)
 
 
 def _plain_rules(name: str, game: Game, pays_both: bool) -> Rules:
     return Rules(name, draw_points=0.0, ranking="score" if pays_both else "league", game=game, pays_both=pays_both)
 
 
-def _changed(rules: Rules, given: Mapping[str, str]) -> Rules:
+def with_fields(rules: Rules, given: Mapping[str, str]) -> Rules:
     lowered = {key: text.lower() for key, text in given.items()}
-    return replace(rules, **typed_parameters(rules.name, lowered, rules._parameters()))
+    values = typed_parameters(rules.name, lowered, rules._parameters())
+    return replace(
+        rules, game=rules.first_seats_game.mirrored if values["seat"] == 2 else rules.first_seats_game, **values
+    )

@@ -18,7 +18,7 @@ import inspect
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from throwdown.compiled.pointers import argument_records
 from throwdown.engine.program import CompiledEntrant, Program
@@ -45,7 +45,7 @@ class Plays(Enum):
     STANDARD = "classic and dynamite"
     CLASSIC = "three-move"
     DYNAMITE = "dynamite"
-    TWO_MOVES = "two-move, non-zero-sum"
+    TWO_MOVES = "symmetric, two-move, non-zero-sum"
     DILEMMA = "prisoner's dilemma"
 
     def covers(self, game: Game) -> bool:
@@ -58,7 +58,7 @@ class Plays(Enum):
             Plays.STANDARD: game.has_classic_moves,
             Plays.CLASSIC: game == CLASSIC,
             Plays.DYNAMITE: game == DYNAMITE,
-            Plays.TWO_MOVES: len(game.names) == 2 and not game.is_zero_sum,
+            Plays.TWO_MOVES: len(game.names) == 2 and game.is_symmetric and not game.is_zero_sum,
         }.get(self, False)
 
 
@@ -94,13 +94,6 @@ class Parameter:
             raise InputError(f"{what}: {error}") from error
 
 
-class Form(NamedTuple):
-    """A step kernel, and what makes its settings; see `bot`."""
-
-    step: Any
-    settings: Callable[..., Any] | None = None
-
-
 @dataclass(frozen=True, eq=False)
 class Bot:
     name: str
@@ -112,14 +105,11 @@ class Bot:
     settings: Callable[..., Any] | None
     body: Any
     """A step kernel, or a `Player` subclass."""
-    general: Form | None = None
     version: int = 1
+    other_games_version: int = 1
 
     def can_play(self, rules: Rules) -> bool:
         return self.plays.covers(rules.game)
-
-    def form(self, rules: Rules) -> Form:
-        return self.general if self.general and not rules.game.has_classic_moves else Form(self.body, self.settings)
 
     def entrant(self, given: Mapping[str, str] | None = None) -> "ZooEntrant":
         """This bot, with any parameters as a user wrote them."""
@@ -138,21 +128,20 @@ def bot(
     plays: Plays = Plays.STANDARD,
     parameters: Mapping[str, Parameter] | None = None,
     settings: Callable[..., Any] | None = None,
-    general: Form | None = None,
     version: int = 1,
+    other_games_version: int = 1,
 ) -> Callable[[Body], Body]:
     """Declare a bot, and give back the kernel or class unchanged. The zoo finds it by its literal `name`.
 
     A kernel's settings record is filled from the parameters of the same names, or else made by
     `settings(rules, **parameters)`, which may refuse the rules with an `InputError`.
-    A bot with a `general` form takes that form in games from a file, and plays any rules unless `plays` says otherwise.
-    Raise `version` when its play changes, so that a resumed tournament plays its matches again.
+    Raise `version` when its play changes, so that a resumed tournament plays its matches again; or
+    `other_games_version`, if its play of rock-paper-scissors and Dynamite stays as it was.
     """
-    plays = Plays.ANY if general and plays is Plays.STANDARD else plays
 
     def declare(body: Body) -> Body:
         _DECLARED[name] = Bot(
-            name, description, group, source, plays, parameters or {}, settings, body, general, version
+            name, description, group, source, plays, parameters or {}, settings, body, version, other_games_version
         )
         return body
 
@@ -194,6 +183,10 @@ class ZooEntrant(Entrant):
         stamp = FIRST_STAMPS.get(self.bot.name) if self.bot.version == 1 else None
         return f"zoo:{self.bot.name}:{self.values}:{stamp or self.bot.version}"
 
+    def revision(self, rules: Rules) -> str:
+        version = self.bot.other_games_version
+        return "" if version == 1 or rules.game.has_classic_moves else str(version)
+
     def _value(self, key: str, game: Game) -> Any:
         what = f'"{key}" of "{self.bot.name}"'
         return self.bot.parameters[key].accept(what, self._typed[key], key in self._given, game)
@@ -231,10 +224,10 @@ def default_settings(name: str, rules: Rules) -> Any:
 def _checked_step(entrant: ZooEntrant, rules: Rules) -> tuple[Any, Any]:
     """The step and its settings. Kernels check no bounds, so none may start on a game that it was not written for."""
     ZooEntrant.check_rules(entrant, rules)
-    return entrant.bot.form(rules).step, _settings(entrant.bot, entrant.values_under(rules), rules)
+    return entrant.bot.body, _settings(entrant.bot, entrant.values_under(rules), rules)
 
 
 @functools.lru_cache(maxsize=256)
 def _settings(bot: Bot, values: Values, rules: Rules) -> Any:
-    step, make_settings = bot.form(rules)
+    step, make_settings = bot.body, bot.settings
     return make_settings(rules, **dict(values)) if make_settings else argument_records(step)[1].new(**dict(values))

@@ -21,6 +21,17 @@ def plain_moves(match: MatchState) -> int:
 
 
 @kernel
+def their_plain_moves(match: MatchState) -> int:
+    return 3 if match.has_dynamite else match.their_moves
+
+
+@kernel
+def is_plain(match: MatchState, theirs: int) -> bool:
+    """Whether this is a move of the opponent's, and neither dynamite nor water."""
+    return 0 <= theirs < their_plain_moves(match)
+
+
+@kernel
 def random_move(match: MatchState) -> int:
     return below(match, plain_moves(match))
 
@@ -42,20 +53,26 @@ def any_highest(match: MatchState, values: Floats | Doubles | Ints) -> int:
 @kernel
 def counter(match: MatchState, move: int) -> int:
     """The move that scores most against this one. Ties are equally likely."""
-    return (move + 1) % 3 if match.has_classic_moves else _extreme_against(match, move, 1.0)
+    return (move + 1) % 3 if match.has_classic_moves else _extreme_against(match, move, 1.0, False)
 
 
 @kernel
 def victim(match: MatchState, move: int) -> int:
     """The move that scores least against this one. Ties are equally likely."""
-    return (move + 2) % 3 if match.has_classic_moves else _extreme_against(match, move, -1.0)
+    return (move + 2) % 3 if match.has_classic_moves else _extreme_against(match, move, -1.0, False)
 
 
 @kernel
-def _extreme_against(match: MatchState, move: int, sign: float) -> int:
+def their_counter(match: MatchState, move: int) -> int:
+    """The opponent's move that scores most against this one of mine."""
+    return (move + 1) % 3 if match.has_classic_moves else _extreme_against(match, move, 1.0, True)
+
+
+@kernel
+def _extreme_against(match: MatchState, move: int, sign: float, is_theirs: bool) -> int:
     best, highest, ties = 0, -math.inf, 0
-    for reply in range(match.moves):
-        value = sign * match.payoffs[reply][move]
+    for reply in range(match.their_moves if is_theirs else match.moves):
+        value = sign * (match.their_payoffs[reply][move] if is_theirs else match.payoffs[reply][move])
         if value > highest:
             best, highest, ties = reply, value, 1
         elif value == highest:

@@ -11,9 +11,9 @@ import numpy as np
 
 from throwdown.compiled.jit import elementwise_kernel, kernel, vector_kernel
 from throwdown.compiled.records import Floats, Record
-from throwdown.game.referee import MatchState
+from throwdown.game.referee import MAX_PLANES, MatchState
 from throwdown.predictors.guesses import HEIGHT, MOVE_X, MOVE_Y, Guesses
-from throwdown.predictors.plan import MAX_STRATEGIES, STRATEGY_SCORES, AttentionPlan
+from throwdown.predictors.plan import MAX_GUESSES, MAX_STRATEGIES, STRATEGY_SCORES, AttentionPlan
 from throwdown.predictors.symbols import ONE, TINY, ZERO
 
 # Where each kind of score starts: how well the strategy foretold their moves, what it would have won from mine, each of
@@ -30,8 +30,8 @@ LEAST = np.float32(0.02)
 
 
 class Strategies(Record):
-    x: Annotated[Floats, MAX_STRATEGIES]
-    y: Annotated[Floats, MAX_STRATEGIES]
+    x: Annotated[Floats, MAX_PLANES, MAX_STRATEGIES]
+    y: Annotated[Floats, MAX_PLANES, MAX_STRATEGIES]
     """What each would throw: every guess as it stands, then every guess a step ahead, then two steps."""
     scores: Annotated[Floats, STRATEGY_SCORES, MAX_STRATEGIES]
     gains: Annotated[Floats, MAX_STRATEGIES]
@@ -41,21 +41,27 @@ class Strategies(Record):
 @kernel
 def update_strategies(plan: AttentionPlan, strategies: Strategies, guesses: Guesses, match: MatchState) -> None:
     """Score the last round, and take up the guesses at the next."""
-    count, theirs, mine = 3 * plan.count, match.their_last, match.my_last
-    if match.played > 0 and theirs < 3:
-        _project(strategies, count, MOVE_X[theirs], MOVE_Y[theirs])
+    count, theirs, mine, size = 3 * plan.count, match.their_last, match.my_last, guesses.past.game.n_moves
+    if match.played > 0 and theirs < size:
+        for plane in range(match.planes):
+            _project(strategies, count, plane, match.points[plane, 0, theirs], match.points[plane, 1, theirs])
         for kind in range(len(FOLLOWED_WHILE)):
             _add_where_high(strategies, count, FOLLOWED + kind, FOLLOWED_WHILE[kind])
         _add_gains(strategies, count, FORETOLD, WON, FORETOLD_STREAK)
-    if match.played > 0 and mine < 3:
-        _project(strategies, count, -MOVE_Y[mine] / HEIGHT, MOVE_X[mine] / HEIGHT)
+    if match.played > 0 and mine < size:
+        for plane in range(match.planes):
+            x, y, turn = match.points[plane, 0, mine], match.points[plane, 1, mine], match.turns[plane]
+            _project(strategies, count, plane, -turn * y / HEIGHT, turn * x / HEIGHT)
         _add_gains(strategies, count, WON, FORETOLD_STREAK, WON_STREAK)
-    _rotate_guesses(plan, strategies, guesses)
+    for plane in range(match.planes):
+        _rotate_guesses(plan, strategies, guesses, plane, match.turns[plane])
 
 
 @vector_kernel
-def by_attention(plan: AttentionPlan, head: int, strategies: Strategies) -> tuple[np.float32, np.float32, np.float32]:
-    """One head's vote and its evidence. A power stands in for the softmax's exponential, which vector units lack."""
+def by_attention(
+    plan: AttentionPlan, head: int, strategies: Strategies, guesses: Guesses, planes: int, vote: int
+) -> np.float32:
+    """One head's vote; it returns the evidence. A power stands in for the exponential, which vector units lack."""
     count, logits, scores, weights = 3 * plan.count, strategies.logits, strategies.scores, plan.weights[head]
     for strategy in range(count):
         logits[strategy] = plan.biases[head, strategy]
@@ -68,21 +74,27 @@ def by_attention(plan: AttentionPlan, head: int, strategies: Strategies) -> tupl
     best = logits[0]
     for strategy in range(count):
         best = max(best, logits[strategy])
-    vote_x, vote_y, total = ZERO, ZERO, ZERO
+    total = ZERO
     for strategy in range(count):
         say = max(LEAST, ONE + (logits[strategy] - best) / REACH)
         say = (say * say) * (say * say)
         say = (say * say) * (say * say)
-        vote_x += say * strategies.x[strategy]
-        vote_y += say * strategies.y[strategy]
+        logits[strategy] = say
         total += say
-    return vote_x / total, vote_y / total, best * best
+    for plane in range(planes):
+        vote_x, vote_y = ZERO, ZERO
+        for strategy in range(count):
+            vote_x += logits[strategy] * strategies.x[plane, strategy]
+            vote_y += logits[strategy] * strategies.y[plane, strategy]
+        guesses.x[plane * MAX_GUESSES + vote], guesses.y[plane * MAX_GUESSES + vote] = vote_x / total, vote_y / total
+    return best * best
 
 
 @elementwise_kernel
-def _project(strategies: Strategies, count: int, x: np.float32, y: np.float32) -> None:
+def _project(strategies: Strategies, count: int, plane: int, x: np.float32, y: np.float32) -> None:
+    gains, kept = strategies.gains, np.float32(plane > 0)
     for strategy in range(count):
-        strategies.gains[strategy] = x * strategies.x[strategy] + y * strategies.y[strategy]
+        gains[strategy] = kept * gains[strategy] + x * strategies.x[plane, strategy] + y * strategies.y[plane, strategy]
 
 
 @elementwise_kernel
@@ -108,12 +120,14 @@ def _add_where_high(strategies: Strategies, count: int, kind: int, other_kind: i
 
 
 @elementwise_kernel
-def _rotate_guesses(plan: AttentionPlan, strategies: Strategies, guesses: Guesses) -> None:
+def _rotate_guesses(
+    plan: AttentionPlan, strategies: Strategies, guesses: Guesses, plane: int, turn: np.float32
+) -> None:
     """`rotate`, written out: Python exports turn a loop into array operations only if it calls no kernel."""
-    first = np.uint32(plan.first)
+    first = np.uint32(plane * MAX_GUESSES + plan.first)
     for rotation in range(3):
-        start, turn_x, turn_y = np.uint32(rotation * plan.count), MOVE_X[rotation], MOVE_Y[rotation]
+        start, turn_x, turn_y = np.uint32(rotation * plan.count), MOVE_X[rotation], turn * MOVE_Y[rotation]
         for member in range(plan.count):
             x, y = guesses.x[first + member], guesses.y[first + member]
-            strategies.x[start + member] = x * turn_x - y * turn_y
-            strategies.y[start + member] = x * turn_y + y * turn_x
+            strategies.x[plane, start + member] = x * turn_x - y * turn_y
+            strategies.y[plane, start + member] = x * turn_y + y * turn_x

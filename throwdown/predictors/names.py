@@ -9,12 +9,14 @@
     top m longest mine 5 classic         what I did after all the longest repeats of my own
     share t similar both 0.7 within 60   what they did after the moments most like the present, in the last 60 rounds
     top t given top m after m1           what they did whenever that predictor ranked the moves as it does now
+    counter m after m1                   their best reply to my commonest move there (`reply`: to all my moves there)
     echo t1+m1                           the sum of the last two moves
 
-docs/agent.md lists every word.
+docs/predictors.md lists every word.
 """
 
 import functools
+import math
 import re
 from typing import Any
 
@@ -22,6 +24,7 @@ from throwdown.predictors import plan as p
 from throwdown.support.errors import InputError
 
 READINGS = {"share": p.SHARE, "top": p.TOP, "first": p.FIRST, "rare": p.RARE, "best": p.BEST}
+READINGS |= {"counter": p.COUNTER, "reply": p.REPLY}
 TARGETS = {"t": p.THEIR_MOVE, "m": p.MY_MOVE, "tk": p.THEIR_KIND, "mk": p.MY_KIND}
 STREAMS = {
     "theirs": p.THEIRS,
@@ -79,8 +82,9 @@ class GuessPlanner:
     def add_guess(self, name: str) -> None:
         source = self.source(name)
         index = self._claim("n_guesses", p.MAX_GUESSES - p.MAX_VOTES)
-        self.plan["guess_source"][index] = source
-        self.plan["guess_reading"][index] = READINGS[_parse(name)["reading"] or "top"]
+        reading = READINGS[_parse(name)["reading"] or "top"]
+        self.plan["readers"][reading, self.plan["n_readers"][reading]] = index, source
+        self.plan["n_readers"][reading] += 1
 
     def source(self, name: str) -> int:
         parts = _parse(name)
@@ -110,25 +114,15 @@ class GuessPlanner:
         self.plan["searched"][STREAMS[stream]] = rounds
 
     def _table(self, target: str, anchor: str | None, context: str | None, decay: str | None, rewarded: bool) -> tuple:
-        terms, place_values, size = [], [], 1
-        for word in context.split(",") if context else ():
-            symbol, values = FACTS.get(word) or (self._sum(word), 3)
-            terms.append(symbol)
-            place_values.append(size)
-            size *= values
-        first_slot, self._slots = self._slots, self._slots + size
+        terms = (
+            [FACTS.get(word) or (self._sum(word), 3 * _is_step(word)) for word in context.split(",")] if context else []
+        )
+        self._slots += math.prod(size or 3 for _, size in terms)
         require_room("table slots", self._slots, p.MAX_SLOTS)
         # "t-t1" counts t less t1, so its anchor is the sum with the signs turned round.
         anchor_symbol = self._sum(anchor.translate(str.maketrans("+-", "-+"))) if anchor else 0
-        return (
-            TARGETS[target],
-            anchor_symbol,
-            first_slot,
-            _padded(terms),
-            _padded(place_values),
-            (float(decay or 1),),
-            rewarded,
-        )
+        symbols, sizes = _padded([symbol for symbol, _ in terms]), _padded([size for _, size in terms], 1)
+        return TARGETS[target], anchor_symbol, symbols, sizes, (float(decay or 1),), rewarded
 
     def _sum(self, text: str) -> int:
         if text.lstrip("+") in LAGS:
@@ -136,7 +130,9 @@ class GuessPlanner:
         signed = re.findall(r"([+-]?)([tm]\d+)", text)
         if not re.fullmatch(_SUM, text) or any(lag not in LAGS for _, lag in signed):
             raise InputError(f'"{text[:100]}" is not a sum of recent moves')
-        row = _padded([LAGS[lag] for _, lag in signed]), _padded([2 if sign == "-" else 1 for sign, _ in signed])
+        signed.sort(key=lambda term: term[0] == "-")
+        factors = _padded([-1 if sign == "-" else 1 for sign, _ in signed])
+        row = _is_step(text), _padded([LAGS[lag] for _, lag in signed]), factors
         if row not in self._known:
             self._known[row] = p.FIRST_SUM + self._append("sums", row)
         return self._known[row]
@@ -160,9 +156,13 @@ class GuessPlanner:
         return first
 
 
-def _padded(values: list[int]) -> tuple[int, ...]:
+def _is_step(text: str) -> bool:
+    return len(re.findall("[tm]", text)) == 2 and text.count("-") == 1
+
+
+def _padded(values: list[int], filler: int = 0) -> tuple[int, ...]:
     require_room("terms in a context or sum", len(values), p.MAX_TERMS)
-    return (*values, *[0] * (p.MAX_TERMS - len(values)))
+    return (*values, *[filler] * (p.MAX_TERMS - len(values)))
 
 
 def _within(name: str, digits: str, low: int, high: int) -> int:

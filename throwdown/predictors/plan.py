@@ -2,12 +2,14 @@
 
 from typing import Annotated
 
-from throwdown.compiled.records import Floats, Ints, Record
+from throwdown.compiled.records import Floats, Ints, Record, Shorts
 
 MAX_TERMS = 4
 MAX_SYMBOLS = 192
 MAX_SOURCES = 480
+MAX_TABLES = 256
 MAX_SLOTS = 4096
+"""In a game of three moves. In a larger one, the tables that have the most contexts share slots among them."""
 MAX_WINDOW = 255
 MAX_REACH = 500
 MAX_SIMILARITIES = 8
@@ -21,10 +23,11 @@ MAX_HEADS = 16
 MAX_STRATEGIES = 384
 STRATEGY_SCORES = 16
 
-# What a predictor predicts: either side's classic move, or its kind of move (classic, dynamite, water).
+# What a predictor predicts: either side's plain move, which is any but dynamite and water, or which of the three kinds.
 THEIR_MOVE, MY_MOVE, THEIR_KIND, MY_KIND = range(4)
 # How counts become a guess.
-SHARE, TOP, FIRST, RARE, BEST = range(5)
+READINGS = 7
+SHARE, TOP, COUNTER, FIRST, RARE, BEST, REPLY = range(READINGS)
 
 # Where each fact about the match is among the symbols. Symbol 0 is always zero.
 LAGS = 16
@@ -44,8 +47,10 @@ LIKELIHOOD, MEAN, LEADER, CREDIT, MIXER, ATTENTION = range(6)
 
 
 class Sum(Record):
-    """A symbol that adds and subtracts recent moves, modulo 3."""
+    """A symbol that adds and subtracts recent moves, modulo their number."""
 
+    is_step: bool
+    """Whether it is one move less another. That is 0 if they are equal, 1 if the first beats the other, and else 2."""
     terms: Annotated[Ints, MAX_TERMS]
     factors: Annotated[Ints, MAX_TERMS]
 
@@ -56,12 +61,12 @@ class CountTable(Record):
     source: int
     target: int
     anchor: int
-    first_slot: int
     terms: Annotated[Ints, MAX_TERMS]
-    place_values: Annotated[Ints, MAX_TERMS]
+    sizes: Annotated[Ints, MAX_TERMS]
+    """How many values each term takes; 0 for as many as there are moves."""
     decay: Annotated[Floats, 1]
     rewarded: bool
-    """It counts a move that won, and the other two after one that lost."""
+    """It counts a move that won, and the others after one that lost."""
 
 
 class MoveWindow(Record):
@@ -93,7 +98,7 @@ class Similarity(Record):
 
 
 class RankTable(Record):
-    """Counts of their move, for each order in which another source ranks the three moves."""
+    """Counts of their move, for each order in which another source ranks the moves, if there are three."""
 
     source: int
     ranked: int
@@ -101,6 +106,8 @@ class RankTable(Record):
 
 
 class GuessPlan(Record):
+    relabels: bool
+    """Whether moves are numbered as they first appear, so that the order in which a game lists them changes nothing."""
     n_sums: int
     n_tables: int
     n_windows: int
@@ -112,14 +119,15 @@ class GuessPlan(Record):
     n_guesses: int
     searched: Annotated[Ints, STREAMS]
     sums: Annotated[list[Sum], MAX_SYMBOLS - FIRST_SUM]
-    tables: Annotated[list[CountTable], 256]
+    tables: Annotated[list[CountTable], MAX_TABLES]
     windows: Annotated[list[MoveWindow], 48]
     echoes: Annotated[list[Echo], 128]
     matchers: Annotated[list[Matcher], 32]
     similarities: Annotated[list[Similarity], MAX_SIMILARITIES]
     rank_tables: Annotated[list[RankTable], MAX_RANK_TABLES]
-    guess_source: Annotated[Ints, MAX_GUESSES]
-    guess_reading: Annotated[Ints, MAX_GUESSES]
+    n_readers: Annotated[Ints, READINGS]
+    readers: Annotated[Shorts, READINGS, MAX_GUESSES, 2]
+    """For each reading, the guesses that are made by it, each with its source."""
 
 
 class Panel(Record):

@@ -2,14 +2,15 @@
 
 The last 14 rounds fit in one integer, four bits a round. Each past value goes into a bucket chosen by its last few
 symbols, with the moves that followed, so that finding the longest repeat of the present means comparing one bucket.
+Where there are more than 15 symbols, some share their four bits, so a repeat can seem a round longer than it is.
 """
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 
 from throwdown.compiled.jit import kernel
-from throwdown.compiled.records import Floats, Longs, Record
+from throwdown.compiled.records import Floats, Longs, Record, Shorts
 from throwdown.predictors.plan import (
     CLASSIC_ROUNDS,
     EVERY_ROUND,
@@ -23,14 +24,15 @@ from throwdown.predictors.plan import (
     GuessPlan,
     Matcher,
 )
-from throwdown.predictors.symbols import ABSENT, Past
+from throwdown.predictors.symbols import ABSENT, NO_ANCHOR, LabelledGame, Past
 
 BUCKET_SIZE = 32
 ROUND_BITS = 4
 SUFFIX_MASK = (1 << ROUND_BITS * LONGEST_MATCH) - 1
-NOT_CLASSIC = 3
+FOLLOWER_BITS = 5
+NOT_CLASSIC = (1 << FOLLOWER_BITS) - 1
 """Stands in a follower for dynamite or water."""
-# By stream: how many rounds choose the bucket, how many symbols there are, and where its buckets start.
+# By stream: how many rounds choose the bucket, how many symbols three moves give, and where its buckets start.
 KEY_ROUNDS = (3, 3, 2, 3, 3, 2)
 ALPHABET = (3, 3, 9, 3, 3, 9)
 FIRST_BUCKET = (0, 27, 54, 135, 162, 189)
@@ -42,13 +44,14 @@ class RepeatIndex(Record):
     key: Annotated[Longs, STREAMS]
     previous: Annotated[Longs, 2]
     buckets: Annotated[Longs, 270, BUCKET_SIZE]
-    """Newest first: a suffix, shifted up a round, and the two moves (or steps) that followed it."""
+    followers: Annotated[Shorts, 270, BUCKET_SIZE]
+    """Newest first: each suffix, and the two moves (or steps) that followed it."""
 
 
 @kernel
 def index_round(plan: GuessPlan, repeats: RepeatIndex, past: Past) -> None:
     theirs, mine = np.int64(past.symbols[THEIR_LAGS]), np.int64(past.symbols[MY_LAGS])
-    symbols = stream_symbols(int(theirs), int(mine), int(repeats.previous[0]), int(repeats.previous[1]))
+    symbols = stream_symbols(past.game, int(theirs), int(mine), int(repeats.previous[0]), int(repeats.previous[1]))
     repeats.previous[0], repeats.previous[1] = theirs, mine
     theirs_classic, mine_classic = past.latest[THEIR_MOVE] != ABSENT, past.latest[MY_MOVE] != ABSENT
     is_classic = theirs_classic, mine_classic, theirs_classic and mine_classic
@@ -56,57 +59,80 @@ def index_round(plan: GuessPlan, repeats: RepeatIndex, past: Past) -> None:
         first = THEIR_STEPS if stream >= THEIR_STEPS else 0
         their_follower, my_follower = symbols[first], symbols[first + 1]
         if plan.searched[stream] == EVERY_ROUND:
-            _add(repeats, stream, symbols[stream], 4 * my_follower + their_follower)
+            _add(repeats, stream, symbols[stream], my_follower << FOLLOWER_BITS | their_follower)
         elif plan.searched[stream] == CLASSIC_ROUNDS and is_classic[stream - first]:
             their_follower = their_follower if theirs_classic else NOT_CLASSIC
             my_follower = my_follower if mine_classic else NOT_CLASSIC
-            _add(repeats, stream, symbols[stream], 4 * my_follower + their_follower)
+            _add(repeats, stream, symbols[stream], my_follower << FOLLOWER_BITS | their_follower)
 
 
 @kernel
-def stream_symbols(theirs: int, mine: int, their_previous: int, my_previous: int) -> tuple[int, ...]:
+def stream_symbols(
+    game: LabelledGame, theirs: int, mine: int, their_previous: int, my_previous: int
+) -> tuple[Any, ...]:
     """A round's symbol in each stream."""
-    their_step, my_step = (theirs - their_previous) % 3, (mine - my_previous) % 3
-    return theirs, mine, 3 * theirs + mine, their_step, my_step, 3 * their_step + (mine - theirs) % 3
+    their_step, my_step = np.int64(game.steps[their_previous, theirs]), np.int64(game.steps[my_previous, mine])
+    return (
+        theirs,
+        mine,
+        (game.n_moves | 1) * theirs + mine,
+        their_step,
+        my_step,
+        3 * their_step + game.steps[theirs, mine],
+    )
 
 
 @kernel
 def _add(repeats: RepeatIndex, stream: int, symbol: int, follower: int) -> None:
-    bucket = repeats.buckets[FIRST_BUCKET[stream] + repeats.key[stream]]
-    entry = repeats.suffix[stream] << ROUND_BITS | follower
+    number = FIRST_BUCKET[stream] + repeats.key[stream]
+    bucket, followers, entry = repeats.buckets[number], repeats.followers[number], repeats.suffix[stream]
     for index in range(BUCKET_SIZE):
         entry, bucket[index] = bucket[index], entry
+        follower, followers[index] = int(followers[index]), follower
+    # 15 shares a factor with many a game's size, and would lose one side's move from a pair.
+    symbol = symbol % 13 if symbol >= 15 else symbol
     repeats.suffix[stream] = (repeats.suffix[stream] << ROUND_BITS | (symbol + 1)) & SUFFIX_MASK
     repeats.key[stream] = (repeats.key[stream] * ALPHABET[stream] + symbol) % ALPHABET[stream] ** KEY_ROUNDS[stream]
 
 
 @kernel
-def count_followers(matcher: Matcher, repeats: RepeatIndex, counts: Floats) -> None:
+def count_followers(matcher: Matcher, repeats: RepeatIndex, game: LabelledGame, counts: Floats) -> None:
     """Count what each side did after the longest repeats of the present, up to the matcher's cap."""
     stream = matcher.stream
-    bucket, suffix = repeats.buckets[FIRST_BUCKET[stream] + repeats.key[stream]], repeats.suffix[stream]
+    number = FIRST_BUCKET[stream] + repeats.key[stream]
+    bucket, suffix = repeats.buckets[number], repeats.suffix[stream]
     cap = 1 << ROUND_BITS * matcher.cap
     # The lowest bit in which two suffixes differ grows with the length of their match.
     longest = 0
     for index in range(BUCKET_SIZE):
-        difference = (bucket[index] >> ROUND_BITS ^ suffix) | cap
+        difference = (bucket[index] ^ suffix) | cap
         longest = max(longest, difference & -difference)
     matched = (1 << ROUND_BITS * KEY_ROUNDS[stream]) - 1
     while longest > (matched << ROUND_BITS | 15):
         matched = matched << ROUND_BITS | 15
 
-    for move in range(3):
+    for move in range(game.n_moves):
         for source in range(4):
             counts[move, matcher.source + source] = 0
     sides_found = 0
     for index in range(BUCKET_SIZE):
-        entry = bucket[index]
-        if (entry >> ROUND_BITS ^ suffix) & matched == 0 and entry >> ROUND_BITS:
+        if (bucket[index] ^ suffix) & matched == 0 and bucket[index]:
             for side in range(2):
-                follower = entry >> 2 * side & 3
+                follower = int(repeats.followers[number, index]) >> FOLLOWER_BITS * side & NOT_CLASSIC
                 if follower != NOT_CLASSIC:
-                    move = (follower + repeats.previous[side]) % 3 if stream >= THEIR_STEPS else follower
+                    anchor = repeats.previous[side] if stream >= THEIR_STEPS else NO_ANCHOR
                     if not sides_found >> side & 1:
-                        counts[move, matcher.source + side] = 1
+                        add_follower(game, counts, matcher.source + side, anchor, follower, 1.0)
                         sides_found |= 1 << side
-                    counts[move, matcher.source + 2 + side] += 1
+                    add_follower(game, counts, matcher.source + 2 + side, anchor, follower, 1.0)
+
+
+@kernel
+def add_follower(game: LabelledGame, counts: Floats, source: int, anchor: int, step: int, weight: float) -> None:
+    """Share a weight among the moves that are this step from the anchor."""
+    if anchor == NO_ANCHOR:
+        counts[step, source] += weight
+        return
+    for move in range(game.n_moves):
+        if game.steps[anchor, move] == step:
+            counts[move, source] += weight * game.step_shares[anchor, move]

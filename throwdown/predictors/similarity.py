@@ -20,8 +20,8 @@ from throwdown.predictors.plan import (
     THEIRS,
     GuessPlan,
 )
-from throwdown.predictors.repeats import stream_symbols
-from throwdown.predictors.symbols import ABSENT, ONE, TINY, ZERO, Past
+from throwdown.predictors.repeats import add_follower, stream_symbols
+from throwdown.predictors.symbols import ABSENT, NO_ANCHOR, ONE, TINY, ZERO, Past
 
 HISTORY = MAX_REACH + 1
 # Keeps a weight's eighth power clear of subnormal numbers.
@@ -35,6 +35,7 @@ class SimilarityState(Record):
     """Newest first, from `newest`. The ring is stored twice over, so that any run of it is one slice."""
     agreement: Annotated[Floats, MAX_SIMILARITIES, MAX_REACH]
     """By lag: a decayed count of the rounds whose symbol equalled the one that many rounds before."""
+    weights: Annotated[Floats, MAX_REACH]
 
 
 @kernel
@@ -44,7 +45,7 @@ def weigh_followers(plan: GuessPlan, state: SimilarityState, past: Past, counts:
     if theirs == ABSENT or mine == ABSENT:
         return
     their_previous, my_previous = int(state.streams[THEIRS, state.newest]), int(state.streams[MINE, state.newest])
-    symbols = stream_symbols(int(theirs), int(mine), their_previous, my_previous)
+    symbols = stream_symbols(past.game, int(theirs), int(mine), their_previous, my_previous)
     newest = state.newest = (state.newest - 1) % HISTORY
     for stream in range(STREAMS):
         state.streams[stream, newest] = state.streams[stream, newest + HISTORY] = symbols[stream]
@@ -53,11 +54,15 @@ def weigh_followers(plan: GuessPlan, state: SimilarityState, past: Past, counts:
         agreement = state.agreement[index, : min(state.rounds, search.reach)]
         best = _compare(agreement, state.streams[search.stream, newest:], np.float32(search.decay))
         first = THEIR_STEPS if search.stream >= THEIR_STEPS else THEIRS
+        weights = state.weights[: len(agreement)]
+        _weigh(agreement, best, weights)
         for side in range(2):
-            weights = _weigh(agreement, best, state.streams[first + side, newest:])
-            base = symbols[side] if first == THEIR_STEPS else 0
-            for follower in range(3):
-                counts[(follower + base) % 3, search.source + side] = weights[follower]
+            source, anchor = search.source + side, symbols[side] if first == THEIR_STEPS else NO_ANCHOR
+            for move in range(past.game.n_moves):
+                counts[move, source] = 0
+            for follower in range(3 if first == THEIR_STEPS else past.game.seen):
+                weight = _weight_of(weights, state.streams[first + side, newest:], np.float32(follower))
+                add_follower(past.game, counts, source, anchor, follower, float(weight))
     state.rounds += 1
 
 
@@ -71,14 +76,18 @@ def _compare(agreement: Floats, symbols: Floats, decay: np.float32) -> np.float3
 
 
 @vector_kernel
-def _weigh(agreement: Floats, best: np.float32, followers: Floats) -> tuple[np.float32, np.float32, np.float32]:
-    """The total weight of the moments that were followed by 0, by 1 and by 2."""
-    zeros, ones, twos, scale = ZERO, ZERO, ZERO, ONE / best
+def _weigh(agreement: Floats, best: np.float32, weights: Floats) -> None:
+    scale = ONE / best
     for lag in range(len(agreement)):
         likeness = max(LEAST_LIKENESS, agreement[lag] * scale)
         squared = likeness * likeness
-        weight, offset = (squared * squared) * (squared * squared), followers[lag] - ONE
-        zeros += weight * max(ZERO, -offset)
-        ones += weight * (ONE - abs(offset))
-        twos += weight * max(ZERO, offset)
-    return zeros, ones, twos
+        weights[lag] = (squared * squared) * (squared * squared)
+
+
+@vector_kernel
+def _weight_of(weights: Floats, followers: Floats, follower: np.float32) -> np.float32:
+    """The total weight of the moments that were followed by this symbol."""
+    total = ZERO
+    for lag in range(len(weights)):
+        total += weights[lag] * np.float32(followers[lag] == follower)
+    return total

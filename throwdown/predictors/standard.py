@@ -1,5 +1,6 @@
 """The banks that a config can name."""
 
+import functools
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
@@ -260,7 +261,69 @@ def _full_bank() -> BankSpec:
     families |= _plain_habits() | _selectors() | {"strategies": _attention()}
     families["selector mixer"] = PooledFamily("mixer", rates=(0.03,), votes_from="repeat leaders")
     families["vote mixer"] = PooledFamily("mixer", rates=(0.03,), votes_from="my frequencies")
-    return _without_stale_moves(BankSpec(families, meta_decays=(0.8, 0.995, 0.95)))
+    return BankSpec(families, meta_decays=(0.8, 0.995, 0.95))
+
+
+def _any_table_bank() -> BankSpec:
+    """For an agent that plays any table. It has no sums of moves and no `first`, which hang on the moves' order."""
+    decays, two_decays, short = (0.8, 0.95, 0.998), (0.9, 0.997), MY_CONTEXTS[:4]
+    searches = [
+        f"{how} {past} {cap}" for past in HISTORIES for how, cap in (("latest", 4), ("latest", 14), ("longest", 14))
+    ]
+    searches += [f"latest {past} 14" for past in ("their-steps", "my-steps", "turns")]
+    moments = ["similar theirs 0.7 within 300", "similar both 0.7 within 300", "similar turns 0.7 within 100"]
+    windows = 1, 2, 3, 5, 7, 10, 20, 50, 100
+    groups = {
+        "their frequencies": [
+            *_tables("share top rare", "t", [""]),
+            *(name for decay in (0.7, 0.9, 0.97) for name in _tables("share top rare counter", "t", [""], decay)),
+            *(f"{reading} t window {length}" for length in windows for reading in ("top", "counter")),
+            *(f"echo t{lag}" for lag in range(2, 9)),
+            *_tables("share", "t", [f"clock{period}" for period in range(2, 8)]),
+        ],
+        "their contexts": [
+            *_tables("share top", "t", [*THEIR_CONTEXTS, "t2", "t1,t2,t3,t4"]),
+            *_tables("share top", "t", THEIR_CONTEXTS[:4], 0.85),
+            *_tables("counter", "t", THEIR_CONTEXTS[:4]),
+            *_steps("t"),
+        ],
+        "their repeats": [
+            *(f"{reading} t {search}" for search in searches for reading in ("top", "counter")),
+            *(f"share t {moment}" for moment in moments),
+        ],
+        "my frequencies": [
+            *(
+                name
+                for decay in (None, 0.7, 0.9, 0.97)
+                for name in _tables("share counter reply rare", "m", [""], decay)
+            ),
+            *(f"{reading} m window {length}" for length in windows for reading in ("counter", "reply")),
+            *(f"echo m{lag}" for lag in range(1, 5)),
+            *(f"top t given top m{each}" for each in ("", " window 10", " after m1", " after m1,m2", " after m1,t1")),
+        ],
+        "my contexts": [
+            *_tables("share counter reply", "m", MY_CONTEXTS),
+            *(name for decay in (0.85, 0.95) for name in _tables("counter reply", "m", short, decay)),
+            *_tables("counter", "m", short, 0),
+            *_tables("counter", "m-m1", ["", "m1-t1", "m1-m2"]),
+        ],
+        "my repeats": [
+            *(f"{reading} m {search}" for search in searches for reading in ("top", "counter")),
+            *(f"reply m {moment}" for moment in moments),
+        ],
+    }
+    families: Families = {
+        name: PredictorFamily(each, decays, (0.9,) * name.startswith("my")) for name, each in groups.items()
+    }
+    families["rewards"] = PredictorFamily(_rewards("t", 0.9), two_decays)
+    families["mixer"] = PooledFamily("mixer", rates=(0.008, 0.03), guesses_from="their frequencies")
+    habits = [["share t decay 0.9"], ["share t-t1 decay 0.97"], ["share t-t1 after t1-m1"], ["share t-m1 decay 0.97"]]
+    habits += [["echo t1"], ["counter m window 1"], _tables("share", "t", THEIR_CONTEXTS[:4])]
+    habits += [_tables("share", "t", [""]), _tables("reply", "m", short, 0.95)]
+    families |= {f"habit {number}": PooledFamily("mean", names) for number, names in enumerate(habits, 1)}
+    families |= _selectors()
+    families["vote mixer"] = PooledFamily("mixer", rates=(0.03,), votes_from="their frequencies")
+    return BankSpec(families, meta_decays=(0.8, 0.995, 0.95))
 
 
 def _without_stale_moves(bank: BankSpec) -> BankSpec:
@@ -285,15 +348,18 @@ def _with_dynamite(bank: BankSpec) -> BankSpec:
     return replace(bank, families=bank.families | {"pots": pots}, habits=habits)
 
 
-_SMALL, _LARGE = _small_bank(), _large_bank()
 BANKS = {
-    "small": _SMALL,
-    "small-classic": _without_stale_moves(_SMALL),
-    "large": _LARGE,
-    "large-classic": _without_stale_moves(_LARGE),
-    "full": _full_bank(),
+    "small": _small_bank,
+    "small-classic": _small_bank,
+    "large": _large_bank,
+    "large-classic": _large_bank,
+    "full": _full_bank,
+    "any": _any_table_bank,
 }
+"""Stored configs have the names with `-classic`, from when a plain bank took dynamite for a stale move."""
 
 
+@functools.cache
 def standard_bank(name: str, dynamite: bool) -> BankSpec:
-    return _with_dynamite(BANKS[name]) if dynamite else BANKS[name]
+    bank = _without_stale_moves(BANKS[name]())
+    return _with_dynamite(bank) if dynamite else bank

@@ -5,8 +5,8 @@ from typing import Annotated
 import numpy as np
 
 from throwdown.compiled.jit import kernel
-from throwdown.compiled.records import Bytes, Ints, Longs, Record
-from throwdown.game.referee import DYNAMITE, MatchState
+from throwdown.compiled.records import Bytes, Floats, Ints, Longs, Record
+from throwdown.game.referee import DYNAMITE, MAX_MOVES, MAX_PLANES, MatchState, rounded
 from throwdown.predictors.plan import (
     ARMED,
     CLOCKS,
@@ -39,21 +39,47 @@ ZERO, HALF, ONE = np.float32(0), np.float32(0.5), np.float32(1)
 TINY = np.float32(1e-12)
 
 
+NO_ANCHOR = MAX_MOVES
+
+
+class LabelledGame(Record):
+    """The game, with each plain move under the label that the symbols give it. Unless the plan relabels, its number."""
+
+    n_moves: int
+    seen: int
+    moves: Annotated[Bytes, MAX_MOVES]
+    labels: Annotated[Bytes, MAX_MOVES]
+    steps: Annotated[Bytes, MAX_MOVES + 1, MAX_MOVES]
+    """From one move to another; see `Sum`. From `NO_ANCHOR`, the step to a move is the move."""
+    step_shares: Annotated[Floats, MAX_MOVES + 1, MAX_MOVES]
+    """One over the number of moves that are that same step away."""
+    points: Annotated[Floats, 2, MAX_PLANES, 2, MAX_MOVES]
+    """Where each move lies, and where the opponent's best replies to it do."""
+    worths: Annotated[Floats, 2, MAX_MOVES, MAX_MOVES]
+    """Against each move: what my best replies to a move get, and what the opponent gets by that move itself."""
+
+
 class Past(Record):
     latest: Annotated[Longs, 4]
-    """The last round, by target. A move is ABSENT if it was not a classic one."""
+    """The last round, by target. A move is ABSENT if it was not a plain one."""
     symbols: Annotated[Ints, MAX_SYMBOLS]
     classic_count: Annotated[Longs, 2]
     classic_moves: Annotated[Bytes, 2, RING]
+    game: LabelledGame
 
 
 @kernel
 def note_round(plan: GuessPlan, past: Past, match: MatchState) -> None:
     if match.played == 0:
         past.latest[:] = ABSENT
+        past.game.n_moves = 3 if match.has_dynamite else max(match.moves, match.their_moves)
+        past.game.seen = 0 if plan.relabels else past.game.n_moves
+        for move in range(past.game.n_moves):
+            past.game.moves[move] = past.game.labels[move] = move
+        _label_game(past.game, match)
     else:
-        _note_move(past, THEIR_MOVE, match.their_last)
-        _note_move(past, MY_MOVE, match.my_last)
+        _note_move(past, THEIR_MOVE, match.their_last, match)
+        _note_move(past, MY_MOVE, match.my_last, match)
     symbols = past.symbols
     for period in range(2, LONGEST_CLOCK + 1):
         symbols[CLOCKS + period - 2] = match.played % period
@@ -61,22 +87,80 @@ def note_round(plan: GuessPlan, past: Past, match: MatchState) -> None:
         _note_dynamite(past, match)
     for index in range(plan.n_sums):
         row, total = plan.sums[index], 0
-        for term in range(MAX_TERMS):
-            total += row.factors[term] * symbols[row.terms[term]]
-        symbols[FIRST_SUM + index] = total % 3
+        if row.is_step:
+            symbols[FIRST_SUM + index] = past.game.steps[symbols[row.terms[1]], symbols[row.terms[0]]]
+        else:
+            for term in range(MAX_TERMS):
+                total += row.factors[term] * symbols[row.terms[term]]
+            # Dividing by a constant is several times quicker.
+            symbols[FIRST_SUM + index] = total % 3 if past.game.n_moves == 3 else total % past.game.n_moves
 
 
 @kernel
-def _note_move(past: Past, side: int, move: int) -> None:
-    past.latest[THEIR_KIND + side] = max(0, move - 2)
-    past.latest[side] = move if move < DYNAMITE else ABSENT
-    if move < DYNAMITE:
-        past.classic_moves[side, past.classic_count[side] % RING] = move
-        past.classic_count[side] += 1
-        lags = THEIR_LAGS + side * LAGS
-        for lag in range(LAGS - 1, 0, -1):
-            past.symbols[lags + lag] = past.symbols[lags + lag - 1]
-        past.symbols[lags] = move
+def _note_move(past: Past, side: int, move: int, match: MatchState) -> None:
+    game = past.game
+    past.latest[THEIR_KIND + side] = max(0, move - 2) if match.has_dynamite else 0
+    if move >= game.n_moves:
+        past.latest[side] = ABSENT
+        return
+    if game.labels[move] >= game.seen:
+        # Moves that have not been seen have no counts, so two of them can trade labels.
+        other, label = game.moves[game.seen], game.labels[move]
+        game.moves[game.seen], game.moves[label], game.labels[move], game.labels[other] = move, other, game.seen, label
+        game.seen += 1
+        _label_game(game, match)
+    label, lags = game.labels[move], THEIR_LAGS + side * LAGS
+    past.latest[side] = past.classic_moves[side, past.classic_count[side] % RING] = label
+    past.classic_count[side] += 1
+    for lag in range(LAGS - 1, 0, -1):
+        past.symbols[lags + lag] = past.symbols[lags + lag - 1]
+    past.symbols[lags] = label
+
+
+@kernel
+def _label_game(game: LabelledGame, match: MatchState) -> None:
+    size = game.n_moves
+    for label in range(size):
+        move = int(game.moves[label])
+        game.steps[NO_ANCHOR, label], game.step_shares[NO_ANCHOR, label] = label, 1
+        wins = 0
+        for other in range(size):
+            beats = other != label and match.payoffs[game.moves[other]][move] > match.payoffs[move][game.moves[other]]
+            game.steps[label, other], wins = 0 if other == label else 1 if beats else 2, wins + int(beats)
+            game.worths[1, label, other] = _in_units(match.their_payoffs[move][game.moves[other]], match)
+            game.worths[0, label, other] = 0
+        for other in range(size):
+            game.step_shares[label, other] = 1 / (1, wins, size - 1 - wins)[game.steps[label, other]]
+        for plane in range(match.planes):
+            for axis in range(2):
+                game.points[0, plane, axis, label], game.points[1, plane, axis, label] = (
+                    match.points[plane, axis, move],
+                    0,
+                )
+        _add_replies(game, match, label)
+
+
+@kernel
+def _add_replies(game: LabelledGame, match: MatchState, label: int) -> None:
+    move = int(game.moves[label])
+    for side in range(2):
+        payoffs, count = (match.their_payoffs, match.their_moves) if side else (match.payoffs, match.moves)
+        best, ties = -np.inf, 0
+        for reply in range(min(count, game.n_moves)):
+            ties = 1 if payoffs[reply][move] > best else ties + int(payoffs[reply][move] == best)
+            best = max(best, payoffs[reply][move])
+        for reply in range(min(count, game.n_moves)):
+            if payoffs[reply][move] == best:
+                for plane in range(match.planes * side):
+                    for axis in range(2):
+                        game.points[1, plane, axis, label] += match.points[plane, axis, reply] / ties
+                for other in range(game.n_moves * (1 - side)):
+                    game.worths[0, label, other] += _in_units(payoffs[reply][game.moves[other]], match) / ties
+
+
+@kernel
+def _in_units(payoff: float, match: MatchState) -> float:
+    return rounded(payoff / match.scale)
 
 
 @kernel

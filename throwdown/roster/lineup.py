@@ -9,6 +9,7 @@ import re
 import reprlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -29,7 +30,7 @@ Players = PlayerLike | Mapping[Any, Any] | Iterable[PlayerLike | Mapping[Any, An
 
 MAX_NAME_LENGTH = 200
 MAX_WEIGHT = 1e30
-_SEED_RUN = re.compile(r"(?P<folder>.+[/\\])seed-\d+(?P<rest>(?:@\d+)?(?::.*)?)")
+_SEED_RUN = re.compile(r"(?P<folder>.+[/\\])seed-\d+(?P<rest>(?:[/\\]learner-\d)?(?:@\d+)?(?::.*)?)")
 
 
 class _Listing(NamedTuple):
@@ -82,6 +83,9 @@ def rules_for(players: Players, given: RulesLike | None = None) -> Rules:
     if given is not None:
         return parse_rules(given)
     trained = list(dict.fromkeys(rules for each in _listings(players) for rules in trained_rules(each.player)))
+    if len(trained) > 1:
+        # The two learners of one run each have a seat.
+        trained = list(dict.fromkeys(replace(rules, game=rules.first_seats_game, seat=0) for rules in trained))
     classic = parse_rules("classic")
     if len(trained) > 1 and any(rules.game != classic.game for rules in trained):
         specs = " and ".join(rules.spec for rules in trained[:2])
@@ -163,7 +167,8 @@ def _checked(entrants: list[Entrant], rules: Rules) -> list[Entrant]:
     checked, refusals = [], []
     for entrant in entrants:
         try:
-            entrant.check_rules(rules)
+            for seating in rules.seatings:
+                entrant.check_rules(seating)
         except InputError as refusal:
             refusals.append(refusal)
             if not entrant.in_folder or len(refusals) == len(entrants):

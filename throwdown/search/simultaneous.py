@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import TypeVar
 
-from throwdown.search.matrix_game import solve_matrix
+from throwdown.game.solving import solve_matrix
 from throwdown.search.tree import Action, Estimate, Position, Tree
 
 Reply = TypeVar("Reply")

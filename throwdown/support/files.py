@@ -17,6 +17,12 @@ ENCODINGS = (
 """Unicode's and Windows' commonest. With every rarer one in the running, short files are misread more often."""
 
 
+def shipped_folder(name: str) -> Path:
+    """The wheel carries the configs and some examples inside the package; a checkout has them beside it."""
+    inside = Path(__file__).parents[1] / name
+    return inside if inside.is_dir() else Path(__file__).parents[2] / name
+
+
 def read_bytes(path: Path, limit: int) -> bytes:
     try:
         with path.open("rb") as file:

@@ -5,9 +5,6 @@ from collections import Counter
 from random import Random
 
 import pytest
-
-from tests.opponents.games import GAMES
-from throwdown.game.rules import parse_rules
 from throwdown.opponents.general.predictors import (
     BOTH,
     HISTORY,
@@ -20,6 +17,9 @@ from throwdown.opponents.general.predictors import (
     plan_predictors,
     predict,
 )
+
+from tests.opponents.games import GAMES
+from throwdown.game.rules import parse_rules
 from throwdown.tournament import play_match
 
 

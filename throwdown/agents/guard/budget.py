@@ -1,4 +1,4 @@
-"""The loss guard: risk only what has been won, and a fixed allowance.
+"""The guard: let the opponent gain no more than it has fallen short by so far, and a fixed allowance.
 
 After Ganzfried and Sandholm, "Safe Opponent Exploitation" (2015). docs/guard.md proves the bound.
 """
@@ -19,34 +19,40 @@ LARGEST_BET = 0.3
 
 class RiskBudget(Record):
     won: float
-    """The sum of the mixed strategy's expected gain against each move that came."""
+    """The sum of what the mixed strategy was expected to withhold from each move that came."""
     pending: Annotated[Doubles, MAX_MOVES]
-    """That gain for this round, by the opponent's move."""
+    """That figure for this round, by the opponent's move."""
     prospects: Annotated[Doubles, 5, 5]
     """The lead plus the value of the rest of the match, after each pair of Dynamite's moves."""
 
 
 @kernel
 def guard(budget: RiskBudget, max_loss: float, stage_game: StageGame, match: MatchState, mix: Doubles) -> None:
-    """Blend `mix` toward the equilibrium just enough that its worst case is affordable. Call it once a round.
+    """Blend `mix` toward the safe one just enough that its worst case is affordable. Call it once a round.
 
-    It does nothing where both can gain, since no mix is safe there.
+    `max_loss` is in the table's scale. It is idle where both can gain and the seats differ: no share is fair there.
     """
-    if not match.is_zero_sum:
+    if not (match.is_zero_sum or match.is_symmetric):
         return
     if match.played > 0:
         _book_last_round(budget, stage_game, match)
-    allowance = max_loss * (OPENING_SHARE + (1 - OPENING_SHARE) * progress(match))
-    affordable = LARGEST_BET * max(0.0, budget.won + allowance)
-    worst_loss = 0.0
-    for theirs in range(len(mix)):
-        worst_loss = max(worst_loss, -_gain_against(stage_game, mix, theirs))
-    if worst_loss > affordable:
-        boldness = affordable / worst_loss
+    if match.is_zero_sum:
+        allowance = max_loss * match.scale * (OPENING_SHARE + (1 - OPENING_SHARE) * progress(match))
+        affordable = LARGEST_BET * max(0.0, budget.won + allowance)
+    else:
+        # Here the safe mix wins the budget back, and holding any in reserve would only sour a partner.
+        affordable = max(0.0, budget.won + max_loss * match.scale)
+    boldness = 1.0
+    for theirs in range(match.their_moves):
+        worst_loss = -_withheld(stage_game, mix, theirs)
+        if worst_loss > affordable:
+            margin = 0.0 if match.is_zero_sum else _withheld(stage_game, stage_game.safe_mix[: len(mix)], theirs)
+            boldness = min(boldness, max(0.0, (affordable + margin) / (worst_loss + margin)))
+    if boldness < 1:
         for move in range(len(mix)):
             mix[move] = boldness * mix[move] + (1 - boldness) * stage_game.safe_mix[move]
-    for theirs in range(len(mix)):
-        budget.pending[theirs] = _gain_against(stage_game, mix, theirs)
+    for theirs in range(match.their_moves):
+        budget.pending[theirs] = _withheld(stage_game, mix, theirs)
         for mine in range(len(mix) if match.has_dynamite else 0):
             budget.prospects[mine, theirs] = _prospect(stage_game, match) + stage_game.gain[mine, theirs]
 
@@ -76,8 +82,8 @@ def _prospect(stage_game: StageGame, match: MatchState) -> float:
 
 
 @kernel
-def _gain_against(stage_game: StageGame, mix: Doubles, theirs: int) -> float:
+def _withheld(stage_game: StageGame, mix: Doubles, theirs: int) -> float:
     gain = 0.0
     for mine in range(len(mix)):
-        gain += mix[mine] * stage_game.gain[mine, theirs]
+        gain += mix[mine] * stage_game.withheld[mine, theirs]
     return gain

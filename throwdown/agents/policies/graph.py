@@ -148,16 +148,16 @@ class GraphSeat:
     def __init__(
         self, step: StepGraph, observation: Observation, rules: Rules, max_loss: float | None, seed: int
     ) -> None:
-        self._states = opening_states(rules, [seed])
+        self._states, self._rules = opening_states(rules, [seed]), rules
         self._seats = GraphSeats(step, observation, rules, max_loss, self._states)
 
     @property
     def mix(self) -> Doubles:
-        return self._seats.strategy.mixes[0]
+        return self._seats.strategy.mixes[0, : self._rules.moves]
 
     @property
     def forecast(self) -> Doubles:
-        return self._seats.strategy.forecasts[0]
+        return self._seats.strategy.forecasts[0, : self._rules.mirrored.moves]
 
     def choose(self) -> int:
         return int(self._seats.choose(FIRST_ROW)[0])

@@ -89,7 +89,7 @@ class PolicyPlayer(Player, Entrant):
     def check_rules(self, rules: Rules) -> None:
         self._observation(rules)
         if self.max_loss is not None:
-            rules.require_zero_sum("the guard")
+            rules.require_guard()
             require_solvable(rules)
 
     @property
@@ -169,7 +169,7 @@ class PolicySeats:
         self._guard = None if max_loss is None else Strategy(rules, max_loss, observer.matches)
 
     def choose(self, rows: Longs) -> Longs:
-        states, moves = self._observer.matches, self._rules.moves
+        states, moves = self._observer.matches, self._rules.game.size
         (features, starts), legal = self._observer.next_features(rows), legal_moves(self._rules, states, rows)
         answer = self._ask(features, legal, rows, starts)
         # Unlike `np.asarray`, `tolist` also reads a tensor that has a gradient or is on a GPU.

@@ -70,7 +70,7 @@ class _IsolatedPlayer(AgentPlayer, Proxy):
     def start(self) -> None:
         rules, observation = self.match.rules, self.entrant.agent.observation
         features = int(observation.layout(rules).length)
-        setup = {"features": features, "moves": rules.moves, "global_seed": 0, "system_seed": 0}
+        setup = {"features": features, "moves": rules.game.size, "global_seed": 0, "system_seed": 0}
         self._ask(f"0\t{json.dumps(setup)}\t", self._clock.await_loading)
         self._seat = GraphSeat(self._step, observation, rules, self.entrant.max_loss, self.match.seed)
 

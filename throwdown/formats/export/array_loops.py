@@ -6,8 +6,14 @@ arithmetic whose turns depend on each other only through a running sum or maximu
 
 import ast
 
-_ELEMENTWISE = {"max": "np.maximum", "min": "np.minimum", "abs": "abs", "np.sqrt": "np.sqrt"}
-_PLAIN = (ast.Assign, ast.BinOp, ast.UnaryOp, ast.USub, ast.operator, ast.expr_context)
+_ELEMENTWISE = {
+    "max": "np.maximum",
+    "min": "np.minimum",
+    "abs": "abs",
+    "np.sqrt": "np.sqrt",
+    "np.float32": "np.float32",
+}
+_PLAIN = (ast.Assign, ast.BinOp, ast.UnaryOp, ast.USub, ast.Compare, ast.operator, ast.cmpop, ast.expr_context)
 _VALUES = (ast.Name, ast.Attribute, ast.Subscript, ast.Tuple, ast.Constant)
 
 

@@ -6,11 +6,9 @@ from throwdown.engine.program import CompiledEntrant, Program
 from throwdown.game.payoffs import CLASSIC
 from throwdown.game.rules import Rules
 from throwdown.opponents.bot import Plays
-from throwdown.opponents.generated.builder import FAMILY_SHARES
-from throwdown.opponents.generated.classic_builder import ClassicBuilder
+from throwdown.opponents.generated.builder import FAMILY_SHARES, BotBuilder
 from throwdown.opponents.generated.dilemma.families import DILEMMA_SHARES, DilemmaBuilder
 from throwdown.opponents.generated.dynamite import HABIT_FAMILIES
-from throwdown.opponents.generated.general_builder import GeneralBuilder
 from throwdown.opponents.generated.strong.families import STRONG_FAMILIES
 from throwdown.support.errors import InputError, option, require_range, unknown
 from throwdown.support.seeds import SEED_BITS, derive_seed
@@ -54,13 +52,15 @@ class GeneratedEntrant(CompiledEntrant):
     def fingerprint(self) -> str:
         return f"generated:generated:{self.family}" + ("" if self.seed is None else f":seed={self.seed}")
 
+    def revision(self, rules: Rules) -> str:
+        return "2" * (self.family in FAMILY_SHARES and not rules.game.has_classic_moves)
+
     def program(self, rules: Rules, seed: int) -> Program:
         self.check_rules(rules)
         seed = derive_seed(seed if self.seed is None else self.seed, "recipe")
         if self.family in STRONG_FAMILIES:
             return STRONG_FAMILIES[self.family](Random(seed))
-        in_any_game = ClassicBuilder if rules.game.has_classic_moves else GeneralBuilder
-        builder = DilemmaBuilder(rules, seed) if self.family in DILEMMA_SHARES else in_any_game(rules, seed)
+        builder = DilemmaBuilder(rules, seed) if self.family in DILEMMA_SHARES else BotBuilder(rules, seed)
         builder.add_family(self.family)
         builder.add_quirks()
         return builder.program()

@@ -14,6 +14,7 @@ from throwdown.engine.compiled_match import LOG_ROWS, play_programs
 from throwdown.engine.program import CompiledEntrant, Program
 from throwdown.game.rules import Rules
 from throwdown.opponents.generated import GeneratedEntrant
+from throwdown.support.errors import InputError
 from throwdown.support.seeds import SEED_BITS, derive_seed
 
 PAIRINGS = 3
@@ -36,26 +37,28 @@ class Recipe(NamedTuple):
 class BredFamily(GeneratedEntrant):
     """A family whose bot for each match is one of those that were bred."""
 
-    def __init__(self, family: str, seeds: list[int]) -> None:
+    def __init__(self, family: str, seeds: list[int], rules: Rules) -> None:
         super().__init__(family)
-        self.seeds = seeds
-        self._built: dict[tuple[Rules, int], _BuiltBot] = {}
+        self.seeds, self._rules = seeds, rules
+        self._built: dict[int, _BuiltBot] = {}
+        """Under the rules that they were bred for. Others may be drawn anew for every match."""
 
     def program(self, rules: Rules, seed: int) -> Program:
         chosen = self.seeds[derive_seed(seed, "bred") % len(self.seeds)]
-        bot = self._built.get((rules, chosen)) or _BuiltBot(Recipe(self.family, chosen), rules)
-        if bot.settings.nbytes <= MAX_KEPT_BYTES:
-            self._built[rules, chosen] = bot
+        is_kept = rules.game == self._rules.game
+        bot = (is_kept and self._built.get(chosen)) or _BuiltBot(Recipe(self.family, chosen), rules)
+        if is_kept and bot.settings.nbytes <= MAX_KEPT_BYTES:
+            self._built[chosen] = bot
         return bot.program(rules, seed)
 
 
-def bred_families(generations: list[list[Recipe]]) -> dict[GeneratedEntrant, float]:
+def bred_families(generations: list[list[Recipe]], rules: Rules) -> dict[GeneratedEntrant, float]:
     """The bots of all these generations by family, with how many each family has."""
     seeds = defaultdict(list)
     for generation in generations:
         for recipe in generation:
             seeds[recipe.family].append(recipe.seed)
-    return {BredFamily(family, seeds[family]): len(seeds[family]) for family in sorted(seeds)}
+    return {BredFamily(family, seeds[family], rules): len(seeds[family]) for family in sorted(seeds)}
 
 
 def breed(shares: Mapping[str, float], rules: Rules, size: int, generations: int, seed: int) -> list[list[Recipe]]:
@@ -68,6 +71,8 @@ def breed(shares: Mapping[str, float], rules: Rules, size: int, generations: int
         generations: How many are bred.
         seed: The same seed gives the same bots.
     """
+    if not rules.game.is_symmetric:
+        raise InputError("breeding needs a symmetric game, in which any bot can meet any other")
     rng = Random(derive_seed(seed, "breeding"))
 
     def drawn(count: int) -> list[Recipe]:

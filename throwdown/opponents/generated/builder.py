@@ -1,13 +1,17 @@
-"""The families of generated bots, and what they share under every game."""
+"""The families of generated bots that play any game."""
 
-import math
-from abc import ABC, abstractmethod
 from random import Random
 from typing import Any
 
 import numpy as np
 
+from throwdown.engine.program import Program
+from throwdown.game.rules import Rules
 from throwdown.opponents.generated import schedule as s
+from throwdown.opponents.generated.dynamite import HABIT_FAMILIES
+from throwdown.opponents.generated.random_predictors import log_uniform, random_predictor, random_table
+from throwdown.opponents.generated.tactics import MAX_ROWS, ODDS_CELLS, GeneratedSettings, generated_step
+from throwdown.predictors.names import GuessPlanner
 
 FAMILY_SHARES = {
     "cycle": 0.04,
@@ -22,21 +26,31 @@ FAMILY_SHARES = {
     "patchwork": 0.15,
 }
 """Each family's share of the generated bots. Each is a method of `BotBuilder`."""
+UNIFORM_CLASSIC_SHARE = 0.4
+"""Under Dynamite, the share of bots whose classic moves are plain random, as many real entries' are."""
 
 
-def log_uniform(rng: Random, low: float, high: float) -> float:
-    return math.exp(rng.uniform(math.log(low), math.log(high)))
-
-
-class BotBuilder(ABC):
+class BotBuilder:
     """Adds random tactics and quirks to a zeroed settings record."""
 
-    def __init__(self, settings: Any, seed: int, moves: int, stake: float) -> None:
-        """`stake` is the points for the best win."""
-        self.settings, self.schedule, self.moves, self.stake = settings, settings["schedule"], moves, stake
-        self.rng, self.array_rng = Random(seed), np.random.default_rng(seed)
+    def __init__(self, rules: Rules, seed: int) -> None:
+        self.rules, self.moves = rules, 3 if rules.has_dynamite else rules.moves
+        settings: Any = GeneratedSettings.new()
+        self.settings, self.schedule, self.plan = settings, settings["schedule"], settings["plan"]
+        self.rng, self.array_rng, self.planner = Random(seed), np.random.default_rng(seed), GuessPlanner(self.plan)
+
+    def program(self) -> Program:
+        is_solved = self.rules.is_zero_sum and not self.rules.game.has_classic_moves
+        self.settings["knows_equilibrium"] = is_solved and self.rng.random() < 0.5
+        return Program(generated_step, self.settings)
 
     def add_family(self, family: str) -> None:
+        if family in HABIT_FAMILIES:
+            HABIT_FAMILIES[family](self.settings["habit"], self.array_rng, self.rules)
+            if self.rng.random() < UNIFORM_CLASSIC_SHARE:
+                family = "chance"
+            else:
+                family = self.rng.choices(list(FAMILY_SHARES), list(FAMILY_SHARES.values()))[0]
         getattr(self, family)()
 
     def cycle(self) -> None:
@@ -50,28 +64,51 @@ class BotBuilder(ABC):
         chosen = self.rng.choices(motifs, [1 / (rank + 1) for rank in range(len(motifs))], k=300)
         self._script([move for motif in chosen for move in motif][: s.MAX_SCRIPT])
 
-    @abstractmethod
     def table(self, drift: float = 0.0) -> None:
         """Draws its move by odds that depend on the last few rounds."""
+        rng = self.rng
+        table = random_table(rng, rng.choice("mmt"), relative_chance=0.4)
+        if rng.random() < 0.1 and table.count(",") < 2:
+            table += f"{',' if 'after' in table else ' after '}clock{rng.randint(2, 7)}"
+        source = self.planner.source(f"share {table}")
+        odds = self._tactic(s.ODDS)["odds"]
+        odds["table"] = list(self.plan["tables"]["source"][: self.plan["n_tables"]]).index(source)
+        odds["drift"], odds["rows"] = drift, min(MAX_ROWS, ODDS_CELLS // self.moves)
+        log_odds = self._log_odds(int(odds["rows"])).ravel()
+        odds["log_odds"][: len(log_odds)] = log_odds * (0.3 if drift else 1)
 
     def drift(self) -> None:
         self.table(drift=log_uniform(self.rng, 0.03, 0.8))
 
-    @abstractmethod
     def follower(self) -> None:
         """Answers one predictor of the opponent."""
+        self._blend("t", 1, ("top", "first", "first", "share", "share", "best", "rare"), (1, 1, 1, 1, 1, 0, 2))
 
-    @abstractmethod
     def introspector(self) -> None:
         """Acts on a predictor of itself: to even out its own moves, or to outwit whoever models it."""
+        self._blend("m", 1, ("top", "first", "share", "rare", "rare"), (0, 0, 1, 2, 2))
 
-    @abstractmethod
     def blender(self) -> None:
         """Answers several predictors at once."""
+        self._blend("t", self.rng.randint(2, 8), self.rng.choice((("share",), ("share",), ("top",))), (1,) * 9 + (0, 2))
 
-    @abstractmethod
     def council(self, fewest: int = 1, most: int = 12) -> None:
         """Plays whichever of its predictors' strategies has paid best."""
+        rng, selection = self.rng, self.settings["selection"]
+        self._tactic(s.SELECTION)
+        selection["first"] = self.plan["n_guesses"]
+        both_views = rng.random() < 0.7
+        for _ in range(int(log_uniform(rng, fewest, most + 1))):
+            name = random_predictor(rng, "t", ("top", "top", "top", "first", "best"))
+            self.planner.add_guess(name)
+            if both_views and not name.startswith("echo"):
+                self.planner.add_guess(name.replace(" t", " m", 1))
+        selection["count"] = self.plan["n_guesses"] - selection["first"]
+        selection["n_selectors"] = rng.choice((1, 1, 1, 2, 4)) if most <= 12 else rng.randint(1, 6)
+        for index in range(selection["n_selectors"]):
+            mirrors = index > 0 and rng.random() < 0.2
+            selection["selectors"][index] = self._decay(), rng.random() < 0.15, rng.random() < 0.25, mirrors
+        selection["top_decay"], selection["caution"] = self._decay(), rng.choice((-1, -1, 0, rng.uniform(0, 8)))
 
     def ensemble(self) -> None:
         self.council(12, 30)
@@ -97,7 +134,19 @@ class BotBuilder(ABC):
         if rng.random() < 0.15:
             schedule["random_opening"] = log_uniform(rng, 2, 100)
         if rng.random() < 0.15:
-            schedule["bails_at"], schedule["bails_for_good"] = log_uniform(rng, 5, 120) * self.stake, rng.random() < 0.4
+            schedule["bails_at"], schedule["bails_for_good"] = (
+                log_uniform(rng, 5, 120) * self.rules.scale,
+                rng.random() < 0.4,
+            )
+
+    def _blend(self, side: str, count: int, readings: tuple[str, ...], rotations: tuple[int, ...]) -> None:
+        rng, first = self.rng, int(self.plan["n_guesses"])
+        for _ in range(count):
+            self.planner.add_guess(random_predictor(rng, side, readings))
+        threshold = rng.uniform(0.05, 0.4) if rng.random() < 0.2 else 0
+        temperature = log_uniform(rng, 0.03, 0.6) if rng.random() < 0.3 else 0
+        takes_surest, weighs_payoffs, rotation = rng.random() < 0.4, rng.random() < 0.3, rng.choice(rotations)
+        self._tactic(s.ANSWER)["blend"] = first, count, takes_surest, threshold, temperature, weighs_payoffs, rotation
 
     def _script(self, moves: Any) -> None:
         script = self._tactic(s.SCRIPT)["script"]

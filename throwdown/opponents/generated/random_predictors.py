@@ -1,9 +1,13 @@
 """Random predictors, from a wider range than any agent's bank holds."""
 
+import math
 from random import Random
 
-from throwdown.opponents.generated.builder import log_uniform
 from throwdown.predictors.names import STREAMS
+
+
+def log_uniform(rng: Random, low: float, high: float) -> float:
+    return math.exp(rng.uniform(math.log(low), math.log(high)))
 
 
 def random_sum(rng: Random) -> str:

@@ -6,7 +6,7 @@ from throwdown.compiled.jit import kernel
 from throwdown.compiled.records import Bytes, Doubles, Record
 from throwdown.engine.chance import below, uniform
 from throwdown.game.referee import MatchState
-from throwdown.opponents.responses import plain_moves
+from throwdown.opponents.responses import is_plain
 
 MAX_TACTICS = 4
 MAX_SCRIPT = 1024
@@ -45,7 +45,7 @@ class ScheduleState(Record):
 @kernel
 def switch_tactic(match: MatchState, schedule: TacticSchedule, state: ScheduleState) -> None:
     """Set the active tactic. Call it once a round, before the tactics pick."""
-    if schedule.switching == BEST_SO_FAR and 0 <= match.their_last < plain_moves(match):
+    if schedule.switching == BEST_SO_FAR and is_plain(match, match.their_last):
         for index in range(schedule.n_tactics):
             payoff = match.payoffs[state.picks[index]][match.their_last]
             state.earnings[index] += payoff - state.earnings[index] / schedule.period

@@ -1,8 +1,9 @@
 """What the zoo's files share: the contests' names, and answers to a move in any game."""
 
 from throwdown.compiled.jit import kernel
+from throwdown.engine.chance import below
 from throwdown.game.referee import ROCK, SCISSORS, MatchState
-from throwdown.opponents.responses import counter, plain_moves, random_move, victim
+from throwdown.opponents.responses import counter, is_plain, plain_moves, random_move, their_plain_moves, victim
 
 RUBY_QUIZ = "Ruby Quiz 16"
 FREECODECAMP = "freeCodeCamp"
@@ -26,10 +27,15 @@ def copy(match: MatchState, move: int) -> int:
 
 @kernel
 def beat(match: MatchState, move: int) -> int:
-    """A move that beats `copy`'s."""
-    return counter(match, copy(match, move))
+    """A move that beats the opponent's `move`."""
+    return counter(match, _theirs_or_any(match, move))
 
 
 @kernel
 def lose_to(match: MatchState, move: int) -> int:
-    return victim(match, copy(match, move))
+    return victim(match, _theirs_or_any(match, move))
+
+
+@kernel
+def _theirs_or_any(match: MatchState, move: int) -> int:
+    return move if is_plain(match, move) else below(match, their_plain_moves(match))

@@ -3,32 +3,15 @@
 from typing import Annotated
 
 from throwdown.compiled.jit import kernel
-from throwdown.compiled.records import Bytes, Doubles, Nothing, Record
+from throwdown.compiled.records import Bytes, Nothing, Record
 from throwdown.engine.chance import random_classic, uniform, weighted
-from throwdown.game.referee import DYNAMITE, MAX_MOVES, SCISSORS, WATERBOMB, MatchState
-from throwdown.game.rules import Rules
-from throwdown.opponents.bot import Form, Plays, bot
+from throwdown.game.referee import DYNAMITE, SCISSORS, WATERBOMB, MatchState
+from throwdown.opponents.bot import Plays, bot
 from throwdown.opponents.pacing import affordable_share
 from throwdown.search.equilibrium import solve
-from throwdown.search.matrix_game import equilibrium_mix
 from throwdown.search.stage import CLASSIC_KIND, Stage, ValueGrid, fill_stage
 
 WATCHED_POTS = 8
-
-
-class FixedMix(Record):
-    chances: Annotated[Doubles, MAX_MOVES]
-
-
-def _equilibrium_mix(rules: Rules) -> FixedMix:
-    mix = FixedMix.new()
-    mix.chances[: rules.moves] = equilibrium_mix(rules.game, rules.noise)
-    return mix
-
-
-@kernel
-def play_mix(match: MatchState, mix: FixedMix, memory: Nothing) -> int:
-    return weighted(match, mix.chances[: match.moves])
 
 
 @bot(
@@ -36,10 +19,11 @@ def play_mix(match: MatchState, mix: FixedMix, memory: Nothing) -> int:
     "The equilibrium of the point difference under the rules in force.",
     plays=Plays.ZERO_SUM,
     settings=solve,
-    general=Form(play_mix, _equilibrium_mix),
 )
 @kernel
 def equilibrium(match: MatchState, grid: ValueGrid, stage: Stage) -> int:
+    if not match.has_classic_moves:
+        return weighted(match, match.safe_mix[: match.moves])
     fill_stage(grid, match, stage)
     kind = weighted(match, stage.mix)
     return random_classic(match) if kind == CLASSIC_KIND else SCISSORS + kind

@@ -5,36 +5,35 @@ from typing import Annotated
 from throwdown.compiled.jit import kernel
 from throwdown.compiled.records import Bytes, Ints, Nothing, Record
 from throwdown.engine.chance import below
-from throwdown.game.referee import NO_MOVE, PAPER, ROCK, SCISSORS, MatchState
-from throwdown.opponents.bot import Form, bot
-from throwdown.opponents.general.answers import SAMPLED, respond, responder
-from throwdown.opponents.general.predictors import WINDOW, PredictorSpec
-from throwdown.opponents.responses import any_highest
-from throwdown.opponents.zoo.common import ABOUT, FREECODECAMP, RUBY_QUIZ, beat, is_classic
+from throwdown.game.referee import MAX_MOVES, NO_MOVE, MatchState
+from throwdown.opponents.bot import Plays, bot
+from throwdown.opponents.responses import any_highest, is_plain, their_plain_moves
+from throwdown.opponents.zoo.common import ABOUT, FREECODECAMP, RUBY_QUIZ, beat
 
 RECENT = 10
-# freeCodeCamp's referee hands a bot an empty move before the first round.
-BLANK = 3
-BEATS_MOST_FREQUENT = Form(respond, responder([PredictorSpec()]))
 
 
 class MoveCounts(Record):
-    counts: Annotated[Ints, 3]
+    counts: Annotated[Ints, MAX_MOVES]
 
 
 @kernel
-def _count_their_last(match: MatchState, tally: MoveCounts) -> None:
-    if is_classic(match.their_last):
+def _counted(match: MatchState, tally: MoveCounts) -> Ints:
+    """The count of each of their moves, with the last one."""
+    if is_plain(match, match.their_last):
         tally.counts[match.their_last] += 1
+    return tally.counts[: their_plain_moves(match)]
 
 
 @kernel
-def _top_two(counts: Ints) -> tuple[int, int]:
-    """The most frequent move and the next. The quiz's ties go to rock, then scissors."""
-    first, second = (SCISSORS, ROCK) if counts[SCISSORS] > counts[ROCK] else (ROCK, SCISSORS)
-    if counts[PAPER] > counts[first]:
-        return PAPER, first
-    return first, PAPER if counts[PAPER] > counts[second] else second
+def _most_frequent(counts: Ints, but_for: int) -> int:
+    """The quiz's ties go to rock, and then to the later move."""
+    best = NO_MOVE
+    for step in range(len(counts)):
+        move = -step % len(counts)
+        if move != but_for and (best == NO_MOVE or counts[move] > counts[best]):
+            best = move
+    return best
 
 
 @bot(
@@ -42,12 +41,12 @@ def _top_two(counts: Ints) -> tuple[int, int]:
     "Beats the opponent's most frequent move.",
     group="quiz",
     source=RUBY_QUIZ,
-    general=BEATS_MOST_FREQUENT,
+    plays=Plays.ANY,
+    other_games_version=2,
 )
 @kernel
 def bias_breaker(match: MatchState, settings: Nothing, tally: MoveCounts) -> int:
-    _count_their_last(match, tally)
-    return beat(match, _top_two(tally.counts)[0])
+    return beat(match, _most_frequent(_counted(match, tally), NO_MOVE))
 
 
 @bot(
@@ -58,8 +57,8 @@ def bias_breaker(match: MatchState, settings: Nothing, tally: MoveCounts) -> int
 )
 @kernel
 def bias_flipper(match: MatchState, settings: Nothing, tally: MoveCounts) -> int:
-    _count_their_last(match, tally)
-    first, second = _top_two(tally.counts)
+    first = _most_frequent(_counted(match, tally), NO_MOVE)
+    second = _most_frequent(tally.counts[:3], first)
     return beat(match, first if tally.counts[first] > 1.5 * tally.counts[second] else second)
 
 
@@ -68,16 +67,17 @@ def bias_flipper(match: MatchState, settings: Nothing, tally: MoveCounts) -> int
     "Beats a move drawn from the opponent's history.",
     group="quiz",
     source=RUBY_QUIZ,
-    general=Form(respond, responder([PredictorSpec()], SAMPLED)),
+    plays=Plays.ANY,
+    other_games_version=2,
 )
 @kernel
 def bias_inverter(match: MatchState, settings: Nothing, tally: MoveCounts) -> int:
-    _count_their_last(match, tally)
-    rocks, papers, scissors = tally.counts
-    drawn = below(match, rocks + papers + scissors)
-    if drawn <= rocks:
-        return PAPER
-    return ROCK if drawn <= rocks + scissors else SCISSORS
+    counts = _counted(match, tally)
+    drawn, move = below(match, counts.sum()), 0
+    # The entry's own order, and its slight lean toward rock.
+    while drawn > counts[move]:
+        drawn, move = drawn - counts[move], (move - 1) % len(counts)
+    return beat(match, move)
 
 
 @bot(
@@ -85,21 +85,20 @@ def bias_inverter(match: MatchState, settings: Nothing, tally: MoveCounts) -> in
     "Beats rock or paper if it is strictly the most frequent; else rock.",
     group="about",
     source=ABOUT,
-    general=BEATS_MOST_FREQUENT,
+    plays=Plays.ANY,
+    other_games_version=2,
 )
 @kernel
 def majority(match: MatchState, settings: Nothing, tally: MoveCounts) -> int:
-    _count_their_last(match, tally)
-    rocks, papers, scissors = tally.counts
-    if rocks > max(papers, scissors):
-        return PAPER
-    return SCISSORS if papers > max(rocks, scissors) else ROCK
+    counts = _counted(match, tally)
+    first = _most_frequent(counts, NO_MOVE)
+    return beat(match, first if counts[first] > counts[_most_frequent(counts, first)] else len(counts) - 1)
 
 
 class RecentMoves(Record):
     entries: int
     latest: Annotated[Bytes, RECENT]
-    counts: Annotated[Ints, BLANK + 1]
+    counts: Annotated[Ints, MAX_MOVES + 1]
 
 
 @bot(
@@ -107,16 +106,18 @@ class RecentMoves(Record):
     "Beats the most frequent of the opponent's last ten moves.",
     group="fcc",
     source=FREECODECAMP,
-    general=Form(respond, responder([PredictorSpec(WINDOW, length=RECENT)])),
+    plays=Plays.ANY,
+    other_games_version=2,
 )
 @kernel
 def mrugesh(match: MatchState, settings: Nothing, window: RecentMoves) -> int:
+    # freeCodeCamp's referee hands a bot an empty move before the first round, which it takes for scissors.
+    blank = their_plain_moves(match)
     if match.their_last == NO_MOVE:
-        _enter(window, BLANK)
-    elif is_classic(match.their_last):
+        _enter(window, blank)
+    elif is_plain(match, match.their_last):
         _enter(window, match.their_last)
-    favourite = any_highest(match, window.counts)
-    return beat(match, SCISSORS if favourite == BLANK else favourite)
+    return beat(match, min(any_highest(match, window.counts[: blank + 1]), blank - 1))
 
 
 @kernel

@@ -7,22 +7,15 @@ from throwdown.compiled.jit import kernel
 from throwdown.compiled.records import Record
 from throwdown.game.referee import MatchState
 from throwdown.game.rules import Rules
-from throwdown.opponents.bot import Form, bot
-from throwdown.opponents.general.answers import BEST_RESPONSE, FIRST_WITH_AN_IDEA, respond, responder
-from throwdown.opponents.general.predictors import BOTH, MINE, REPEAT, THEIRS, PredictorSpec
-from throwdown.opponents.meta_selection import MetaSelection, SelectionScores, likeliest, select_move
+from throwdown.opponents.bot import Plays, bot
+from throwdown.opponents.meta_selection import MetaSelection, SelectionScores, favourite, pick_of, select_move
 from throwdown.opponents.zoo.common import beat
-from throwdown.predictors.guesses import Guesses, update_guesses
+from throwdown.predictors.guesses import Guesses, favour, update_guesses
 from throwdown.predictors.names import GuessPlanner
 from throwdown.predictors.plan import GuessPlan
 
 CONTEXTS = ("t1", "m1", "t1,m1", "t1,t2", "m1,m2", "t1,t2,t3", "m1,m2,m3", "t1,m1,t2,m2")
 HISTORIES = ("both", "theirs", "mine")
-GENERAL_MARKOV = [PredictorSpec(their_moves=each.count("t"), my_moves=each.count("m"), decay=0.95) for each in CONTEXTS]
-GENERAL_MATCHERS = [
-    *(PredictorSpec(REPEAT, stream=stream, length=14) for stream in (BOTH, THEIRS, MINE)),
-    PredictorSpec(their_moves=1, decay=0),
-]
 
 
 class PredictorBotSettings(Record):
@@ -57,22 +50,26 @@ def _predicting(
     "markov",
     "Adds up what decaying Markov models of orders 1 to 3 expect, and answers the sum.",
     settings=_predicting([f"share t after {context} decay 0.95" for context in CONTEXTS]),
-    general=Form(respond, responder(GENERAL_MARKOV, BEST_RESPONSE)),
+    plays=Plays.ANY,
+    other_games_version=2,
 )
 @kernel
 def markov(match: MatchState, settings: PredictorBotSettings, state: PredictorBotState) -> int:
     update_guesses(settings.plan, state.guesses, match)
-    x, y = 0.0, 0.0
-    for index in range(settings.selection.count):
-        x, y = x + state.guesses.x[index], y + state.guesses.y[index]
-    return beat(match, likeliest(match, x, y))
+    leanings = state.scores.leanings[: state.guesses.past.game.n_moves]
+    for move in range(len(leanings)):
+        leanings[move] = 0
+        for index in range(settings.selection.count):
+            leanings[move] += favour(state.guesses, index, move, match)
+    return beat(match, favourite(match, leanings))
 
 
 @bot(
     "history-match",
     "Finds the latest longest repeat of the present, and beats what followed it.",
     settings=_predicting([*(f"top t latest {history} 14" for history in HISTORIES), "top t after t1 decay 0"]),
-    general=Form(respond, responder(GENERAL_MATCHERS, pooling=FIRST_WITH_AN_IDEA)),
+    plays=Plays.ANY,
+    other_games_version=2,
 )
 @kernel
 def history_match(match: MatchState, settings: PredictorBotSettings, state: PredictorBotState) -> int:
@@ -80,7 +77,7 @@ def history_match(match: MatchState, settings: PredictorBotSettings, state: Pred
     expected = -1
     for index in range(settings.selection.count):
         if expected < 0:
-            expected = likeliest(match, state.guesses.x[index], state.guesses.y[index])
+            expected = pick_of(state.guesses, index, match, state.scores.leanings[: state.guesses.past.game.n_moves])
     return beat(match, expected)
 
 

@@ -9,7 +9,7 @@ from throwdown.engine.chance import weighted
 from throwdown.game.referee import MAX_MOVES, MatchState
 from throwdown.game.rules import Rules
 from throwdown.opponents.bot import Parameter, Plays, bot
-from throwdown.opponents.responses import counter, largest_payoff, plain_moves, random_move
+from throwdown.opponents.responses import counter, is_plain, largest_payoff, plain_moves, random_move
 from throwdown.opponents.zoo.common import copy
 
 # Besides each fixed move: the opponent's last move and my own, each countered up to twice.
@@ -42,7 +42,7 @@ class Arms(Record):
 @kernel
 def bandit(match: MatchState, settings: BanditSettings, arms: Arms) -> int:
     fixed = plain_moves(match)
-    if 0 <= match.their_last < fixed:
+    if is_plain(match, match.their_last):
         for arm in range(fixed + REACTIVE_ARMS):
             arms.pulls[arm] *= settings.decay
             arms.winnings[arm] *= settings.decay
@@ -78,7 +78,7 @@ class Regrets(Record):
 def regret_matching(match: MatchState, settings: Nothing, regrets: Regrets) -> int:
     moves, regretted = plain_moves(match), 0.0
     for move in range(moves):
-        if 0 <= match.their_last < moves:
+        if is_plain(match, match.their_last):
             gained = match.payoffs[match.my_last][match.their_last]
             regrets.total[move] += match.payoffs[move][match.their_last] - gained
             regrets.positive[move] = max(0.0, regrets.total[move])

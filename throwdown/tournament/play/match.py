@@ -38,14 +38,14 @@ def play_match(
 
     Args:
         first: A name, a path, a `Player` class or an agent.
-        second: Its opponent.
+        second: Its opponent, which has the second seat.
         rules: A rule set's name, a game file or a `Rules`. By default, those that an agent among the two trained under,
             or else `classic`.
         seed: The same one gives the same match, so that of a tournament's match plays it again.
         options: How bot files are run, and their limits.
     """
-    rules = rules_for([first, second], rules)
-    one, other = told_apart([resolve_one(player, rules, options) for player in (first, second)])
+    rules = rules_for([first, second], rules).seatings[0]
+    one, other = told_apart([resolve_one(first, rules, options), resolve_one(second, rules.mirrored, options)])
     require_separate(one, other)
     with ExitStack() as stack:
         stack.callback(one.close)
@@ -77,7 +77,7 @@ def compile_kernels(entrant: Entrant, rules: Rules) -> None:
             seat = _seat(_open(entrant, stack), rules, entrant.name, 0)
             seat.choose()
             seat.tell(referee.ROCK, referee.ROCK)
-    if isinstance(entrant, CompiledEntrant):
+    if isinstance(entrant, CompiledEntrant) and rules.game.is_symmetric:
         play_programs((entrant, entrant), rules, 0, np.zeros((LOG_ROWS, 1), np.int8))
 
 
@@ -85,7 +85,9 @@ def _play_compiled(entrants: tuple[CompiledEntrant, CompiledEntrant], rules: Rul
     log = np.zeros((LOG_ROWS, rules.rounds), np.int8)
     figures, handed_in, any_ruling = play_programs(entrants, rules, seed, log)
     rounds, forfeits = figures[0], figures[-1]
-    faults = [describe_illegal(handed_in[side], rules) if forfeits[side] else None for side in (0, 1)]
+    faults = [
+        describe_illegal(handed_in[side], (rules, rules.mirrored)[side]) if forfeits[side] else None for side in (0, 1)
+    ]
     moves = log[0, :rounds].tobytes(), log[1, :rounds].tobytes()
     result = _result((entrants[0].name, entrants[1].name), seed, figures, faults, moves)
     result = _with_choices(result, log[4:, :rounds], rules)
@@ -110,7 +112,7 @@ def _result(
 def _with_choices(result: MatchResult, chosen: Any, rules: Rules) -> MatchResult:
     if not rules.noise:
         return result
-    first, second = (np.equal.outer(range(rules.moves), moves).sum(axis=1).tolist() for moves in chosen)
+    first, second = (np.equal.outer(range(rules.game.size), moves).sum(axis=1).tolist() for moves in chosen)
     return replace(result, chosen=(tuple(first), tuple(second)))
 
 
@@ -129,8 +131,8 @@ def _play_seats(entrants: tuple[Entrant, Entrant], rules: Rules, seed: int) -> M
         # A seat waits for its player to load, so both players' processes are started first.
         players = [_open(entrant, stack) for entrant in entrants]
         seats = [
-            _seat(player, rules, opponent.name, seat_seed)
-            for player, opponent, seat_seed in zip(players, entrants[::-1], seat_seeds(seed), strict=True)
+            _seat(players[side], (rules, rules.mirrored)[side], entrants[1 - side].name, seat_seed)
+            for side, seat_seed in enumerate(seat_seeds(seed))
         ]
         match = Match(rules, seed, *seats)
         while not match.state.over:

@@ -11,7 +11,9 @@ from typing import Any
 from throwdown.support.errors import InputError, unknown
 from throwdown.tournament.results.statistics import Estimate, Figures, mean_interval
 
-_RUN = re.compile(r"(?P<folder>(?:.*/)?)seed-(?P<seed>\d+)(?P<rest>(?:@\d+)?(?::.*| \(\d+\))?)", re.DOTALL)
+_RUN = re.compile(
+    r"(?P<folder>(?:.*/)?)seed-(?P<seed>\d+)(?P<rest>(?:/learner-\d)?(?:@\d+)?(?::.*| \(\d+\))?)", re.DOTALL
+)
 
 
 class Seed(str):

@@ -10,9 +10,8 @@ from typing import Any
 import yaml
 from pydantic import ValidationError
 
-from throwdown.compiled.cache import PACKAGE
 from throwdown.support.errors import InputError, option, unknown
-from throwdown.support.files import read_text
+from throwdown.support.files import read_text, shipped_folder
 from throwdown.support.specs import typed_value
 from throwdown.support.yaml_text import parse_yaml
 from throwdown.training.config.overrides import (
@@ -28,8 +27,7 @@ from throwdown.training.config.schema import FORMAT_VERSION, Config
 from throwdown.training.user_code.reference import CODE_KEYS
 
 MAX_CONFIG_BYTES = 100_000
-# The wheel carries the configs inside the package; a checkout has them beside it.
-BUNDLED = PACKAGE / "configs" if (PACKAGE / "configs").is_dir() else PACKAGE.parent / "configs"
+BUNDLED = shipped_folder("configs")
 
 ConfigLike = str | Path | Mapping[str, Any] | Config
 """A bundled config's name, a YAML file, or the config itself."""
@@ -63,7 +61,12 @@ def load_config(
     earlier = flattened(stored.model_dump()) if stored else {}
     values = with_overrides(in_source, [item for item in earlier.items() if is_under(item[0], kept)])
     values = with_overrides(values, overrides)
-    if stored and isinstance(stored.rules, dict) and (game_file := _missing_file(values.get("rules"))):
+    named = values["rules"] if isinstance(values.get("rules"), list) else [values.get("rules")]
+    if (
+        stored
+        and not isinstance(stored.rules, str)
+        and (game_file := next(filter(None, map(_missing_file, named)), None))
+    ):
         logging.getLogger("throwdown").info(f"There is no {game_file}, so the run goes on with the game it stored.")
         values["rules"] = stored.rules
     return _checked(values, source, in_source)
@@ -106,9 +109,17 @@ def read_values(source: ConfigLike) -> Values:
     values = _parsed(read_text(path, MAX_CONFIG_BYTES), str(source))
     values.pop(_OVERRIDDEN, None)
     for key, value in flattened(values).items():
-        if key in ("rules", *CODE_KEYS) and (file := _missing_file(value)) and _exists(path.parent / file):
-            set_value(values, key.split("."), str(path.parent / file) + value.strip().removeprefix(file))
+        if key in ("rules", *CODE_KEYS):
+            beside = [_beside(path, each) for each in value] if isinstance(value, list) else _beside(path, value)
+            set_value(values, key.split("."), beside)
     return values
+
+
+def _beside(config: Path, value: Any) -> Any:
+    """A file that is named from the config's own folder, with its path."""
+    if (file := _missing_file(value)) and _exists(config.parent / file):
+        return str(config.parent / file) + value.strip().removeprefix(file)
+    return value
 
 
 def _checked(values: Values, source: ConfigLike, in_source: Values) -> Config:
@@ -150,7 +161,7 @@ def _parsed(text: str, where: str) -> Values:
     if not isinstance(values, dict):
         raise InputError(f"{where} is empty" if values is None else f"{where}: expected lines of `key: value`")
     values = normalised(values)
-    if isinstance(values.get("rules"), dict):
+    if isinstance(values.get("rules"), dict | list):
         # As in a game file, a move may be called `no` or `010`.
         values["rules"] = normalised(parse_yaml(text, where, all_text=True))["rules"]
     return values

@@ -11,8 +11,9 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_valida
 from throwdown.agents.agent import Agent
 from throwdown.agents.forward import MAX_WIDTH
 from throwdown.agents.policies.graph import GraphNetwork
-from throwdown.agents.shapes import NetworkShape, Observation, parse_observation
+from throwdown.agents.shapes import NetworkShape, Observation, observation_for
 from throwdown.formats import LoadOptions
+from throwdown.game.draws import RulesDraw, is_generated, parse_draw
 from throwdown.game.rules import RULE_NAMES, Rules, parse_rules
 from throwdown.opponents.bot import Plays, cooperation_first
 from throwdown.support.errors import InputError
@@ -20,7 +21,7 @@ from throwdown.support.specs import split_spec
 from throwdown.training.networks.factory import BUNDLED, NetworkFactory
 from throwdown.training.user_code.reference import object_or_text, text_or_code
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 MAX_ROLLOUT = 2**19
 MAX_WEIGHT = 1e12
 LONG_HORIZON = {"gamma": 0.98, "gae_lambda": 0.92, "value_weight": 20, "future_weight": 1}
@@ -88,6 +89,13 @@ Options = Annotated[dict[str, Any], BeforeValidator(_option)]
 ANY_CASE = BeforeValidator(_lower)
 
 
+def _held(rules: Any) -> Any:
+    if not isinstance(rules, str | dict | Rules | PathLike):
+        raise ValueError(f"should be a rule set or a game file, not {str(rules)[:60]!r}")
+    as_written = is_generated(rules) or (isinstance(rules, str) and split_spec(rules)[0] in RULE_NAMES)
+    return rules if as_written else parse_rules(rules).to_json()
+
+
 class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True)
 
@@ -100,9 +108,9 @@ class NetworkConfig(Section):
     hidden: Whole = Field(default=32, ge=1, le=MAX_WIDTH)
     """The width of the core."""
     factory: Code = None
-    """A network in place of the built-in one: `memory-v2`, or your own as `file.py:Class` or `package.module:Class`.
+    """A network in place of the built-in one, as `file.py:Class` or `package.module:Class`.
 
-    `memory` is the first version of the memory network.
+    `memory` and `memory-v2` name two examples that come with Throwdown.
     """
     options: Options = Field(default_factory=dict)
     """Keyword arguments for that class."""
@@ -118,12 +126,10 @@ class NetworkConfig(Section):
             if self.factory:
                 raise InputError("the agent to start from has the built-in network; leave network.factory out")
             return stored
-        if not self.factory:
-            advice = "train the config memory" if stored.factory in BUNDLED else "name that class in network.factory"
-            raise InputError(f"the agent to start from has {stored.factory}; {advice}")
-        if {stored.factory.lower(), self.factory.lower()} <= BUNDLED.keys():
-            # So that the config `memory` goes on from an agent of either version.
+        if stored.factory.lower() in BUNDLED and (self.factory or "memory").lower() in BUNDLED:
             return NetworkFactory(stored.factory, stored.options | self.options)
+        if not self.factory:
+            raise InputError(f"the agent to start from has {stored.factory}; name that class in network.factory")
         same_class = stored.factory.rpartition(":")[2] == self.factory.rpartition(":")[2]
         return NetworkFactory(self.factory, stored.options | self.options if same_class else self.options)
 
@@ -163,12 +169,20 @@ class PpoConfig(Section):
     """Learn from what every move would have paid this round, not only from the one played."""
     future_weight: Weight = 0.5
     """With `all_action`, the weight of what a move does to later rounds."""
+    alignment: Weight = 0.0
+    """The weight of advantage alignment, which teaches it to repay kindness and harm. It turns `all_action` off."""
     max_grad_norm: Real = Field(default=1.0, gt=0)
     """Longer gradients are scaled down to this."""
     loss: Code = None
     """A function that changes, replaces or adds to the loss, as `file.py:function` or `package.module:function`."""
     loss_options: Options = Field(default_factory=dict)
     """Keyword arguments for that function."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _align_whole_advantages(cls, values: Any) -> Any:
+        is_aligned = isinstance(values, dict) and _number(values.get("alignment", 0)) not in (0, "0")
+        return values | {"all_action": False} if is_aligned else values
 
     def suited_to(self, rules: Rules) -> Self:
         """With the defaults of this game for the keys that were not given."""
@@ -228,7 +242,7 @@ class LeagueConfig(Section):
     snapshot_noise: Real = Field(default=0, ge=0, le=10)
     """The spread of random noise added to a snapshot's weights. It gives pure self-play some habits to learn from."""
     handicap: Real = Field(default=0, ge=0, le=1)
-    """With `network.factory`, the share of a snapshot's matches that it plays with a random handicap."""
+    """The share of a snapshot's matches that it plays with a random handicap."""
     prioritise: bool = True
     """Meet more often the snapshots that it does worst against."""
 
@@ -260,10 +274,16 @@ class Config(Section):
     """The version of this format."""
     algorithm: Annotated[Literal["ppo", "sb3-recurrent"], ANY_CASE] = "ppo"
     """`ppo` is ours; `sb3-recurrent` is stock RecurrentPPO with one shared LSTM of `network.hidden`."""
-    rules: str | dict[str, Any] = "classic"
-    """A rule set, a bundled game or a game file, with any parameters. A run stores a game file's contents here."""
+    rules: str | dict[str, Any] | list[str | dict[str, Any]] = "classic"
+    """A rule set, a bundled game or a game file, with any parameters. A run stores a game file's contents here.
+
+    Each match draws from a list, and gets a fresh table under `generated:moves=N`, `generated:dilemma` or
+    `generated:two-moves`.
+    """
+    learners: Whole = Field(default=1, ge=1, le=2)
+    """With 2, two networks that share nothing and meet only each other, in the runs `learner-1` and `learner-2`."""
     observation: str = "predictors"
-    """`moves`, `predictors` or `replies`, with any parameters: `moves:n=5`, `predictors:bank=large`."""
+    """`moves`, `predictors`, `votes` or `replies`, with any parameters: `moves:n=5`, `predictors:bank=large`."""
     steps: Whole = Field(default=3_000_000, ge=1, le=10**10)
     """The budget, in rounds over all matches; rounded up to whole rollouts."""
     seed: Whole | None = Field(default=None, ge=0, lt=2**63)
@@ -285,24 +305,24 @@ class Config(Section):
     @classmethod
     def _suit_the_game(cls, values: Any) -> Any:
         try:
-            rules = parse_rules(values["rules"])
+            rules = parse_draw(values["rules"]).first
         except (KeyError, TypeError, AttributeError, InputError):
             return values  # Any fault is reported with its key.
         if rules.is_zero_sum:
             return values
         ppo = values.get("ppo", {})
         ppo = ppo.model_dump(exclude_unset=True) if isinstance(ppo, PpoConfig) else ppo
-        observation = "replies" if rules.moves == 2 else "moves"
-        return {"observation": observation, **values, "ppo": LONG_HORIZON | ppo if isinstance(ppo, dict) else ppo}
+        # The bank needs a zero-sum game, and a bundled config must train in any.
+        observation = values.get("observation", "predictors")
+        if isinstance(observation, str) and split_spec(observation)[0] in ("predictors", "votes"):
+            observation = "replies" if rules.game.size == 2 else "moves"
+        return {**values, "observation": observation, "ppo": LONG_HORIZON | ppo if isinstance(ppo, dict) else ppo}
 
     @field_validator("rules", mode="before")
     @classmethod
     def _hold_the_game(cls, rules: Any) -> Any:
         """So that a run and its agent outlive the game file."""
-        if not isinstance(rules, str | dict | Rules | PathLike):
-            raise ValueError(f"should be a rule set or a game file, not {str(rules)[:60]!r}")
-        as_written = isinstance(rules, str) and split_spec(rules)[0] in RULE_NAMES
-        return rules if as_written else parse_rules(rules).to_json()
+        return list(map(_held, rules)) if isinstance(rules, list | tuple) else _held(rules)
 
     @model_validator(mode="after")
     def _check_together(self) -> Self:
@@ -312,13 +332,20 @@ class Config(Section):
         if self.ppo.matches * self.ppo.sequence > MAX_ROLLOUT:
             raise ValueError(f"ppo.matches times ppo.sequence must be at most {MAX_ROLLOUT:,}")
         network, ppo = self.network, self.ppo
+        is_built_in = self.algorithm == "ppo" and not network.factory
         for key, value, needed, present in (
             ("network.factory", network.factory, "algorithm: ppo", self.algorithm == "ppo"),
             ("ppo.loss", ppo.loss, "algorithm: ppo", self.algorithm == "ppo"),
             ("ppo.final_entropy", ppo.final_entropy is not None, "algorithm: ppo", self.algorithm == "ppo"),
             ("ppo.final_gae_lambda", ppo.final_gae_lambda is not None, "algorithm: ppo", self.algorithm == "ppo"),
             ("network.options", network.options, "network.factory", network.factory),
-            ("league.handicap", self.league.handicap, "network.factory", network.factory),
+            ("ppo.alignment", ppo.alignment, "algorithm: ppo", self.algorithm == "ppo"),
+            (
+                "drawing games of several sizes",
+                not self.parsed_draw().has_one_size,
+                "the built-in network",
+                is_built_in,
+            ),
             ("ppo.loss_options", ppo.loss_options, "ppo.loss", ppo.loss),
         ):
             if value and not present:
@@ -326,10 +353,14 @@ class Config(Section):
         return self
 
     def parsed_rules(self) -> Rules:
-        return parse_rules(self.rules)
+        """Of rules that are drawn, the first."""
+        return self.parsed_draw().first
+
+    def parsed_draw(self) -> RulesDraw:
+        return parse_draw(self.rules)
 
     def parsed_observation(self) -> Observation:
-        return parse_observation(self.observation, self.parsed_rules())
+        return observation_for(self.observation, self.parsed_draw())
 
     def network_shape(self, start: Agent | None = None) -> NetworkShape | NetworkFactory:
         """The network to train: the config's, or that of the agent to start from."""
@@ -343,7 +374,7 @@ class Config(Section):
 def warn_if_short_sighted(config: Config) -> None:
     """Say so if, as the learner counts it, a defection pays against a grudger, or else against tit for tat."""
     rules, ppo = config.parsed_rules(), config.ppo
-    if not Plays.DILEMMA.covers(rules.game):
+    if not Plays.DILEMMA.covers(rules.game) or ppo.alignment:
         return
     (reward, sucker), (temptation, punishment) = cooperation_first(rules.game.payoffs)
     # Without a value, only the advantages' own reach tells of later rounds.

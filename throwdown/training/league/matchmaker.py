@@ -7,11 +7,13 @@ from typing import Any, Protocol
 import numpy as np
 
 from throwdown.agents.agent import Weights
+from throwdown.envs.matchmaker import can_oppose, resolve_for_draw
+from throwdown.game.draws import RulesDraw
 from throwdown.game.entrant import Entrant
 from throwdown.game.rules import Rules
 from throwdown.opponents.generated import GeneratedEntrant, family_shares
 from throwdown.opponents.generated.breeding import bred_families, breed
-from throwdown.roster import resolve, told_apart
+from throwdown.roster import told_apart
 from throwdown.support.errors import InputError
 from throwdown.training.config.schema import LeagueConfig
 from throwdown.training.networks.factory import FIXED
@@ -39,7 +41,7 @@ class League:
 
     Args:
         config: The shares, and how snapshots are taken. Its `players` and `hold_out` are not read.
-        rules: The rules of the matches.
+        draw: The rules of the matches. Each is against one of those who can play its rules.
         new_copy: Makes a `PolicyCopy` from its name and the share of its matches that have a handicap.
         seed: The seed of the breeding and of the snapshots' noise.
         players: The group `players`, with a weight each.
@@ -49,7 +51,7 @@ class League:
     def __init__(
         self,
         config: LeagueConfig,
-        rules: Rules,
+        draw: RulesDraw,
         new_copy: Callable[[str, float], PolicyCopy],
         seed: int,
         players: Mapping[Entrant, float] | None = None,
@@ -57,10 +59,10 @@ class League:
     ) -> None:
         self.config, self.seed = config, seed
         shares, players = config.shares.model_dump(), dict(players or {})
-        generated = _generated(config, rules, seed, held_out) if shares["generated"] else {}
+        generated = _generated(config, draw.first, seed, held_out) if shares["generated"] else {}
         groups: dict[str, list[Any]] = {
             "generated": list(generated),
-            "zoo": resolve("zoo", rules) if shares["zoo"] else [],
+            "zoo": [bot for bot, _ in resolve_for_draw("zoo", draw)] if shares["zoo"] else [],
             CURRENT: [new_copy(CURRENT, 0)],
             SNAPSHOTS: [new_copy(f"snapshot {index}", config.handicap) for index in range(config.snapshots_kept)],
             "players": list(players),
@@ -75,9 +77,17 @@ class League:
         self.groups: dict[str, list[Any]] = {
             group: members for group, members in kept.items() if members and shares[group]
         }
-        if not self.groups:
+        self._able = [
+            {
+                group: able
+                for group, members in self.groups.items()
+                if (able := [each for each in members if can_oppose(each, source)])
+            }
+            for source in draw.sources
+        ]
+        if not all(self._able):
             raise InputError("the league has no opponents: every share is zero, or all are held out")
-        self.shares = [shares[group] for group in self.groups]
+        self._shares = shares
         weights = generated | players
         self._weights = {twin.name: weights.get(entrant, 1) for entrant, twin in twins.items()}
         self._by_name = {entrant.name: entrant for members in self.groups.values() for entrant in members}
@@ -85,9 +95,10 @@ class League:
         self.snapshots_taken = 1
         self.snapshot_scores = {entrant.name: 0.0 for entrant in self.groups.get(SNAPSHOTS, [])}
 
-    def draw(self, rng: Random) -> Entrant:
-        group = rng.choices(list(self.groups), self.shares)[0]
-        members = self.groups[group]
+    def draw(self, rng: Random, source: int = 0) -> Entrant:
+        groups = self._able[source]
+        group = rng.choices(list(groups), [self._shares[group] for group in groups])[0]
+        members = groups[group]
         if group != SNAPSHOTS:
             return rng.choices(members, [self._weights[entrant.name] for entrant in members])[0]
         members = members[: self.snapshots_taken]
@@ -151,4 +162,4 @@ def _generated(
     kept = {entrant.family: share for entrant, share in drawn.items() if entrant.name not in held_out}
     if not (config.breeding.generations and kept):
         return drawn
-    return bred_families(breed(kept, rules, config.breeding.population, config.breeding.generations, seed))
+    return bred_families(breed(kept, rules, config.breeding.population, config.breeding.generations, seed), rules)

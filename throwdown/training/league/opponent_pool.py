@@ -6,10 +6,13 @@ from typing import Any
 
 from throwdown.agents import Agent
 from throwdown.agents.entrant import AgentEntrant
+from throwdown.envs.matchmaker import resolve_for_draw
+from throwdown.game.draws import RulesDraw, parse_draw
 from throwdown.game.entrant import Entrant
 from throwdown.game.payoffs import CLASSIC
 from throwdown.game.rules import RULE_SETS, Rules
-from throwdown.roster import names_of, resolve, resolve_one, resolve_weighted
+from throwdown.roster import names_of, resolve, resolve_one
+from throwdown.roster.lookup import is_group
 from throwdown.support.errors import InputError
 from throwdown.training.config.schema import Config
 from throwdown.training.networks.factory import NetworkFactory
@@ -33,10 +36,15 @@ class OpponentPool:
             if not isinstance(entrant, AgentEntrant):
                 raise InputError(f'start_from must be a trained agent, and "{config.start_from}" is not one')
             start = entrant.agent
-        held_out = frozenset(names_of(config.league.hold_out, rules))
-        weighted = resolve_weighted(_able_to_play(config.league.listed_players(), rules), rules, options)
+        held_out = frozenset(
+            name for each in config.parsed_draw().sources for name in _names(config.league.hold_out, each.example)
+        )
+        draw = config.parsed_draw()
+        weighted = resolve_for_draw(able_to_play(config.league.listed_players(), draw), draw, options)
         players = [entrant for entrant, _ in weighted]
-        evaluation_opponents = resolve(config.evaluation.against, rules, options)
+        evaluation_opponents = resolve(
+            able_to_play(config.evaluation.against, parse_draw(rules)), rules.opponents_rules, options
+        )
         busy = {entrant.name for entrant in players if entrant.exclusive} - held_out
         if config.evaluation.every and (both := busy & {entrant.name for entrant in evaluation_opponents}):
             raise InputError(
@@ -59,15 +67,21 @@ class OpponentPool:
         return replace(self, players=players, evaluation_opponents=evaluation_opponents)
 
 
-def _able_to_play(players: Any, rules: Rules) -> Any:
+def able_to_play(players: Any, draw: RulesDraw) -> Any:
     """So that a bundled config trains in any game, its bots that know only rock-paper-scissors are left out."""
-    if rules.game == CLASSIC:
+    if any(source.example.game == CLASSIC for source in draw.sources):
         return players
+    rules = draw.first.opponents_rules
     unable = [player for player in players if not _plays(player, rules) and _plays(player, RULE_SETS["classic"])]
     if unable:
         logging.getLogger("throwdown").info(f"Leaving out {', '.join(unable)}, which cannot play {rules.name}.")
     kept = [player for player in players if player not in unable]
     return {player: players[player] for player in kept} if isinstance(players, dict) else kept
+
+
+def _names(held_out: list[str], rules: Rules) -> list[str]:
+    """A group of which nobody plays this game has nobody to leave out."""
+    return names_of([each for each in held_out if not is_group(each) or _plays(each, rules)], rules)
 
 
 def _plays(player: Any, rules: Rules) -> bool:

@@ -5,7 +5,7 @@ import torch
 from torch import Tensor, nn
 
 from throwdown.agents import forward as play
-from throwdown.agents.observation import GAIN_SCALE, PRIOR_SCALE, Layout
+from throwdown.agents.observation import FEATURE_LIMIT, GAIN_SCALE, PRIOR_SCALE, TABLE_FEATURES, Layout
 from throwdown.agents.shapes import NetworkShape
 from throwdown.game.referee import outcome_of
 from throwdown.predictors.guesses import MOVE_X, MOVE_Y
@@ -27,12 +27,16 @@ class BuiltInNetwork(PolicyNetwork):
     def __init__(self, shape: NetworkShape, layout: Layout, moves: int) -> None:
         super().__init__()
         self.shape, self.moves, self.logits = shape, moves, play.logit_count(moves)
+        self.inputs = slice(int(layout.first_input), int(layout.first_input + layout.inputs))
+        self.flip = int(layout.table) + TABLE_FEATURES - 1 if layout.table else None
         layers = shape.layers(layout)
         self.encoder = nn.Linear(*layers["encoder"][::-1]) if shape.encoder else None
         cores = {"gru": nn.GRU, "lstm": nn.LSTM, "none": nn.Linear}
         self.core = cores[shape.core](layers["core_input"][1], shape.hidden)
         self.head = nn.Linear(*layers["head"][::-1])
-        self.response = ResponseHead(layout, moves) if shape.head == "response" else None
+        responds = shape.head == "response"
+        self.response = ResponseHead(layout, moves) if responds and not layout.any_table else None
+        self.table_head = TableHead(layout) if responds and layout.any_table else None
         with torch.no_grad():
             self.head.weight *= 0.1
             self.head.bias.zero_()
@@ -43,7 +47,7 @@ class BuiltInNetwork(PolicyNetwork):
     def forward(
         self, features: Tensor, state: Tensor, starts: np.ndarray, masks: Tensor | None
     ) -> tuple[Distributions, Tensor]:
-        encoded = self.encoder(features).relu() if self.encoder else features
+        encoded = self.encoder(features[..., self.inputs]).relu() if self.encoder else features[..., self.inputs]
         if starts[0].any():
             state = state * torch.as_tensor(~starts[0], device=state.device)[:, None]
         if starts[1:].any() and self.shape.core != "none":
@@ -53,16 +57,23 @@ class BuiltInNetwork(PolicyNetwork):
         outputs = self.head(torch.cat([encoded, remembered], -1) if self.encoder else remembered)
 
         # Small last dimensions are slow in torch, so the moves come first from here on.
-        own = (outputs[..., : play.GATES] if self.response else outputs).movedim(-1, 0).contiguous()
-        logits, forecast = own[: self.moves], own[self.logits :][: self.moves]
-        log_prior = None
-        if self.response:
-            gates = outputs[..., play.GATES :]
-            logits, forecast, log_prior = self.response(features, logits, forecast, own[play.SHARPNESS], gates)
-        output = Output(logits.movedim(0, -1), own[2 * self.logits], forecast.movedim(0, -1))
+        logits, forecast, value, log_prior = (self.table_head or self._head)(features, outputs)
+        output = Output(logits.movedim(0, -1), value, forecast.movedim(0, -1))
         if masks is not None:
             logits = logits.masked_fill(~masks.movedim(-1, 0), MASKED)
         return Distributions(output, logits.log_softmax(0), forecast.log_softmax(0), log_prior), state
+
+    def _head(self, features: Tensor, outputs: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor | None]:
+        own = (outputs[..., : play.GATES] if self.response else outputs).movedim(-1, 0).contiguous()
+        logits, forecast, log_prior = own[: self.moves], own[self.logits :][: self.moves], None
+        if self.response:
+            gates = outputs[..., play.GATES :]
+            logits, forecast, log_prior = self.response(features, logits, forecast, own[play.SHARPNESS], gates)
+        if self.flip is not None:
+            logits, forecast = (
+                torch.where(features[..., self.flip] > 0, each.flip(0), each) for each in (logits, forecast)
+            )
+        return logits, forecast, own[2 * self.logits], log_prior
 
     def _run_core(self, inputs: Tensor, state: Tensor) -> tuple[Tensor, Tensor]:
         if self.shape.core == "lstm":
@@ -136,10 +147,35 @@ class ResponseHead(nn.Module):
             worth = (gains.unflatten(0, (5, 5)) * forecast.softmax(0)).sum(1) / GAIN_SCALE
         else:
             worth = (self.classic_gains @ forecast.softmax(0).flatten(1)).view_as(logits)
-        scale = (play.SHARPNESS_RANGE * (sharpness / play.SHARPNESS_RANGE).tanh()).exp()
-        logits = logits + play.SHARPNESS_AT_ZERO * scale * worth
+        logits = logits + _sharpness(sharpness) * worth
         rotated = _by_move(self.unrotations, features[..., self.frame]).long()
         return logits.gather(0, rotated), forecast.gather(0, rotated), log_prior
+
+
+class TableHead(nn.Module):
+    """The response head for any table. It has no weight that belongs to a move."""
+
+    def __init__(self, layout: Layout) -> None:
+        super().__init__()
+        self.moves, self.votes = int(layout.moves), slice(int(layout.votes), int(layout.gain))
+        self.stage_game = slice(int(layout.gain), int(layout.length))
+
+    def forward(self, features: Tensor, outputs: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+        moves, own = self.moves, outputs[..., : play.TABLE_GATES].movedim(-1, 0).contiguous()
+        gains, *priors = features[..., self.stage_game].movedim(-1, 0).contiguous().split([moves * moves, moves, moves])
+        (prior, their_prior), weights = (each / PRIOR_SCALE for each in priors), 2 * own[play.TABLE_PRIORS :].sigmoid()
+        leanings = (features[..., self.votes].unflatten(-1, (moves, -1)) * outputs[..., None, play.TABLE_GATES :]).sum(
+            -1
+        )
+        forecast = play.TABLE_GATE_SCALE * leanings.movedim(-1, 0) + weights[0] * their_prior
+        forecast = forecast.masked_fill(priors[1] == -FEATURE_LIMIT, MASKED)
+        worth = (gains.unflatten(0, (moves, moves)) * forecast.softmax(0)).sum(1) / GAIN_SCALE
+        logits = _sharpness(own[play.TABLE_SHARPNESS]) * worth + weights[1] * prior
+        return logits.masked_fill(priors[0] == -FEATURE_LIMIT, MASKED), forecast, own[play.TABLE_VALUE], prior
+
+
+def _sharpness(output: Tensor) -> Tensor:
+    return play.SHARPNESS_AT_ZERO * (play.SHARPNESS_RANGE * (output / play.SHARPNESS_RANGE).tanh()).exp()
 
 
 def _by_move(matrix: Tensor, vectors: Tensor) -> Tensor:

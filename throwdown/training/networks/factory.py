@@ -7,12 +7,14 @@ from typing import Any
 
 from throwdown.game.payoffs import PayoffTable
 from throwdown.support.errors import unknown
+from throwdown.support.files import shipped_folder
 from throwdown.training.user_code.reference import UserCode, blaming
 
 BUNDLED = {
-    "memory": "throwdown.training.networks.memory:MemoryNetwork",
-    "memory-v2": "throwdown.training.networks.memory_v2:MemoryNetworkV2",
+    "memory": f"{shipped_folder('examples')}/networks/memory.py:MemoryNetwork",
+    "memory-v2": f"{shipped_folder('examples')}/networks/memory_v2.py:MemoryNetworkV2",
 }
+"""The examples that stored runs and configs know by name."""
 FIXED = "fixed/"
 """Starts the name of each of a module's arrays that is not trained, and so gets no noise in a snapshot."""
 

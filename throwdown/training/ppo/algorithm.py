@@ -79,6 +79,8 @@ class SequencePPO(OnPolicyAlgorithm):
         self._opponents_met: set[str] = set()
         has_votes = bool(self.batch and self.batch.observation.bank)
         self.kind = kind_of(network.shape(has_votes) if isinstance(network, NetworkConfig) else network)
+        if settings.alignment and not self.batch:
+            raise InputError("alignment needs the opponent's rewards, which only our own VecEnv, unwrapped, gives")
         self.user_loss = UserLoss(settings.loss, settings.loss_options) if settings.loss else None
         self.opponents = OpponentIndex(families or {})
         self.settings, self.threads = settings, ThreadPool(workers)
@@ -191,7 +193,10 @@ class SequencePPO(OnPolicyAlgorithm):
             callback.update_locals({"env": env, "rewards": rewards, "dones": dones, "infos": infos})
             if not callback.on_step():
                 return False
-        self.rollout.estimate_advantages(self.gamma, self.current_settings().gae_lambda)
+        self.rollout.estimate_advantages(self.gamma, gae_lambda := self.current_settings().gae_lambda)
+        if self.user_loss or self.settings.alignment:
+            self.rollout.estimate_opponents_advantages(self.gamma, gae_lambda)
+            self.rollout.align_advantages(self.gamma)
         callback.on_rollout_end()
         return True
 

@@ -41,6 +41,11 @@ class LossBatch:
     """What each move would have gained against the opponent's: (rounds, matches, moves)."""
     opponent_moves: Tensor
     """-1 where there was none, and then `payoffs` are zero."""
+    opponent_rewards: Tensor
+    opponent_advantages: Tensor
+    """Under values that go by the last round's moves alone. Like its rewards, they are 0 in an env that is not ours."""
+    shaping: Tensor
+    """What `ppo.alignment` weighs, and adds to the advantages."""
     opponents: Tensor
     """An index into `opponent_names`; -1 in an environment that is not ours."""
     families: Tensor
@@ -75,6 +80,9 @@ class LossBatch:
             returns=values + (1 - gamma) * advantages,
             payoffs=by_round(group.payoffs),
             opponent_moves=by_round(group.opponent_moves),
+            opponent_rewards=by_round(group.opponent_rewards),
+            opponent_advantages=by_round(group.opponent_advantages),
+            shaping=by_round(group.shaping),
             opponents=by_round(group.opponents),
             families=by_round(family_of[group.opponents]),
             opponent_names=tuple(opponents.numbers),

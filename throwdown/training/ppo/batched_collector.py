@@ -7,15 +7,16 @@ import torch
 from torch import Tensor
 
 from throwdown.agents.guard.budget import repair
-from throwdown.agents.guard.solving import solution_of
-from throwdown.agents.guard.stage_game import Solution, StageGame, fill_stage_game
+from throwdown.agents.guard.stage_game import StageGame, fill_stage_game
 from throwdown.agents.mixes import make_legal_mix
+from throwdown.agents.strategy import grids_of
 from throwdown.compiled.jit import kernel
 from throwdown.compiled.records import Doubles, Floats, Longs, Record
 from throwdown.engine.chance import weighted
 from throwdown.envs.batch import MatchBatch
 from throwdown.envs.slots import MatchSlot
 from throwdown.game.referee import MAX_MOVES, MatchState
+from throwdown.search.stage import ValueGrid
 from throwdown.training.networks.user_network import UserNetwork
 from throwdown.training.ppo.collector import Arrays, Collector, Endings, OpponentIndex, play_and_record, seed_learner
 from throwdown.training.ppo.copy_stepper import CopyStepper
@@ -33,7 +34,7 @@ class BatchedCollector(Collector):
         self.opponents, self.all_action = opponents, all_action
         self.state = network.blank_state(len(batch.matches))[0].detach().clone()
         self.copies = CopyStepper(batch, network)
-        self._solutions, self._scratch = solution_of(batch.rules).base, np.zeros(1, Scratch.dtype)
+        self._grids, self._scratch = grids_of(batch.rules), np.zeros(len(batch.matches), Scratch.dtype)
         self._ended = np.zeros(len(batch.matches), np.int64)
         for index in range(len(self.matches)):
             self._start_match(index)
@@ -50,7 +51,7 @@ class BatchedCollector(Collector):
             logits, self.state = self._evaluate(rollout, step)
             self.copies.step()
             matches.ask_all()
-            records: Any = self._solutions, self._scratch, matches.slots, matches.states, self._ended
+            records: Any = self._grids, self._scratch, matches.slots, matches.states, self._ended
             moves: Any = logits, self.copies.logits, self.copies.playing
             settings: Any = rollout, step, matches.match_bonus, self.all_action
             count = _play(*records, *moves, *settings)
@@ -101,7 +102,7 @@ class BatchedCollector(Collector):
 
 @kernel
 def _play(
-    solutions: list[Solution],
+    grids: list[ValueGrid],
     scratch: list[Scratch],
     slots: list[MatchSlot],
     states: list[MatchState],
@@ -115,14 +116,14 @@ def _play(
     all_action: bool,
 ) -> int:
     """Play a round of every match. Lists those that ended, and gives their number."""
-    count, game = 0, scratch[0].stage_game
+    count = 0
     for index in range(len(states)):
-        slot, state = slots[index], states[index]
-        mix = scratch[0].mix[: state.moves]
-        fill_stage_game(solutions[0], state, game)
+        slot, state, game = slots[index], states[index], scratch[index].stage_game
+        mix, their_mix = scratch[index].mix[: state.moves], scratch[index].mix[: state.their_moves]
+        fill_stage_game(grids[0], state, game)
         if against_copy[index]:
-            _fill_mix(their_logits[index], slot.mirror, game.their_safe_mix[:], mix)
-            slot.their_move = weighted(slot.mirror, mix)
+            _fill_mix(their_logits[index], slot.mirror, game.their_safe_mix[:], their_mix)
+            slot.their_move = weighted(slot.mirror, their_mix)
         _fill_mix(logits[index], state, game.safe_mix[:], mix)
         if play_and_record(
             weighted(state, mix), mix, game, slot, state, rollout, (index, step), match_bonus, all_action

@@ -9,9 +9,9 @@ import numpy as np
 from throwdown.agents.guard.stage_game import StageGame
 from throwdown.compiled.jit import kernel
 from throwdown.compiled.records import Doubles
-from throwdown.envs.reward import bonus_won
+from throwdown.envs.reward import bonus_won, is_void
 from throwdown.envs.slots import BatchedMatches, MatchSlot, play_slot, thrown_move
-from throwdown.game.referee import DYNAMITE, MatchState, rounded
+from throwdown.game.referee import DYNAMITE, MAX_MOVES, MatchState, rounded, utility
 from throwdown.support.seeds import derive_seed
 from throwdown.training.ppo.rollout import UNKNOWN, Rollout
 
@@ -70,11 +70,17 @@ def play_and_record(
 ) -> bool:
     """Play a move drawn from the mix. `place` is the match and the step. Says whether the match has ended."""
     index, step = place
+    for move in range(rollout.masks.shape[2]):
+        rollout.masks[index, step, move], rollout.payoffs[index, step, move] = move < state.moves, 0
     if state.has_dynamite:
         rollout.masks[index, step, DYNAMITE] = state.my_sticks > 0
     rollout.actions[index, step], rollout.probs[index, step] = action, mix[action]
+    rollout.second_seat[index, step], rollout.last_moves[index, step, 0] = state.seat == 2, _joint_move(state)
 
+    before = utility(slot.mirror)
     ended = play_slot(slot, state, action, match_bonus)
+    rollout.last_moves[index, step, 1] = _joint_move(state)
+    rollout.opponent_rewards[index, step] = 0 if is_void(state) else _in_units(utility(slot.mirror) - before, state)
 
     theirs = thrown_move(slot, state)
     expected_payoff = 0.0
@@ -87,6 +93,11 @@ def play_and_record(
     rollout.rewards[index, step] = expected_payoff + bonus if all_action else _in_units(slot.reward, state)
     rollout.cut_values[index, step] = 0
     return ended
+
+
+@kernel
+def _joint_move(state: MatchState) -> int:
+    return 1 + state.my_last * MAX_MOVES + state.their_last if state.played else 0
 
 
 @kernel

@@ -11,7 +11,7 @@ import numpy as np
 from throwdown.agents.built_in import agent_step
 from throwdown.agents.decision import AgentSettings, AgentState
 from throwdown.agents.entrant import CompiledAgent
-from throwdown.agents.forward import MAX_WIDTH, logit_count
+from throwdown.agents.forward import MAX_WIDTH
 from throwdown.compiled.jit import COMPILING, compiled_as, kernel
 from throwdown.compiled.pointers import call_address, kernel_address
 from throwdown.compiled.records import Floats, Record
@@ -53,7 +53,7 @@ class CompiledCollector(Collector):
     ) -> None:
         self.network, self.entrant, self.matches = network, entrant, matches
         self.opponents, self.all_action, self.threads = opponents, all_action, threads
-        settings: Any = self.entrant.settings(matches.rules)
+        settings: Any = self.entrant.settings(matches.draw.widest)
         self._settings = settings.base  # An array is quicker to pass than a lone record.
         self._address = kernel_address(agent_step) if COMPILING else 0
         self.learners: Any = np.zeros(len(matches), Learner.dtype)
@@ -124,7 +124,7 @@ def _advance(
         while not learner.ended:
             if not learner.decided:
                 _decide(address, settings[0], learner, state)
-            rollout.values[index, learner.step] = _value(learner, state)
+            rollout.values[index, learner.step] = learner.memory.activations.outputs[settings[0].network.value]
             rollout.starts[index, learner.step] = state.played == 0
             if learner.step == rollout.actions.shape[1] or not (slot.opponent.step or asked):
                 break
@@ -139,12 +139,7 @@ def _advance(
             learner.step, learner.decided, asked = step + 1, False, False
             if learner.ended and is_cut_short(state, settings[0].layout.has_replies):
                 _decide(address, settings[0], learner, state)
-                rollout.cut_values[index, step] = _value(learner, state)
-
-
-@kernel
-def _value(learner: Learner, state: MatchState) -> float:
-    return learner.memory.activations.outputs[2 * logit_count(state.moves)]
+                rollout.cut_values[index, step] = learner.memory.activations.outputs[settings[0].network.value]
 
 
 @kernel

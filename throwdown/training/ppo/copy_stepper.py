@@ -62,8 +62,8 @@ class CopyStepper:
 
     def __init__(self, batch: MatchBatch, network: UserNetwork) -> None:
         self._matches, self._network = batch.matches, network
-        count, moves = len(batch.matches), batch.rules.moves
-        self.observer = Observer(batch.observation, batch.rules, batch.matches.slots["mirror"])
+        count, moves = len(batch.matches), batch.moves
+        self.observer = Observer(batch.observation, batch.matches.draw.widest, batch.matches.slots["mirror"])
         self.state = network.blank_state(count)[0].detach().clone()
         self.playing, self.logits = np.zeros(count, bool), np.zeros((count, moves), np.float32)
         self._order, self._bias = np.zeros((count, moves), int), np.zeros((count, moves))
@@ -79,8 +79,11 @@ class CopyStepper:
         if was_playing or self.playing[index]:
             self._rows = None
         if isinstance(opponent.entrant, NetworkCopy):
-            handicap = Handicap.draw(opponent.entrant.handicap, self.logits.shape[1], opponent.seed)
-            self._order[index], self._bias[index] = handicap.order, handicap.bias
+            handicap = Handicap.draw(opponent.entrant.handicap, opponent.rules.moves, opponent.seed)
+            self._order[index, : len(handicap.order)], self._bias[index, : len(handicap.bias)] = (
+                handicap.order,
+                handicap.bias,
+            )
             self._sharpness[index], self._memory[index] = handicap.sharpness, handicap.memory
             self.observer.memories[index : index + 1].view(np.uint8)[:] = 0
 

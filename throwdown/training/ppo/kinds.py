@@ -13,6 +13,7 @@ from throwdown.agents.observation import Layout
 from throwdown.agents.policies.graph import GraphNetwork
 from throwdown.agents.shapes import NetworkShape, Observation
 from throwdown.compiled.pointers import kernel_address
+from throwdown.engine.program import Program
 from throwdown.envs.batch import MatchBatch
 from throwdown.game.rules import Rules
 from throwdown.support.threads import ThreadPool
@@ -26,7 +27,7 @@ from throwdown.training.networks.user_network import UserNetwork
 from throwdown.training.ppo.batched_collector import BatchedCollector
 from throwdown.training.ppo.collector import Collector, OpponentIndex
 from throwdown.training.ppo.compiled_collector import CompiledCollector
-from throwdown.training.ppo.copy_stepper import NetworkCopy
+from throwdown.training.ppo.copy_stepper import Handicap, NetworkCopy
 
 GROUP_SIZE = 128
 GROUP_ROUNDS = 4096
@@ -65,6 +66,28 @@ class NetworkKind(ABC):
         """Compile ahead whatever is slow to compile."""
 
 
+class _BuiltInCopy(CompiledAgent):
+    """`handicap` is the share of its matches that it plays with one. A kernel's memory is never wiped."""
+
+    def __init__(self, agent: Agent, name: str, handicap: float) -> None:
+        super().__init__(agent, name, max_loss=None)
+        self.handicap = handicap
+
+    def check_rules(self, rules: Rules) -> None:
+        """It plays whatever the learner does."""
+
+    def program(self, rules: Rules, seed: int) -> Program:
+        program = Program(agent_step, self.settings(self.agent.rules))
+        if self.handicap:
+            drawn, state = Handicap.draw(self.handicap, rules.moves, seed), program.memory.handicap
+            state.sharpness, state.order[: rules.moves], state.bias[: rules.moves] = (
+                drawn.sharpness,
+                drawn.order,
+                drawn.bias,
+            )
+        return program
+
+
 class BuiltInKind(NetworkKind):
     """The built-in network. It plays as a kernel, and so do its copies."""
 
@@ -72,7 +95,7 @@ class BuiltInKind(NetworkKind):
         self.shape = shape
 
     def new_network(self, features: int, moves: int, batch: MatchBatch | None) -> PolicyNetwork:
-        layout = batch.observer.layout if batch else Layout(moves=moves, length=features)
+        layout = batch.observer.layout if batch else Layout(moves=moves, length=features, inputs=features)
         return BuiltInNetwork(self.shape, layout, moves)
 
     def new_collector(
@@ -83,13 +106,13 @@ class BuiltInKind(NetworkKind):
         all_action: bool,
         threads: ThreadPool,
     ) -> Collector:
-        player = self.new_copy(batch.rules, batch.observation, "learner", 0)
+        player = self.new_copy(batch.matches.draw.widest, batch.observation, "learner", 0)
         return CompiledCollector(network, player, batch.matches, opponents, all_action, threads)
 
     def new_copy(self, rules: Rules, observation: Observation, name: str, handicap: float) -> CompiledAgent:
         sizes = self.shape.weight_shapes(observation.layout(rules))
         zeros = {key: np.zeros(size, np.float32) for key, size in sizes.items()}
-        return CompiledAgent(Agent(rules, observation, self.shape, zeros), name, max_loss=None)
+        return _BuiltInCopy(Agent(rules, observation, self.shape, zeros), name, handicap)
 
     def stored(self, network: BuiltInNetwork) -> NetworkShape:
         return self.shape

@@ -20,7 +20,8 @@ def ppo_terms(batch: LossBatch, outputs: Distributions, settings: PpoConfig, all
 
     ratio = probs.gather(0, batch.actions[None])[0] / batch.old_probs
     clipped = ratio.clamp(1 - settings.clip, 1 + settings.clip)
-    policy_loss = -torch.min(ratio * batch.advantages, clipped * batch.advantages).mean()
+    advantages = batch.advantages + settings.alignment * batch.shaping if settings.alignment else batch.advantages
+    policy_loss = -torch.min(ratio * advantages, clipped * advantages).mean()
     if all_action:
         # These rewards do not depend on the move sampled, so the advantages hold only its later effects.
         expected_payoff = (probs * batch.payoffs.movedim(-1, 0)).sum(0).mean()

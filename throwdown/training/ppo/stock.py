@@ -41,7 +41,7 @@ class StockPPO(RecurrentPPO):
     def __init__(self, env: MatchVecEnv, shape: Any, ppo: PpoConfig, seed: int, device: str) -> None:
         if shape != NetworkShape(0, "lstm", shape.hidden, "linear"):
             raise InputError("sb3-recurrent can start only from an agent that it trained")
-        self.shape, self._value_row = shape, 2 * play.logit_count(env.rules.moves)
+        self.shape, self._value_row = shape, 2 * play.logit_count(env.batch.moves)
         super().__init__(
             "MlpLstmPolicy",
             _InUnits(env),
@@ -108,7 +108,7 @@ class StockPPO(RecurrentPPO):
     def _head_parts(self) -> list[tuple[str, slice, Tensor]]:
         policy = self.policy
         layers = (
-            (slice(self.env.rules.moves), policy.action_net),
+            (slice(self.env.batch.moves), policy.action_net),
             (slice(self._value_row, None), policy.value_net),
         )
         return [(f"head.{key}", rows, tensor) for rows, layer in layers for key, tensor in layer.named_parameters()]

@@ -12,9 +12,8 @@ import numpy as np
 import safetensors
 import safetensors.numpy
 import torch
-from stable_baselines3.common.callbacks import BaseCallback
 
-from throwdown.agents.run_folder import AGENT_FILE, CHECKPOINTS, checkpoint_agents, checkpoint_folder
+from throwdown.agents.run_folder import AGENT_FILE, CHECKPOINTS, checkpoint_folder
 from throwdown.compiled.cache import PACKAGE, source_hash
 from throwdown.envs.slots import Opponent
 from throwdown.support.errors import InputError
@@ -22,39 +21,26 @@ from throwdown.support.files import remove_partial_files, write_whole
 from throwdown.support.threads import ThreadPool
 from throwdown.training.league.matchmaker import SNAPSHOTS
 from throwdown.training.ppo.collector import Arrays
-from throwdown.training.run.interruption import Interrupted
 from throwdown.training.run.trainer import Trainer
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
+BLOCK_WORDS = 64
 STATE_FILE = "state.safetensors"
 
 
-class Checkpoints(BaseCallback):
-    """Saves between an update and the next rollout, where a run can be taken up again exactly."""
-
-    def __init__(self, trainer: Trainer, folder: Path) -> None:
-        super().__init__()
-        self.trainer, self.folder, self.saved, self.stopping = trainer, folder, trainer.steps, False
-
-    def request_stop(self) -> None:
-        self.stopping = True
-
-    def _on_rollout_start(self) -> None:
-        steps, every = self.trainer.steps, self.trainer.config.checkpoint_every
-        if self.stopping or steps // every > self.saved // every:
-            self._on_training_end()
-        if self.stopping:
-            raise Interrupted(self.folder, steps)
-
-    def _on_step(self) -> bool:
-        return True
-
-    def _on_training_end(self) -> None:
-        save_checkpoint(self.trainer, self.folder)
-        self.saved = self.trainer.steps
+def save_checkpoints(trainers: dict[Path, Trainer]) -> None:
+    """Of a run's learners, by folder. Earlier states go only once all are saved, so that they always share one."""
+    for run, trainer in trainers.items():
+        _save(trainer, run)
+    for run, trainer in trainers.items():
+        for older in set(run.glob(f"{CHECKPOINTS}/*/{STATE_FILE}")) - {
+            checkpoint_folder(run, trainer.steps) / STATE_FILE
+        }:
+            older.unlink()
+        remove_partial_files(run)
 
 
-def save_checkpoint(trainer: Trainer, run: Path) -> None:
+def _save(trainer: Trainer, run: Path) -> None:
     folder, agent = checkpoint_folder(run, trainer.steps), trainer.agent()
     optimizer = trainer.model.policy.optimizer.state_dict()["state"]
     arrays = {
@@ -81,15 +67,11 @@ def save_checkpoint(trainer: Trainer, run: Path) -> None:
     write_whole(folder / STATE_FILE, safetensors.numpy.save(arrays, {"throwdown": json.dumps(description)}))
     # The agent file goes last: it marks the checkpoint as complete.
     agent.save(folder / AGENT_FILE)
-    for older in set(run.glob(f"{CHECKPOINTS}/*/{STATE_FILE}")) - {folder / STATE_FILE}:
-        older.unlink()
-    remove_partial_files(run)
 
 
-def restore_checkpoint(trainer: Trainer, run: Path) -> None:
-    """Go on from the latest checkpoint. The trainer has started from its agent."""
-    steps, agent_file = checkpoint_agents(run)[-1]
-    description, arrays = _read_state(agent_file.with_name(STATE_FILE))
+def restore_checkpoint(trainer: Trainer, run: Path, steps: int) -> None:
+    """The trainer has started from that checkpoint's agent."""
+    description, arrays = _read_state(checkpoint_folder(run, steps) / STATE_FILE)
     trainer.model.num_timesteps = steps
 
     optimizer = trainer.model.policy.optimizer
@@ -152,7 +134,7 @@ def _match_arrays(trainer: Trainer) -> Arrays:
 
 def _describe(opponent: Opponent) -> dict[str, Any]:
     rounds = opponent.seat.rounds_told() if opponent.seat else []
-    return {"name": opponent.entrant.name, "seed": opponent.seed, "rounds": rounds}
+    return {"name": opponent.entrant.name, "seed": opponent.seed, "source": opponent.source, "rounds": rounds}
 
 
 def _restore_matches(trainer: Trainer, description: dict[str, Any], packed: Arrays) -> None:
@@ -161,7 +143,7 @@ def _restore_matches(trainer: Trainer, description: dict[str, Any], packed: Arra
     matches.rng.setstate((version, tuple(words), gauss))
     matches.clear()
     for index, saved in enumerate(description["opponents"]):
-        if seat := matches.seat(index, trainer.league.named(saved["name"]), saved["seed"]).seat:
+        if seat := matches.seat(index, trainer.league.named(saved["name"]), saved["seed"], saved["source"]).seat:
             # A Python opponent's memory cannot be stored, but playing its match again rebuilds it.
             for mine, theirs in saved["rounds"]:
                 seat.choose()
@@ -170,7 +152,7 @@ def _restore_matches(trainer: Trainer, description: dict[str, Any], packed: Arra
     addresses, arrays = matches.slots["opponent"].copy(), _match_arrays(trainer)
     for name, array in arrays.items():
         if name in packed:
-            _bytes_of(array)[:] = np.frombuffer(zlib.decompress(packed[name].data), np.uint8)
+            _unpack(packed[name], _bytes_of(array))
     matches.slots["opponent"] = addresses
     trainer.model.load_match_state(arrays)
 
@@ -186,7 +168,24 @@ def _bytes_of(array: np.ndarray) -> np.ndarray:
 
 
 def _packed(array: np.ndarray) -> np.ndarray:
-    return np.frombuffer(zlib.compress(_bytes_of(array).data, 1), np.uint8)
+    """Records are mostly room for larger games, so only the blocks that hold anything are compressed."""
+    blocks, rest = _blocks(_bytes_of(array))
+    used = blocks.any(axis=1)
+    return np.frombuffer(zlib.compress(used.tobytes() + rest.tobytes() + blocks[used].tobytes(), 1), np.uint8)
+
+
+def _unpack(packed: np.ndarray, data: np.ndarray) -> None:
+    blocks, rest = _blocks(data)
+    used, rest[:], held = np.split(
+        np.frombuffer(zlib.decompress(packed.data), np.uint8), np.cumsum([len(blocks), len(rest)])
+    )
+    blocks[blocks.any(axis=1)] = 0
+    blocks[used > 0] = np.frombuffer(held.tobytes(), np.uint64).reshape(-1, BLOCK_WORDS)
+
+
+def _blocks(data: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    whole, rest = np.split(data, [len(data) - len(data) % (8 * BLOCK_WORDS)])
+    return whole.view(np.uint64).reshape(-1, BLOCK_WORDS), rest
 
 
 def _under(prefix: str, arrays: Arrays) -> Arrays:

@@ -19,6 +19,8 @@ from torch.utils.tensorboard.summary import hparams, scalar
 from throwdown.agents.entrant import agent_entrant
 from throwdown.tournament import evaluate
 from throwdown.training.config.overrides import flattened
+from throwdown.training.league.matchmaker import CURRENT, SNAPSHOTS
+from throwdown.training.ppo import SequencePPO
 from throwdown.training.run.trainer import Trainer
 
 POINTS = 150
@@ -58,6 +60,33 @@ class Curves(BaseCallback):
                 self.recent.append(episode["r"])
                 self.logger.record_mean(f"return/{self.trainer.league.family(info['opponent'])}", episode["r"])
         return True
+
+    def _on_rollout_end(self) -> None:
+        """Each move's share: overall, and against copies of itself."""
+        trainer, model = self.trainer, self.trainer.model
+        groups: dict[str, Any] = {"moves": True}
+        if isinstance(model, SequencePPO):
+            actions, second_seat = model.rollout.actions, model.rollout.second_seat
+            if trainer.partner is trainer:
+                groups["moves_against_itself"] = np.isin(model.opponents.families(), (CURRENT, SNAPSHOTS))[
+                    model.rollout.opponents
+                ]
+        else:
+            actions = model.rollout_buffer.actions[..., 0].astype(int)
+            second_seat = np.broadcast_to(trainer.matches.states["seat"] == 2, actions.shape)
+        for group, chosen in groups.items():
+            for names, in_seat in self._move_names(second_seat):
+                counts = np.bincount(actions[in_seat & chosen], minlength=len(names))
+                for name, count in zip(names if counts.any() else (), counts, strict=False):
+                    self.logger.record_mean(f"{group}/{name}", count / counts.sum())
+
+    def _move_names(self, second_seat: np.ndarray) -> list[tuple[tuple[str, ...], np.ndarray]]:
+        """The moves' names, each set with the rounds that it holds for. Games with unlike moves have none in common."""
+        examples = [source.example for source in self.trainer.matches.draw.sources]
+        if len({rules.game.names for rules in examples}) == 1:
+            return [(examples[0].game.names, np.ones_like(second_seat))]
+        is_one_game = len({rules.first_seats_game.names for rules in examples}) == 1
+        return [(rules.game.names, second_seat == (rules.seat == 2)) for rules in examples[:2] if is_one_game]
 
     def _on_rollout_start(self) -> None:
         steps, config = self.trainer.steps, self.trainer.config

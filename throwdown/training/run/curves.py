@@ -93,10 +93,10 @@ def _runs_under(folders: Folder | Iterable[Folder], label: str | None) -> Iterat
         if not folder.exists() and (found := _AT_STEPS.fullmatch(str(folder))):
             folder, last_step = Path(found["folder"]), int(re.sub("[,_]", "", found["steps"]))
             at = "" if label else f"@{last_step}"
-        if not (runs := [folder] if (folder / CONFIG_FILE).is_file() else runs_in(folder)):
+        if not (runs := runs_in(folder) or [folder] * (folder / CONFIG_FILE).is_file()):
             raise InputError(f"{folder} is not a run, a folder of seeds or a sweep")
         for run in runs:
-            combination = "" if folder in (run, run.parent) else f"/{run.parent.name}"
+            combination = "".join(f"/{part}" for part in run.relative_to(folder).parts if not part.startswith("seed-"))
             yield _NamedRun(f"{label or folder}{combination}{at}", run, last_step)
 
 

@@ -12,7 +12,7 @@ import yaml
 from filelock import FileLock, Timeout
 
 from throwdown.agents import load_agent
-from throwdown.agents.run_folder import AGENT_FILE, CHECKPOINTS, CONFIG_FILE, SWEEP_FILE, checkpoint_agents
+from throwdown.agents.run_folder import AGENT_FILE, CHECKPOINTS, CONFIG_FILE, SWEEP_FILE, checkpoint_agents, learners_of
 from throwdown.support.errors import InputError, option
 from throwdown.support.files import PARTIAL_SUFFIX, RUNS, numbered_folder, require_empty_folder, write_whole
 from throwdown.support.seeds import seed_or_random
@@ -51,12 +51,17 @@ class RunPlan:
         return cls(with_code_read(config, code_copies), folder, tuple(overridden), True, missing)
 
     @property
+    def learner_folders(self) -> list[Path]:
+        """Each is an ordinary run."""
+        return [self.folder / f"learner-{number}" for number in (1, 2)] if self.config.learners == 2 else [self.folder]
+
+    @property
     def steps_trained(self) -> int:
         return _steps_trained(self.folder)
 
     @property
     def has_begun(self) -> bool:
-        return (self.folder / CURVES).exists() or _steps_trained(self.folder) > 0
+        return (self.learner_folders[0] / CURVES).exists() or _steps_trained(self.folder) > 0
 
     @property
     def is_trained(self) -> bool:
@@ -64,17 +69,19 @@ class RunPlan:
 
     @property
     def is_finished(self) -> bool:
-        return self.is_trained and (self.folder / AGENT_FILE).is_file()
+        return self.is_trained and all((folder / AGENT_FILE).is_file() for folder in self.learner_folders)
 
     def write(self) -> None:
         """Store the resolved config, and the user's files that it names."""
-        write_whole(self.folder / CONFIG_FILE, config_text(self.config, list(dict.fromkeys(self.overridden))))
+        for folder in dict.fromkeys([self.folder, *self.learner_folders]):
+            write_whole(folder / CONFIG_FILE, config_text(self.config, list(dict.fromkeys(self.overridden))))
+            (folder / CHECKPOINTS).mkdir(exist_ok=True)
+            # If there is an agent, the budget has grown. The last checkpoint holds the same agent.
+            (folder / AGENT_FILE).unlink(missing_ok=True)
         store_code(self.config, self.folder)
         if isinstance(game := self.config.parsed_rules().to_json(), dict):
             # For commands that take `--rules`, since the user's own file may be anywhere, or may change.
             write_whole(self.folder / GAME_FILE, yaml.safe_dump(game, sort_keys=False, allow_unicode=True))
-        # If there is an agent, the budget has grown. The last checkpoint holds the same agent.
-        (self.folder / AGENT_FILE).unlink(missing_ok=True)
 
 
 def plan_run(
@@ -87,6 +94,8 @@ def plan_run(
             raise InputError(
                 f"{source} is a run; add {option('resume', True)}, or name its {CONFIG_FILE} to train it anew"
             )
+        # Two learners go on only together.
+        own = own.parent if own in learners_of(own.parent) and own != own.parent else own
         source, out = own / CONFIG_FILE, out or own
     folder = run_folder(source, out, resume)
     stored_file = folder / CONFIG_FILE
@@ -104,7 +113,7 @@ def plan_run(
     config = load_config(source, [*overrides, *given_seed], stored, ["seed", *earlier])
     require_resumable(stored, config, folder)
     if (steps := _steps_trained(folder)) < config.steps:
-        if steps and not checkpoint_agents(folder):
+        if steps and not checkpoint_agents(learners_of(folder)[0]):
             raise InputError(f"{folder} has no checkpoints left; start a new run with {folder} as its start_from")
         config = with_code_read(config, folder / SOURCES)
     return RunPlan(config, folder, (*earlier, *overridden_keys(overrides)))
@@ -160,6 +169,8 @@ def _has_moved(before: str, after: str) -> bool:
 
 
 def _steps_trained(run: Path) -> int:
+    if (learners := learners_of(run)) != [run]:
+        return min(map(_steps_trained, learners))
     if checkpoints := checkpoint_agents(run):
         return checkpoints[-1][0]
     return load_agent(run / AGENT_FILE).steps if (run / AGENT_FILE).is_file() else 0
@@ -207,7 +218,7 @@ def lock_run_folder(plan: RunPlan) -> Iterator[None]:
 
 def remove_run(plan: RunPlan) -> None:
     """Remove a run that has not begun, with the folders that were made for it."""
-    for name in CHECKPOINTS, SOURCES:
+    for name in CHECKPOINTS, SOURCES, "learner-1", "learner-2":
         shutil.rmtree(plan.folder / name, ignore_errors=True)
     with contextlib.suppress(OSError):
         for name in GAME_FILE, CONFIG_FILE:

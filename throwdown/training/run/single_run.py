@@ -2,23 +2,26 @@
 
 import contextlib
 import functools
+import itertools
 import logging
 from collections.abc import Callable, Iterator
 from concurrent.futures import wait
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from throwdown.agents import Agent, load_agent
-from throwdown.agents.run_folder import AGENT_FILE, checkpoint_agents
+from throwdown.agents.run_folder import AGENT_FILE, checkpoint_agents, checkpoint_folder
 from throwdown.compiled.jit import is_uncompiled
 from throwdown.engine.program import CompiledEntrant
+from throwdown.envs.matchmaker import can_oppose
 from throwdown.parallel.local import LocalPool
 from throwdown.roster import resolve
 from throwdown.support.files import write_whole
 from throwdown.tournament.play.match import compile_kernels
 from throwdown.training.config.schema import Config
 from throwdown.training.league.opponent_pool import OpponentPool
-from throwdown.training.run.interruption import on_first_interrupt
+from throwdown.training.run.interruption import Interrupted, on_first_interrupt
 from throwdown.training.run.plan import CURVES, RunPlan, lock_run_folder
 
 if TYPE_CHECKING:
@@ -38,7 +41,8 @@ def train_run(
     with lock_run_folder(plan):
         if plan.is_trained:
             plan.write()
-            write_whole(plan.folder / AGENT_FILE, checkpoint_agents(plan.folder)[-1][1].read_bytes())
+            for folder in plan.learner_folders:
+                write_whole(folder / AGENT_FILE, checkpoint_agents(folder)[-1][1].read_bytes())
             return
         latest = latest_agent(plan)
         pool = replace(pool, start=latest or pool.start) if pool else OpponentPool.of(plan.config, latest)
@@ -47,29 +51,45 @@ def train_run(
         _train_in_folder(plan, pool, workers, progress)
 
 
-def latest_agent(plan: RunPlan) -> Agent | None:
+def latest_agent(plan: RunPlan, folder: Path | None = None) -> Agent | None:
     """It takes the place of `start_from`, which may have changed or gone since the run began."""
-    checkpoints = checkpoint_agents(plan.folder)
-    return load_agent(checkpoints[-1][1]) if checkpoints else None
+    file = checkpoint_folder(folder or plan.learner_folders[0], plan.steps_trained) / AGENT_FILE
+    return load_agent(file) if file.is_file() else None
 
 
 def _train_in_folder(plan: RunPlan, pool: OpponentPool, workers: int, progress: StatusCallback | None) -> None:
     # Torch takes seconds to load. By now bad input has been refused, and a killed run can be resumed.
     with compiling_in_parallel(plan.config, pool, workers):
-        from throwdown.training.run.checkpoint import Checkpoints, restore_checkpoint
+        from throwdown.training.run.checkpoint import restore_checkpoint, save_checkpoints
         from throwdown.training.run.curve_writer import Curves
         from throwdown.training.run.trainer import Trainer
 
-    with contextlib.closing(Trainer(plan.config, workers, pool)) as trainer:
-        if checkpoint_agents(plan.folder):
-            restore_checkpoint(trainer, plan.folder)
-        # A network that cannot become an agent is refused now, which leaves its folder free for the next try.
-        trainer.agent()
+    with contextlib.ExitStack() as stack:
+        trainers: dict[Path, Trainer] = {}
+        for number, folder in enumerate(plan.learner_folders, plan.config.learners - 1):
+            latest = latest_agent(plan, folder)
+            trainer = Trainer(plan.config, workers, replace(pool, start=latest or pool.start), number)
+            trainers[folder] = stack.enter_context(contextlib.closing(trainer))
+            if latest:
+                restore_checkpoint(trainer, folder, plan.steps_trained)
+            # A network that cannot become an agent is refused now, which leaves its folder free for the next try.
+            trainer.agent()
+        for one, other in zip(trainers.values(), reversed(trainers.values()), strict=True):
+            one.partner = other
         plan.write()
-        checkpoints = Checkpoints(trainer, plan.folder)
-        with on_first_interrupt(checkpoints.request_stop):
-            trainer.train([Curves(trainer, plan.folder / CURVES, progress), checkpoints])
-        trainer.agent().save(plan.folder / AGENT_FILE)
+        stopping: list[bool] = []
+        stack.enter_context(on_first_interrupt(lambda: stopping.append(True)))
+        saved, every = trainer.steps, plan.config.checkpoint_every
+        updates = (each.updates([Curves(each, folder / CURVES, progress)]) for folder, each in trainers.items())
+        for _ in itertools.zip_longest(*updates):
+            if trainer.steps < plan.config.steps and (stopping or trainer.steps // every > saved // every):
+                save_checkpoints(trainers)
+                saved = trainer.steps
+                if stopping:
+                    raise Interrupted(plan.folder, saved)
+        save_checkpoints(trainers)
+        for folder, trainer in trainers.items():
+            trainer.agent().save(folder / AGENT_FILE)
 
 
 @contextlib.contextmanager
@@ -78,7 +98,7 @@ def compiling_in_parallel(config: Config, pool: OpponentPool, workers: int) -> I
     if workers == 1 or not (waiting := _uncompiled_opponents(config, pool)):
         yield
         return
-    rules = config.parsed_rules()
+    rules = config.parsed_rules().mirrored
     with contextlib.closing(LocalPool(functools.partial(compile_kernels, rules=rules), 1)) as other_process:
         futures = [other_process.submit(opponent) for opponent in waiting]
         yield
@@ -92,8 +112,9 @@ def compiling_in_parallel(config: Config, pool: OpponentPool, workers: int) -> I
 
 
 def _uncompiled_opponents(config: Config, pool: OpponentPool) -> list[CompiledEntrant]:
-    rules = config.parsed_rules()
+    rules = config.parsed_rules().mirrored
     groups = [group for group in ("generated", "zoo") if getattr(config.league.shares, group)]
     opponents = [*(resolve(groups, rules) if groups else []), *pool.players, *pool.evaluation_opponents]
     bots = [each for each in opponents if isinstance(each, CompiledEntrant) and each.format != "agent"]
+    bots = [bot for bot in bots if can_oppose(bot, config.parsed_draw().sources[0])]
     return [bot for bot in bots if is_uncompiled(bot.program(rules, 0).step)]

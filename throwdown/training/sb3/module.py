@@ -39,7 +39,7 @@ class Sb3Module(nn.Module):
     def __init__(self, model: Any, rules: Rules, observation: Observation, normaliser: Normaliser | None) -> None:
         super().__init__()
         policy, layout = getattr(model, "policy", model), observation.layout(rules)
-        if getattr(policy.action_space, "n", None) != rules.moves:
+        if getattr(policy.action_space, "n", None) != rules.game.size:
             raise InputError(f"the model's actions are {policy.action_space}, and {rules.spec} has {rules.moves} moves")
         self.is_greedy = hasattr(policy, "q_net")
         if self.is_greedy:
@@ -49,7 +49,7 @@ class Sb3Module(nn.Module):
         else:
             raise InputError(f"{type(model).__name__} is none of PPO, A2C, DQN, MaskablePPO and RecurrentPPO")
         self.lstm: Any = getattr(policy, "lstm_actor", None)
-        self.moves, self.takes_dict = rules.moves, takes_dict(policy)
+        self.moves, self.takes_dict = rules.game.size, takes_dict(policy)
         self.has_sticks = int(layout.standing) + HAS_STICKS if rules.has_dynamite else None
         keys = normaliser.statistics if normaliser else {}
         self.scalings = nn.ModuleDict({key: _Scaling(normaliser, key) for key in keys if normaliser})

@@ -74,4 +74,6 @@ def _rules_of_env(model: Any) -> Rules:
 
 
 def _module_agent(module: Any, rules: Rules, observation: Observation, name: str | None = None) -> Agent:
-    return Agent(rules, observation, *export_module(module, int(observation.layout(rules).length), rules.moves, name))
+    return Agent(
+        rules, observation, *export_module(module, int(observation.layout(rules).length), rules.game.size, name)
+    )

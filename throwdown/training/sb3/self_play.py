@@ -53,12 +53,12 @@ class SelfPlay(BaseCallback):
             raise InputError("SelfPlay needs make_vec_env, or our Gymnasium environments in a DummyVecEnv")
         self._fronts, batch = fronts, fronts[0].batch
         if self.league is None:
-            module = frozen_module(self.model, batch.rules, batch.observation)
+            module = frozen_module(self.model, batch.matches.draw.widest, batch.observation)
 
             def new_snapshot(name: str, handicap: float) -> _Snapshot:
                 return _Snapshot(copy.deepcopy(module), batch.observation, name=name)
 
-            self.league = League(self.config, batch.rules, new_snapshot, seed=0)
+            self.league = League(self.config, batch.matches.draw, new_snapshot, seed=0)
             self.league.update(self._weights(), 0)
         for front in fronts:
             front.matchmaker.league, front.matchmaker.league_share = self.league, self.share
@@ -80,7 +80,7 @@ class SelfPlay(BaseCallback):
 
     def _weights(self) -> Weights:
         batch = self._fronts[0].batch
-        module = Sb3Module(self.model, batch.rules, batch.observation, Normaliser.of(self.model))
+        module = Sb3Module(self.model, batch.matches.draw.widest, batch.observation, Normaliser.of(self.model))
         return {name: tensor.cpu().numpy() for name, tensor in module.state_dict().items()}
 
 

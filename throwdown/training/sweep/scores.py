@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from throwdown.game.draws import parse_draw
 from throwdown.roster import Players
 from throwdown.support.errors import InputError
 from throwdown.support.tables import Table, write_records
@@ -18,6 +19,7 @@ from throwdown.tournament.results.statistics import Figures, as_json
 from throwdown.tournament.results.tables import decimals, score_columns, shown, table_of
 from throwdown.training.config.loading import ConfigLike
 from throwdown.training.config.overrides import Overrides
+from throwdown.training.league.opponent_pool import able_to_play
 from throwdown.training.run.from_config import train_runs
 from throwdown.training.sweep.plan import SweepPlan
 
@@ -137,12 +139,22 @@ def score_sweep(sweep: SweepPlan, against: Players | None, workers: int, ray: st
     """Play the finished runs against `against`, or their evaluation's opponents, and store a sweep's table."""
     rows = []
     for combination in sweep.combinations:
-        config, runs = combination.config, [plan.folder for plan in combination.plans]
+        config = combination.config
         if (matches := config.evaluation.final_matches) and (opponents := against or config.evaluation.against):
             rules, options = config.parsed_rules(), config.league.load_options()
-            scores = evaluate(
-                runs, opponents, rules, matches=matches, seed=config.seed, workers=workers, ray=ray, options=options
-            )
+            playing: dict[str, Any] = {
+                "matches": matches,
+                "seed": config.seed,
+                "workers": workers,
+                "ray": ray,
+                "options": options,
+            }
+            opponents = against or able_to_play(opponents, parse_draw(rules))
+            scores: list[Any] = []
+            # Each of two learners is scored in its own seat.
+            for learner, seating in zip(range(config.learners), (rules.seatings[0], rules.seatings[-1]), strict=False):
+                runs = [plan.learner_folders[learner] for plan in combination.plans]
+                scores += evaluate(runs, opponents, seating if config.learners == 2 else rules, **playing)
             rows.append(SweepRow(combination.values, scores))
     best = max(rows, key=lambda row: np.mean(row.returns()), default=None)
     for index, row in enumerate(rows):

@@ -12,9 +12,9 @@ from throwdown.game.moves import cooperative_move
 from throwdown.game.payoffs import PayoffTable
 from throwdown.game.rules import Rules
 from throwdown.opponents.bot import cooperation_first
-from throwdown.opponents.generated.builder import log_uniform
 from throwdown.opponents.generated.dilemma import random_rules as r
 from throwdown.opponents.generated.dilemma import step as s
+from throwdown.opponents.generated.random_predictors import log_uniform
 
 DILEMMA_SHARES = {
     "unconditional": 0.09,

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from random import Random
 from typing import Any
 
-from throwdown.opponents.generated.builder import log_uniform
 from throwdown.opponents.generated.dilemma import strategies as s
 from throwdown.opponents.generated.dilemma.history import MAX_WINDOW
+from throwdown.opponents.generated.random_predictors import log_uniform
 
 TIT_FOR_TAT, ALWAYS_DEFECT = (0, 1, 0, 1), (1, 1, 1, 1)
 

@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 
 from throwdown.engine.program import Program
-from throwdown.opponents.generated.builder import log_uniform
-from throwdown.opponents.generated.random_predictors import random_predictor
+from throwdown.opponents.generated.random_predictors import log_uniform, random_predictor
 from throwdown.opponents.generated.strong import examples, forest, geometric, logistic, sampling, tiered
 from throwdown.predictors.names import GuessPlanner
 

@@ -74,7 +74,7 @@ def find_agents(rows: Rows, rules: Rules) -> list[Entrant]:
     found = []
     for name, row in rows.items():
         if agent := agent_named(name, rules):
-            if row[0].fingerprints[0] == entry_fingerprint(agent):
+            if row[0].fingerprints[0] == entry_fingerprint(agent, rules):
                 found.append(agent)
             else:
                 logging.getLogger("throwdown").info(f'No forecasts for "{name}": it has changed since it played.')
@@ -85,7 +85,7 @@ def _matched(rows: Rows, rules: Rules, players: Players) -> dict[str, Entrant]:
     """Each entrant under the name that it has in the results."""
     found = {}
     for entrant in resolve(players, rules):
-        fingerprint = entry_fingerprint(entrant)
+        fingerprint = entry_fingerprint(entrant, rules)
         if not (names := [name for name, row in rows.items() if row[0].fingerprints[0] == fingerprint]):
             raise InputError(f'"{entrant.name}" is not a player of these results, or has changed since it played')
         found[entrant.name if entrant.name in names else names[0]] = entrant

@@ -36,7 +36,7 @@ class Participant:
     weight: float = 1.0
     """As an opponent, in the population return."""
     max_loss: float | None = None
-    """What its guard allows, if it has one."""
+    """What its guard allows, in points, if it has one."""
     trained_rules: Rules | None = None
     trained_against: tuple[str, ...] | None = ()
     """None if that is not known."""
@@ -50,12 +50,12 @@ class Participant:
     def of(cls, entrant: Entrant, rules: Rules, weight: float = 1.0) -> "Participant":
         return cls(
             entrant.name,
-            entry_fingerprint(entrant),
+            entry_fingerprint(entrant, rules),
             getattr(entrant, "interpreter", ""),
             entrant.format,
             entrant.author,
             weight,
-            getattr(entrant, "max_loss", None) if rules.is_zero_sum else None,
+            _bound(entrant, rules),
             getattr(getattr(entrant, "agent", None), "rules", None),
             None if entrant.trained_against is None else tuple(sorted(entrant.trained_against)),
             entrant.is_seed,
@@ -108,11 +108,17 @@ def read_settings(folder: Path) -> Settings | None:
     raise InputError(f"{path} has format version {stored['version']}, newer than {VERSION}; upgrade Throwdown")
 
 
-def entry_fingerprint(entrant: Entrant) -> str:
+def entry_fingerprint(entrant: Entrant, rules: Rules) -> str:
     """An entrant's fingerprint, as short as the log keeps it. If it has none: its address's, and a mark of this run."""
     known = entrant.fingerprint()
-    digest = hashlib.blake2b((known or entrant.address()).encode(errors="replace"), digest_size=8).hexdigest()
+    text = (known or entrant.address()) + entrant.revision(rules)
+    digest = hashlib.blake2b(text.encode(errors="replace"), digest_size=8).hexdigest()
     return digest if known else f"{digest}-{secrets.token_hex(4)}"
+
+
+def _bound(entrant: Entrant, rules: Rules) -> float | None:
+    max_loss = getattr(entrant, "max_loss", None)
+    return round(max_loss * rules.scale, 9) if max_loss is not None and rules.has_guard else None
 
 
 def _parsed(stored: dict[str, Any]) -> Settings:
