@@ -56,13 +56,15 @@ class _SettingsEntrant(CompiledEntrant):
 
 
 def build_settings(
-    observation: Observation, shape: NetworkShape, weights: Weights, rules: Rules, max_loss: float | None
+    observation: Observation, shape: NetworkShape | None, weights: Weights, rules: Rules, max_loss: float | None
 ) -> AgentSettings:
     layout = observation.layout(rules)
     settings: Any = AgentSettings.new(guarded=max_loss is not None, max_loss=max_loss or 0, layout=layout)
     observation.plan(settings.plan)
     if rules.has_dynamite:
         settings.grid = solve(rules)
+    if shape is None:
+        return settings
     settings.network.core, settings.network.responds = CORES[shape.core], shape.head == "response"
     settings.network.value, first = shape.value_place(layout), 0
     for name, (outputs, inputs) in shape.layers(layout).items():

@@ -32,6 +32,7 @@ class AgentEntrant(Entrant):
     def __init__(self, agent: Agent, name: str = "agent", max_loss: float | None = DEFAULT_MAX_LOSS) -> None:
         require_max_loss(max_loss)
         self.agent, self.name, self.max_loss = agent, name, max_loss
+        self._settings: dict[Any, AgentSettings] = {}
         # Only `train` stores a config, and only it can know that an agent met nobody else.
         self.trained_against = frozenset(agent.trained_against) if agent.trained_against or agent.config else None
 
@@ -61,8 +62,13 @@ class AgentEntrant(Entrant):
         return GraphSeats(step, self.agent.observation, rules, self.max_loss, states)
 
     def settings(self, rules: Rules) -> AgentSettings:
-        """The record that its kernel reads."""
-        raise InputError(f'"{self.name}" has a network of its own, which only the onnx format can hold')
+        """The record that kernels read. A graph's holds no network."""
+        agent = self.agent
+        agent.check_rules(rules, self.name, self.max_loss)
+        if (key := rules if rules.has_dynamite else (rules.game.size, rules.game.is_symmetric)) not in self._settings:
+            shape = agent.network if isinstance(agent.network, NetworkShape) else None
+            self._settings[key] = build_settings(agent.observation, shape, agent.weights, rules, self.max_loss)
+        return self._settings[key]
 
     @contextlib.contextmanager
     def player(self) -> Iterator[Player]:
@@ -71,24 +77,16 @@ class AgentEntrant(Entrant):
     def fingerprint(self) -> str:
         return f"agent:{self.agent.digest()}:{self.max_loss}"
 
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_settings": {}}
+
 
 class CompiledAgent(AgentEntrant, CompiledEntrant):
     """An agent with the built-in network, which plays as a kernel."""
 
-    def __init__(self, agent: Agent, name: str = "agent", max_loss: float | None = DEFAULT_MAX_LOSS) -> None:
-        super().__init__(agent, name, max_loss)
-        self._settings: dict[Any, AgentSettings] = {}
-
     @property
     def weights(self) -> Weights:
         return self.agent.weights
-
-    def settings(self, rules: Rules) -> AgentSettings:
-        self.agent.check_rules(rules, self.name, self.max_loss)
-        if (key := rules if rules.has_dynamite else rules.game.size) not in self._settings:
-            agent: Any = self.agent
-            self._settings[key] = build_settings(agent.observation, agent.network, agent.weights, rules, self.max_loss)
-        return self._settings[key]
 
     def seat(self, rules: Rules, seed: int) -> BuiltInSeat:
         return BuiltInSeat(self.settings(rules), rules, seed)
@@ -101,9 +99,6 @@ class CompiledAgent(AgentEntrant, CompiledEntrant):
         self.agent.weights.update(weights)
         for settings in self._settings.values():
             lay_out_weights(settings.network, self.agent.weights)
-
-    def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_settings": {}}
 
 
 class AgentPlayer(Player):

@@ -133,6 +133,17 @@ class Rules:
         """The rules from each seat that a player takes in turn."""
         return (self,) if self.seat or self.game.is_symmetric else (replace(self, seat=1), self.mirrored)
 
+    def from_seat(self, seat: int) -> "Rules":
+        """The rules as that seat has them. Where the seats are alike, `seat` is 0."""
+        rules = self.seatings[0]
+        return rules if seat in (0, rules.seat) else rules.mirrored
+
+    @functools.cached_property
+    def move_names(self) -> tuple[str, ...]:
+        """Those of either seat."""
+        game = self.first_seats_game
+        return tuple(dict.fromkeys(game.names + game.mirrored.names))
+
     @property
     def opponents_rules(self) -> "Rules":
         """What an opponent must be able to play: the other seat, or both."""

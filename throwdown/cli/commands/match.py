@@ -39,12 +39,12 @@ def command(
 
 def _rounds(result: MatchResult, rules: Rules) -> str:
     first, second = map(safe, result.players)
-    width = max(len(first), len(second), len("invalid"), *map(len, rules.game.names))
+    width = max(len(first), len(second), len("invalid"), *map(len, rules.move_names))
     lines = [f"{'round':>7}  {first:{width}}     {second:{width}}  score"]
     invalid = [set(rounds) for rounds in result.invalid_rounds]
     for index, state in enumerate(result.replay(rules)):
         mine = "invalid" if index in invalid[0] else rules.game.names[state.my_last]
-        theirs = "invalid" if index in invalid[1] else rules.game.names[state.their_last]
+        theirs = "invalid" if index in invalid[1] else rules.game.mirrored.names[state.their_last]
         sign = "<=>"[state.last_outcome + 1]
         score = f"{state.my_score:.10g} to {state.their_score:.10g}" + (f", pot {state.pot}" if state.pot > 1 else "")
         lines.append(f"{state.played:7}  {mine:{width}}  {sign}  {theirs:{width}}  {score}")
@@ -77,7 +77,8 @@ def _summary(result: MatchResult, rules: Rules) -> str:
 
 
 def _move_counts(result: MatchResult, rules: Rules) -> list[dict[str, int]]:
-    return [{move: moves.count(number) for number, move in enumerate(rules.game.names)} for moves in result.moves]
+    sides = zip(result.moves, (rules.game, rules.game.mirrored), strict=True)
+    return [{move: moves.count(number) for number, move in enumerate(game.names)} for moves, game in sides]
 
 
 def _who_won(result: MatchResult, names: list[str], why: str) -> str:

@@ -11,7 +11,7 @@ from pathlib import Path
 from throwdown.engine.seat import RefereeError
 from throwdown.formats.entries.contests.python import PythonFormat, needs_throwdown
 from throwdown.formats.entries.entry_files import MAX_BYTES, EntryFiles
-from throwdown.formats.entries.format import Format, Launch, cannot_run
+from throwdown.formats.entries.format import Format, Launch, cannot_run, declared_moves
 from throwdown.formats.entries.in_process import InProcessPlayer
 from throwdown.formats.entries.isolation.process import SupervisedProcess
 from throwdown.formats.entries.isolation.proxy import Proxy
@@ -65,10 +65,11 @@ class FileEntrant(Entrant):
             yield player
 
     def check_rules(self, rules: Rules) -> None:
-        if self.declared_moves not in ((), CLASSIC.names, DYNAMITE.names, rules.game.names):
+        is_declared = all(self.declared_moves == declared_moves(each) for each in rules.seatings)
+        if not is_declared and self.declared_moves not in ((), CLASSIC.names, DYNAMITE.names):
             moves = ", ".join(self.declared_moves)[:200]
             raise InputError(f'"{self.name}" plays the moves {moves}; name that game with {option("rules")}')
-        if self.declared_moves != rules.game.names:
+        if not is_declared:
             self.contest.check_rules(self.name, rules)
 
     def fingerprint(self) -> str:

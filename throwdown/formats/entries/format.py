@@ -113,8 +113,13 @@ class Format(ABC):
         raise InputError(f"{self.name} entries run only in a process of their own")
 
 
+def declared_moves(rules: Rules) -> tuple[str, ...]:
+    """How an export names the game that it plays, and where they differ, its seat."""
+    return (*rules.game.names, *([f"seat={rules.seatings[0].seat}"] if not rules.game.is_symmetric else []))
+
+
 def require_two_moves(subject: str, rules: Rules, instead: str = "dilemma") -> None:
-    if rules.moves != 2:
+    if rules.game.size != 2:
         raise InputError(f"{subject} plays only games of two moves, not {rules.name}; try {option('rules', instead)}")
 
 

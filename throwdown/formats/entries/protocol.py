@@ -10,6 +10,7 @@ from throwdown.formats.entries.format import Format, as_classic, require_allowed
 from throwdown.formats.entries.hosts.adapter import PASS
 from throwdown.formats.entries.hosts.stand_in import SCORES
 from throwdown.game.moves import MOVES, Move, cooperative_move
+from throwdown.game.payoffs import Game
 from throwdown.game.player import InvalidMove, MatchView
 from throwdown.game.rules import Rules
 from throwdown.support.seeds import derive_seed
@@ -25,8 +26,9 @@ class Letters:
         moves = MOVES if rules.game.has_classic_moves else rules.game.moves
         self._moves = {move.letter: move for move in (moves[:3] if three_moves else moves)}
         self._allowed = {letter: move for letter, move in self._moves.items() if move < rules.moves}
+        others = MOVES if rules.game.has_classic_moves else rules.game.mirrored.moves
         self._rounds = [
-            [mine.letter + (as_classic(mine, theirs) if three_moves else theirs).letter for theirs in moves]
+            [mine.letter + (as_classic(mine, theirs) if three_moves else theirs).letter for theirs in others]
             for mine in moves
         ]
 
@@ -62,18 +64,23 @@ def spell_scores(match: MatchView) -> str:
 
 @functools.lru_cache(maxsize=16)
 def _described(rules: Rules) -> dict[str, Any]:
-    game = rules.game
     plain = {field.name: getattr(rules, field.name) for field in fields(rules) if field.name != "game"}
     return {
         "stored_rules": rules.to_json(),
         "rules": {**plain, "spec": rules.spec, "has_dynamite": rules.has_dynamite},
         "opening": {**rules.opening(), "random_state": 0},
-        "game": {
-            **{key: getattr(game, key) for key in ("names", "letters", "payoffs", "has_dynamite", "has_classic_moves")},
-            "cooperative_move": cooperative_move(game.payoffs),
-            "moves": [
-                {"name": move.name, "letter": move.letter, "value": int(move), "counter": int(move.counter)}
-                for move in game.moves
-            ],
-        },
+        "game": _described_game(rules.game),
+        "other_game": _described_game(rules.game.mirrored),
+    }
+
+
+def _described_game(game: Game) -> dict[str, Any]:
+    plain = ("names", "letters", "payoffs", "has_dynamite", "has_classic_moves", "is_symmetric")
+    return {
+        **{key: getattr(game, key) for key in plain},
+        "cooperative_move": cooperative_move(game.payoffs),
+        "moves": [
+            {"name": move.name, "letter": move.letter, "value": int(move), "counter": int(move.counter)}
+            for move in game.moves
+        ],
     }

@@ -35,6 +35,8 @@ def javascript_source(entrant: AgentEntrant, rules: Rules, name: str) -> str:
         "name": name,
         "moves": rules.game.names,
         "letters": rules.game.letters,
+        "theirMoves": rules.game.mirrored.names,
+        "theirLetters": rules.game.mirrored.letters,
         "payoffs": rules.game.payoffs,
         "rules": {
             "spec": rules.spec,

@@ -12,6 +12,7 @@ from throwdown.formats.export.native.platforms import Platform
 from throwdown.formats.export.native.records import SEAT_OFFSETS, opening_seat, without_zeros
 from throwdown.formats.export.templates import as_comment, c_escaped, declaration, filled, heading
 from throwdown.game.rules import Rules
+from throwdown.support.errors import InputError
 
 
 def library_bytes(entrant: AgentEntrant, rules: Rules, name: str, author: str, platform: Platform) -> bytes:
@@ -27,6 +28,7 @@ def library_bytes(entrant: AgentEntrant, rules: Rules, name: str, author: str, p
         constants="\n".join(f"#define {constant} {value}" for constant, value in constants.items()),
         symbol=SYMBOL,
         letters=rules.game.letters,
+        others=rules.game.mirrored.letters,
         declaration=c_escaped(declaration(rules)),
         name=name,
         author=c_escaped(author),
@@ -37,6 +39,8 @@ def library_bytes(entrant: AgentEntrant, rules: Rules, name: str, author: str, p
 
 
 def native_ruby_source(entrant: AgentEntrant, rules: Rules, name: str, author: str, platform: Platform) -> str:
+    if not rules.game.is_symmetric:
+        raise InputError(f"the Ruby contest has one list of moves, and the seats of {rules.name} differ")
     moves = zip(rules.game.letters, rules.game.names, strict=True)
     return filled(
         "native/player.rb",

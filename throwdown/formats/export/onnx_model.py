@@ -10,8 +10,10 @@ from onnx import helper, numpy_helper
 from throwdown.agents.agent import Weights
 from throwdown.agents.entrant import AgentEntrant
 from throwdown.agents.forward import logit_count
+from throwdown.agents.observation import Layout
 from throwdown.agents.policies.graph import INPUTS, GraphNetwork
 from throwdown.agents.shapes import NetworkShape
+from throwdown.game.moves import cooperative_move
 from throwdown.game.rules import Rules
 from throwdown.support.errors import InputError, option
 
@@ -32,7 +34,7 @@ def onnx_model(entrant: AgentEntrant, rules: Rules, name: str) -> GraphNetwork:
             f"use {option('format')} js or library, or train on the moves observation"
         )
     else:
-        model, first_state = _built_in_model(agent.network, agent.weights, features, rules.moves)
+        model, first_state = _built_in_model(agent.network, agent.weights, agent.observation.layout(rules), rules)
     model.producer_name, model.graph.name = "throwdown", name
     metadata = {
         "moves": rules.game.names,
@@ -78,15 +80,19 @@ class _GraphBuilder:
         return [self.columns(matrix, block * width, width) for block in range(count)]
 
 
-def _built_in_model(shape: NetworkShape, weights: Weights, features: int, moves: int) -> tuple[onnx.ModelProto, Any]:
+def _built_in_model(shape: NetworkShape, weights: Weights, layout: Layout, rules: Rules) -> tuple[onnx.ModelProto, Any]:
     """The network of `agents/forward.py`, with its linear head."""
-    graph = _GraphBuilder(weights)
-    encoded = graph("Relu", graph.layer("encoder", "features")) if shape.encoder else "features"
+    graph, features, moves = _GraphBuilder(weights), int(layout.length), int(layout.moves)
+    inputs = graph.columns("features", int(layout.first_input), int(layout.inputs))
+    encoded = graph("Relu", graph.layer("encoder", inputs)) if shape.encoder else inputs
     hidden, state = _core(graph, shape.core, shape.hidden, graph.layer("core_input", encoded))
     graph("Concat", *state, axis=1, named="next_state")
     outputs = graph.layer("head", graph("Concat", encoded, hidden, axis=1) if shape.encoder else hidden)
-    graph.columns(outputs, 0, moves, named="policy")
-    graph.columns(outputs, logit_count(moves), moves, named="forecast")
+    # A network that reads the table has cooperation first.
+    flip = cooperative_move(rules.game.payoffs) if layout.table else 0
+    for name, first in ("policy", 0), ("forecast", logit_count(moves)):
+        places = graph("Constant", value_ints=[first + (move ^ flip) for move in range(moves)])
+        graph("Gather", outputs, places, named=name, axis=1)
 
     def batches(**widths: int) -> list[onnx.ValueInfoProto]:
         return [helper.make_tensor_value_info(key, onnx.TensorProto.FLOAT, ["matches", n]) for key, n in widths.items()]

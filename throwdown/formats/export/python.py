@@ -1,11 +1,18 @@
 """The formats that run the agent's source in Python, either directly or behind a Ruby or C shim."""
 
-from throwdown.agents.entrant import AgentEntrant
+import string
+from collections.abc import Iterator
+from dataclasses import replace
+
+from throwdown.agents.entrant import AgentEntrant, CompiledAgent
+from throwdown.formats.entries.hosts.kaggle_library import kaggle_payoffs
 from throwdown.formats.export import adapters
 from throwdown.formats.export.bundle import bundle
 from throwdown.formats.export.packing import data_source
 from throwdown.formats.export.templates import as_comment, c_escaped, filled, heading
-from throwdown.game.rules import Rules
+from throwdown.game.payoffs import Game
+from throwdown.game.referee import MAX_MOVES
+from throwdown.game.rules import RULE_SETS, Rules
 
 _CLASS_OF_ADAPTER = {"softwire": "SoftwireBot", "player": "ExportedPlayer", "axelrod": "ExportedStrategy"}
 _NEEDS = "needs Python 3.7 or later with NumPy"
@@ -23,11 +30,23 @@ def python_source(entrant: AgentEntrant, rules: Rules, name: str, adapter: str) 
         first_class=name if adapter == "softwire" else "",
     ).replace("@NAME@", name)
     needs = "needs the Axelrod library and NumPy" if adapter == "axelrod" else _NEEDS
+    needs += "" if isinstance(entrant, CompiledAgent) else ", and onnxruntime"
+    all_rules = [*rules.seatings, *(_kaggle_games() if adapter == "kaggle" and _plays_all(entrant) else ())]
     return (
         f'"""{heading(entrant, rules, name)}\n\n'
         f'It {needs}. First comes the source that plays in Throwdown, then the data.\n"""\n\n'
-        f"{code}\n\n{data_source(entrant.settings(rules), rules)}"
+        f"{code}\n\n{data_source(entrant, all_rules)}"
     )
+
+
+def _plays_all(entrant: AgentEntrant) -> bool:
+    return entrant.agent.plays_any_table and entrant.agent.observation.bank is not None
+
+
+def _kaggle_games() -> Iterator[Rules]:
+    for signs in range(2, MAX_MOVES + 1):
+        game = Game(tuple(string.ascii_lowercase[:signs]), tuple(map(tuple, kaggle_payoffs(signs))))
+        yield replace(RULE_SETS["kaggle"], game=game)
 
 
 def shim_source(entrant: AgentEntrant, rules: Rules, name: str, author: str, language: str) -> str:

@@ -12,7 +12,7 @@ from throwdown.support.errors import InputError, option, unknown
 MAX_NAME_LENGTH = 60
 
 _WITHOUT_CONTEST = ("player", "axelrod", "html", "onnx")
-_FOR_ANY_GAME = "player|js|library, or native ruby"
+_FOR_ANY_GAME = "player|kaggle|js|library, or native ruby"
 # A class of one of these names would collide with Ruby's own, a library's that the export loads, or the referee's.
 _RUBY_CONSTANTS = re.compile(
     r"Player|Game|ARG[FV]|BEGIN|END|ENV|IO|GC|STD(IN|OUT|ERR)|RUBY_\w+|\w*(Error|Exception)|(Nil|True|False)Class"
@@ -48,16 +48,19 @@ class Target:
     def rules_for(self, entrant: AgentEntrant, given: Rules | str | None) -> Rules:
         """The rules to export for: those given, the contest's, or else the agent's. They must suit format and agent."""
         home, trained = parse_rules(self.home_rules), entrant.agent.rules
+        if entrant.agent.plays_any_table and given:
+            trained = parse_rules(given)
         fits_contest = self.name not in _WITHOUT_CONTEST and _suits(entrant, home)
         rules = parse_rules(given or (trained if self.any_moves and not fits_contest else home))
-        if not self.any_moves and not (rules.game.has_classic_moves and trained.game.has_classic_moves):
+        has_any_moves = self.any_moves and not (self.name == "kaggle" and rules.has_dynamite)
+        if not has_any_moves and not (rules.game.has_classic_moves and trained.game.has_classic_moves):
             game = trained if rules.game.has_classic_moves else rules
             known = "Dynamite" if home.has_dynamite else "rock-paper-scissors"
             raise InputError(
                 f"the {self.name} format knows only {known}, not the game {game.name}; "
                 f"use {option('format')} {_FOR_ANY_GAME}"
             )
-        if not self.any_moves and {trained.moves, rules.moves} != {home.moves}:
+        if not has_any_moves and {trained.moves, rules.moves} != {home.moves}:
             misfit = f"the rules {rules.spec} have" if rules.moves != home.moves else f'"{entrant.name}" plays'
             moves = trained.moves if rules.moves == home.moves else rules.moves
             others = [
@@ -99,12 +102,12 @@ def _suits(entrant: AgentEntrant, rules: Rules) -> bool:
         entrant.check_rules(rules)
     except InputError:
         return False
-    return rules.moves == 2 or entrant.agent.rules.game == rules.game
+    return rules.moves == 2 or entrant.agent.plays_any_table or entrant.agent.rules.game == rules.game
 
 
 TARGETS = (
     Target("fcc", "python", "classic"),
-    Target("kaggle", "python", "kaggle"),
+    Target("kaggle", "python", "kaggle", any_moves=True),
     Target("softwire", "python", "dynamite-strict"),
     Target("player", "python", "classic", any_moves=True),
     Target("ruby", "ruby", "classic"),

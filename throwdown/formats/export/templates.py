@@ -5,6 +5,7 @@ import textwrap
 from pathlib import Path
 
 from throwdown.agents.entrant import AgentEntrant
+from throwdown.formats.entries.format import declared_moves
 from throwdown.game.rules import Rules
 
 _UNSAFE_IN_COMMENTS = re.compile(r"[^\w .,:=()+-]", re.ASCII)
@@ -19,7 +20,7 @@ def filled(template: str, **blanks: str) -> str:
 
 def heading(entrant: AgentEntrant, rules: Rules, name: str) -> str:
     """An export's first sentence. A game file's name is the user's text, so only what is safe in a comment stays."""
-    guard = "off" if entrant.max_loss is None or not rules.is_zero_sum else f"{entrant.max_loss:g}"
+    guard = "off" if entrant.max_loss is None or not rules.has_guard else f"{entrant.max_loss:g}"
     spec = _UNSAFE_IN_COMMENTS.sub("_", rules.spec)
     return f"{name} is an agent trained with Throwdown (MIT licence), for the rules {spec} with max_loss={guard}."
 
@@ -30,7 +31,7 @@ def as_comment(text: str, margin: str) -> str:
 
 def declaration(rules: Rules) -> str:
     """The words by which Throwdown's own referee knows which game an entry plays."""
-    return f"Throwdown moves: {','.join(rules.game.names)};"
+    return f"Throwdown moves: {','.join(declared_moves(rules))};"
 
 
 def c_escaped(text: str) -> str:

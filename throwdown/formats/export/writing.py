@@ -61,10 +61,12 @@ def export_agent(
         entrant = _entrant_of(entrant, parse_rules(rules or target.home_rules))
     if not isinstance(entrant, AgentEntrant):
         raise InputError(f'"{entrant.name}" is not a trained agent; export champion, an agent file or a run')
-    if target.name != "onnx" and not isinstance(entrant, CompiledAgent):
-        raise InputError(f'"{entrant.name}" has a network of its own, which only {option("format", "onnx")} can hold')
+    if target.extra == "native" and not isinstance(entrant, CompiledAgent):
+        others = f"use {option('format')} player, kaggle or another in Python, or onnx"
+        raise InputError(f'"{entrant.name}" has a network of its own, which cannot be compiled; {others}')
     rules = target.rules_for(entrant, rules)
     name = name or (shown_name(entrant) if target.name == "html" else DEFAULT_NAME)
+    rules = rules if target.name == "player" else rules.seatings[0]
     _require_free(path, force)
     for module in _MODULES_OF_EXTRA.get(target.extra, ()):
         import_extra(module, target.extra, "this format")

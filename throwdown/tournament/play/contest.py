@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from throwdown.game.entrant import Entrant
-from throwdown.game.rules import RulesLike, parse_rules
+from throwdown.game.rules import Rules, RulesLike, parse_rules
 from throwdown.roster import Players, rules_for
 from throwdown.support.errors import InputError, option
 from throwdown.support.files import require_empty_folder
@@ -56,7 +56,8 @@ class Destination(NamedTuple):
         """New settings, or on a resume the stored ones, of which only `matches` may change. None is not given."""
         if (stored := self._stored(kind)) is None:
             matches = DEFAULT_MATCHES[kind] if matches is None else matches
-            return Settings(kind, rules_for(players, rules), seed_or_random(seed), matches)
+            rules = rules_for(players, rules)
+            return Settings(kind, rules, seed_or_random(seed), _for_both_seats(kind, rules, matches))
         rules = stored.rules if rules is None else parse_rules(rules)
         if rules.game != stored.rules.game:
             raise InputError(f"the stored {kind} has other moves or payoffs; leave {option('rules')} out to resume it")
@@ -64,7 +65,9 @@ class Destination(NamedTuple):
             raise InputError(f"the stored {kind} has other rules; resume it with {option('rules', stored.rules.spec)}")
         if seed not in (None, stored.seed):
             raise InputError(f"the stored {kind} has the seed {stored.seed}; leave {option('seed')} out to resume it")
-        return replace(stored, rules=rules, matches=stored.matches if matches is None else matches)
+        return replace(
+            stored, rules=rules, matches=stored.matches if matches is None else _for_both_seats(kind, rules, matches)
+        )
 
     def _stored(self, kind: str) -> Settings | None:
         for flag, given in ("replay-forfeits", self.replay_forfeits), ("assume-unchanged", self.assume_unchanged):
@@ -89,6 +92,12 @@ class Destination(NamedTuple):
         return stored
 
 
+def _for_both_seats(kind: str, rules: Rules, matches: int) -> int:
+    if kind == "tournament" and rules.seat:
+        raise InputError("in a tournament every player takes both seats, so leave `seat` out of the rules")
+    return matches + matches % len(rules.seatings) if matches > 0 else matches
+
+
 class Playing(NamedTuple):
     all_series: list[Series]
     play: Callable[[Sequence[Series]], None]
@@ -109,7 +118,7 @@ def open_series(
     spool, folder = Spool(), None if destination.out is None else Path(destination.out)
     entrant_of = dict(zip(map(id, settings.players + settings.opponents), entrants, strict=True))
     all_series = []
-    for series in plan_series(settings, Log(folder, settings.rules.game) if folder else spool):
+    for series in plan_series(settings, Log(folder, settings.rules) if folder else spool):
         first, second = series.entrants = tuple(entrant_of[id(each)] for each in series.participants)
         if not (settings.kind == "tournament" and first is second and first.exclusive):
             require_separate(first, second)

@@ -41,7 +41,7 @@ def evaluate(
         players: Names, groups, paths, runs, `Player` classes, or a dict that gives them names.
         against: The opponents; the default is the zoo. Weights, as in `{"rock": 3, "fcc": 1}`, count in the return.
         rules: A rule set's name, a game file or a `Rules`. By default, the players' training rules, or `classic`.
-        matches: How many against each opponent. The default is 10.
+        matches: How many against each opponent. The default is 10. Where the seats differ, half are played in each.
         seed: It gives every match's seed. Each player meets the same ones, whatever its name.
         exploitability: In a zero-sum game, find each player's worst opponent, which plays up to as many matches again.
         out: A folder that gets each match, the tables and the report.
@@ -57,7 +57,7 @@ def evaluate(
     players = as_list(players)
     settings = destination.settings("evaluation", players, rules, seed, matches)
     entrants = resolve(players, settings.rules, options)
-    weighted = resolve_weighted("zoo" if against is None else against, settings.rules, options)
+    weighted = resolve_weighted("zoo" if against is None else against, settings.rules.opponents_rules, options)
     if against is None and settings.opponents:
         weighted = _stored_opponents(settings, {bot.name: bot for bot, _ in weighted})
     if not entrants or not weighted:

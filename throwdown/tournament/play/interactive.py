@@ -136,7 +136,7 @@ class LiveMatch:
             self._person.move = move
         moves = None
         if self._match.step():
-            moves = self.rules.game.moves[self.state.my_last], self.rules.game.moves[self.state.their_last]
+            moves = self.rules.game.moves[self.state.my_last], self.rules.mirrored.game.moves[self.state.their_last]
             self.forecasts = list(map(_forecast, self.entrants, self._players))
             self.rulings = [self._ruling(0) if move in (None, moves[0]) else "noise", self._ruling(1)]
         if self.state.over:

@@ -61,10 +61,16 @@ def require_separate(first: Entrant, second: Entrant) -> None:
 def run_match(first: Entrant, second: Entrant, rules: Rules, seed: int) -> MatchResult:
     """One match between entrants that are known to fit the rules. It leaves them warm for the next."""
     if COMPILING and isinstance(first, CompiledEntrant) and isinstance(second, CompiledEntrant):
-        return _play_compiled((first, second), rules, seed)
-    match = _play_seats((first, second), rules, seed)
+        result = _play_compiled((first, second), rules, seed)
+    else:
+        result = _play_in_python((first, second), rules, seed)
+    return replace(result, seat=rules.seat) if rules.seat else result
+
+
+def _play_in_python(entrants: tuple[Entrant, Entrant], rules: Rules, seed: int) -> MatchResult:
+    match = _play_seats(entrants, rules, seed)
     moves = bytes(match.moves[0]), bytes(match.moves[1])
-    result = _result((first.name, second.name), seed, final_figures(match.state), match.faults, moves)
+    result = _result((entrants[0].name, entrants[1].name), seed, final_figures(match.state), match.faults, moves)
     return _with_rulings(_with_choices(result, match.chosen, rules), match.invalid_rounds, match.water_rounds)
 
 

@@ -44,7 +44,7 @@ def play_tournament(
     Args:
         players: Names, groups, paths, `Player` classes, or a dict that gives them names.
         rules: A rule set's name, a game file or a `Rules`. By default, the players' training rules, or `classic`.
-        matches: How many each pair plays. The default is 5.
+        matches: How many each pair plays. The default is 5. Where the seats differ, it is rounded up to an even number.
         seed: With the two names it gives each match's seed, so the other entries and their order change nothing.
         ranking: `league`, `score` or `rounds`. The default is the rules' own.
         out: A folder that gets each match, the tables and the report.

@@ -136,9 +136,9 @@ class _BatchRunner:
             _GivenUp(self._entrants[index], reason) if reason else self._entrants[index]
             for index, reason in zip((batch.first, batch.second), batch.given_up, strict=True)
         )
-        results, deadline = [], time.monotonic() + BATCH_SECONDS
+        results, deadline, seatings = [], time.monotonic() + BATCH_SECONDS, self._rules.seatings
         for number in batch.numbers:
-            results.append(run_match(first, second, self._rules, derive_seed(batch.seed, number)))
+            results.append(run_match(first, second, seatings[number % len(seatings)], derive_seed(batch.seed, number)))
             if time.monotonic() > deadline:
                 break
         return results
@@ -171,7 +171,7 @@ class Scheduler:
             self._pool = open_pool(_BatchRunner([entrant.portable() for entrant in entrants], rules), workers, ray)
         elif workers > 1:
             for entrant in entrants:
-                compile_kernels(entrant, rules)
+                compile_kernels(entrant, rules.seatings[0])
             self._pool = open_pool(self._runner, workers, None, delay=SOLO_SECONDS)
 
     def play(self, all_series: Sequence[Series], store: Store | Spool) -> None:

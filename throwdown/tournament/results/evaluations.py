@@ -10,7 +10,7 @@ import numpy as np
 
 from throwdown.game.rules import Rules
 from throwdown.tournament.results.measures.worst_opponent import WorstOpponent, find_worst_opponent
-from throwdown.tournament.results.pairing import Pairing, move_shares
+from throwdown.tournament.results.pairing import Pairing, by_seat, move_shares
 from throwdown.tournament.results.results import Results
 from throwdown.tournament.results.seed_folders import merged, with_folders
 from throwdown.tournament.results.series import Series
@@ -124,7 +124,7 @@ class Evaluation:
     def move_shares(self) -> dict[str, float]:
         """How often it chose each move."""
         counts = (pairing.own("chosen").sum(axis=0, dtype=np.int64) for pairing in self.row)
-        return move_shares(sum(counts, np.zeros(self.rules.moves)), self.rules.game.names)
+        return move_shares(sum(counts, np.zeros(len(self.rules.move_names))), self.rules.move_names)
 
     @property
     def trained_under_other_rules(self) -> bool:
@@ -167,6 +167,7 @@ class Evaluation:
             "trained_rules": self.trained_rules and self.trained_rules.spec,
             "guarded": self.max_loss is not None,
             "max_loss": self.max_loss,
+            **by_seat(self.row),
         } | {f"chose_{move}": share for move, share in self.move_shares.items()}
 
     def summary(self) -> dict[str, Any]:

@@ -27,7 +27,7 @@ class LiveStandings:
 
     def __init__(self, all_series: Sequence[Series], store: Store, ranking: str) -> None:
         self.settings, self.folder, self._ranking = store.settings, store.folder.absolute(), ranking
-        self.log = Log(self.folder, self.settings.rules.game)
+        self.log = Log(self.folder, self.settings.rules)
         # The series already hold whatever counts of the log so far.
         self.log.read_to = self.log.path.stat().st_size
         self._series = {series.names: copy.copy(series) for series in all_series}

@@ -46,6 +46,8 @@ class MatchResult:
     """The rounds behind those two counts. They are known where `moves` are."""
     chosen: tuple[tuple[int, ...], ...] = field(default=(), repr=False)
     """Under noise, how often each player chose each move, whatever was then thrown."""
+    seat: int = 0
+    """Where the seats differ, the first player's: 1 or 2."""
 
     @property
     def draws(self) -> int:
@@ -72,19 +74,22 @@ class MatchResult:
             "winner": self.winner,
             "forfeit": forfeit,
             "seed": self.seed,
+            **({"seat": self.seat} if self.seat else {}),
             **{key: list(pair) for key, pair in counts.items() if any(pair)},
         }
 
     def times_chosen(self, rules: Rules) -> Any:
-        """By player and move. Results of format 3 lack this under noise, so there the expected slips are taken off."""
-        if self.chosen:
-            return self.chosen
-        thrown = [np.bincount(np.frombuffer(moves, np.uint8), minlength=rules.moves) for moves in self.moves]
-        return np.subtract(thrown, rules.noise * self.rounds / rules.moves).round() if rules.noise else thrown
+        """By player and `move_names`. Results of format 3 lack this under noise, so expected slips are taken off."""
+        counts, rules = np.zeros((2, len(rules.move_names))), rules.from_seat(self.seat)
+        for side, names in enumerate((rules.game.names, rules.game.mirrored.names)):
+            thrown = np.bincount(np.frombuffer(self.moves[side], np.uint8), minlength=len(names))
+            chosen = self.chosen[side] if self.chosen else (thrown - rules.noise * self.rounds / len(names)).round()
+            counts[side, list(map(rules.move_names.index, names))] = chosen[: len(names)]
+        return counts
 
     def replay(self, rules: Rules) -> Iterator[MatchState]:
         """The first player's state after each round: one object, updated in place."""
-        return replay(rules, self.moves)
+        return replay(rules.from_seat(self.seat), self.moves)
 
 
 def describe_rulings(player: str, invalid_moves: int, sticks_as_water: int) -> list[str]:

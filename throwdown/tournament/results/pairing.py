@@ -8,6 +8,7 @@ from throwdown.support.numbers import SCORE_DECIMALS
 from throwdown.tournament.results.match_result import Moves
 from throwdown.tournament.results.seed_folders import Seed, training_seed
 from throwdown.tournament.results.series import NOBODY, Series
+from throwdown.tournament.results.statistics import Figures, average, mean_interval
 
 WIN_POINTS, DRAW_POINTS = 3, 1
 RATE_DECIMALS = 12
@@ -74,7 +75,26 @@ class Pairing:
         """What the player plays for: its net, or in a game of `payoffs` its own score; as `comparable` gives it."""
         scores = self.records["score"]
         utilities = self.series.rules.utility(scores[:, self.seat], scores[:, 1 - self.seat])
-        return self.comparable(utilities.round(SCORE_DECIMALS))
+        return self._without_seats(self.comparable(utilities.round(SCORE_DECIMALS)))
+
+    @property
+    def game_seats(self) -> np.ndarray:
+        """The player's seat in each match: 1 or 2, or 0 where the seats are alike."""
+        seats = self.records["seat"]
+        return (3 - seats) % 3 if self.seat else seats
+
+    def in_seat(self, seat: int) -> "Pairing":
+        """Of matches in which the seats differ and are taken in turn."""
+        start, stop = self._numbers.start or 0, self._numbers.stop
+        return Pairing(self.series, self.seat, slice(start + (start + seat + self.seat + 1) % 2, stop, 2), self.player)
+
+    def _without_seats(self, values: np.ndarray) -> np.ndarray:
+        """The seats are taken in turn, not by luck, so what a seat is worth must not widen an interval."""
+        if not self.series.rules.seatings[1:] or len(values) < 3 or np.ptp(seats := self.game_seats - 1) == 0:
+            return values
+        means = np.bincount(seats, values) / np.bincount(seats)
+        spread = (values - means[seats]) * np.sqrt((len(values) - 1) / (len(values) - 2))
+        return (means.mean() + spread).round(RATE_DECIMALS)
 
     def comparable(self, totals: np.ndarray, rounds: np.ndarray | None = None) -> np.ndarray:
         """Each match's total as it is, or where a match's length is luck, as a figure a round.
@@ -142,6 +162,16 @@ def both_sides(pairings: Iterable[Pairing]) -> dict[str, list[Pairing]]:
         for side in (pairing, pairing.mirrored()):
             rows.setdefault(side.player, []).append(side)
     return rows
+
+
+def by_seat(row: Sequence[Pairing]) -> Figures:
+    """Where a player takes both seats, its population return in each."""
+    figures = {}
+    for seat in (1, 2) if row and row[0].series.rules.seatings[1:] else ():
+        met = [each for pairing in row if len((each := pairing.in_seat(seat)).records)]
+        means, weights = [mean_interval(each.utilities) for each in met], [each.weight for each in met]
+        figures[f"return_in_seat_{seat}"] = average(means, weights) if met else None
+    return figures
 
 
 def move_shares(chosen: np.ndarray, names: Sequence[str]) -> dict[str, float]:

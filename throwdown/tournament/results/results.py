@@ -39,6 +39,7 @@ MATCH_COLUMNS = (
     *("first", "second", "rounds", "first_score", "second_score", "first_wins", "second_wins", "draws"),
     *("winner", "first_forfeit", "second_forfeit"),
     *("first_invalid_moves", "second_invalid_moves", "first_sticks_as_water", "second_sticks_as_water", "seed"),
+    "first_seat",
 )
 
 
@@ -74,9 +75,14 @@ class Results:
         """A row a player, best first. The columns are the keys of the commands' JSON."""
         return _frame(list(map(as_json, self.figures(each_seed)))).set_index("player")
 
-    def cross_table(self, each_seed: bool = False) -> "DataFrame":
-        """Players by opponents: the row's mean utility a match, or under an `end_chance`, a round."""
-        table = self.mean_utilities(each_seed)
+    def cross_table(self, each_seed: bool = False, seat: int | None = None) -> "DataFrame":
+        """Players by opponents: the row's mean utility a match, or under an `end_chance`, a round.
+
+        Args:
+            each_seed: Keep the runs of a folder of seeds apart.
+            seat: Where the seats differ, only the matches in which the row had this one: 1 or 2.
+        """
+        table = self.mean_utilities(each_seed, seat)
         columns = table if self.kind == "tournament" else opponents_in(table)
         frame = _frame(list(table.values()), index=list(table), columns=list(columns))
         return frame.rename_axis(index="player", columns="opponent")
@@ -183,12 +189,19 @@ class Results:
     def leaderboard(self, each_seed: bool = False) -> Table:
         return leaderboard(self.figures(each_seed), self.rules, self.ranking)
 
-    def mean_utilities(self, each_seed: bool = False) -> dict[str, dict[str, float]]:
+    def mean_utilities(self, each_seed: bool = False, seat: int | None = None) -> dict[str, dict[str, float]]:
         """The cross-table, best first, with each player against itself where that was played."""
+        if seat is not None and not (seat in (1, 2) and self.rules.seatings[1:]):
+            raise InputError("`seat` is 1 or 2, for results in which the players took two different seats in turn")
+
+        def mean(*pairings: Pairing) -> float:
+            seated = (each.in_seat(seat) if seat else each for each in pairings)
+            return statistics.fmean(itertools.chain(*(each.utilities for each in seated)))
+
         rows = self.rows
-        cells = {name: {each.opponent: statistics.fmean(each.utilities) for each in row} for name, row in rows.items()}
+        cells = {name: {each.opponent: mean(each) for each in row} for name, row in rows.items()}
         for own in (each for each in self._self_pairings if each.player in cells):
-            cells[own.player][own.player] = statistics.fmean([*own.utilities, *own.mirrored().utilities])
+            cells[own.player][own.player] = mean(own, own.mirrored())
         if not each_seed:
             for own in (each for each in itertools.chain(*rows.values(), self._self_pairings) if each.is_own_seed):
                 cells.get(own.player, {}).pop(own.opponent, None)
@@ -202,7 +215,8 @@ class Results:
             for match in pairing.series.results(pairing.numbers):
                 winner = None if match.winner is None else players[match.winner]
                 scored = match.rounds, *map(plain_number, match.score), *match.wins, match.draws, winner
-                yield [*players, *scored, *match.faults, *match.invalid_moves, *match.sticks_as_water, match.seed]
+                ruled = *match.faults, *match.invalid_moves, *match.sticks_as_water
+                yield [*players, *scored, *ruled, match.seed, match.seat or 1]
 
     def rated(self) -> Ratings:
         measures = {"elo": lambda: fit_elo(self.pairings), "nash": self.nash_averages}

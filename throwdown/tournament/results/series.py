@@ -27,7 +27,10 @@ class MoveSource(Protocol):
 
 
 class Series:
-    """Matches are numbered from 0, and each one's seed comes from the series' seed and its number."""
+    """Matches are numbered from 0, and each one's seed comes from the series' seed and its number.
+
+    Where the seats differ, the players change seats after each match.
+    """
 
     entrants: tuple[Entrant, ...] = ()
     """Only results that were played in this process have them."""
@@ -38,9 +41,9 @@ class Series:
         self.participants, self.names = (first, second), (first.name, second.name)
         self.rules, self.seed, self.source = rules, seed, source
         # A log may hold matches past the series' end, which count once `extend` reaches them.
-        self._known, self._length = np.zeros(matches, _record(rules.moves)), matches
         self.in_play: list[float] = []
         """When each batch of its matches that is being played was handed out, by `time.monotonic`."""
+        self._known, self._length = np.zeros(matches, _record(len(rules.move_names))), matches
         self._faults: dict[int, tuple[str | None, str | None]] = {}
 
     def __len__(self) -> int:
@@ -76,7 +79,7 @@ class Series:
         forfeited = first is not None, second is not None
         winner = NOBODY if result.winner is None else result.winner
         scored = result.rounds, result.score, result.wins, winner, forfeited, result.seed, offset
-        counted = result.invalid_moves, result.sticks_as_water, result.times_chosen(self.rules)
+        counted = result.invalid_moves, result.sticks_as_water, result.times_chosen(self.rules), result.seat
         self._known[number] = *scored, *counted, True
         if any(forfeited):
             # A broken entry gives the same reason in match after match.
@@ -98,12 +101,14 @@ class Series:
         numbers = np.flatnonzero(self.records["played"]) if numbers is None else numbers
         for start in range(0, len(numbers), 1000):
             records = self._known[some := numbers[start : start + 1000]]
-            keys = "rounds", "winner", "seed", "score", "wins", "invalid_moves", "sticks_as_water"
+            keys = "rounds", "winner", "seed", "seat", "score", "wins", "invalid_moves", "sticks_as_water"
             columns = (records[key].tolist() for key in keys)
-            for number, rounds, winner, seed, *pairs in zip(some.tolist(), *columns, strict=True):
+            for number, rounds, winner, seed, seat, *pairs in zip(some.tolist(), *columns, strict=True):
                 score, wins, invalid, water = map(tuple, pairs)
                 winner, faults = None if winner == NOBODY else winner, self._faults.get(number, (None, None))
-                yield MatchResult(self.names, rounds, score, wins, winner, faults, seed, (b"", b""), invalid, water)
+                yield MatchResult(
+                    self.names, rounds, score, wins, winner, faults, seed, (b"", b""), invalid, water, seat=seat
+                )
 
     def first_fault(self, seat: int) -> str | None:
         numbers = np.flatnonzero(self.records["forfeited"][:, seat])
@@ -155,6 +160,7 @@ def _record(moves: int) -> np.dtype:
             ("invalid_moves", np.int32, 2),
             ("sticks_as_water", np.int32, 2),
             ("chosen", np.int32, (2, moves)),
+            ("seat", np.int8),
             # Last, so that a record that cannot be filled in does not count.
             ("played", bool),
         ]

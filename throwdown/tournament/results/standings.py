@@ -7,7 +7,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from throwdown.support.numbers import SCORE_DECIMALS
-from throwdown.tournament.results.pairing import DRAW_POINTS, RATE_DECIMALS, WIN_POINTS, Pairing, Rows, move_shares
+from throwdown.tournament.results.pairing import (
+    DRAW_POINTS,
+    RATE_DECIMALS,
+    WIN_POINTS,
+    Pairing,
+    Rows,
+    by_seat,
+    move_shares,
+)
 from throwdown.tournament.results.statistics import (
     Estimate,
     Figures,
@@ -64,10 +72,11 @@ class Standing:
     sticks_as_water: int = 0
     move_shares: dict[str, float] = field(default_factory=dict)
     """How often it chose each move."""
+    by_seat: Figures = field(default_factory=dict, repr=False)
 
     def figures(self) -> Figures:
         chosen = {f"chose_{move}": share for move, share in self.move_shares.items()}
-        return {key: getattr(self, key) for key in _FIGURES} | chosen
+        return {key: getattr(self, key) for key in _FIGURES} | self.by_seat | chosen
 
     def to_json(self) -> dict[str, Any]:
         return as_json(self.figures())
@@ -123,7 +132,7 @@ def _standing(row: Sequence[Pairing], ranking: str, tally: Callable[[Pairing], T
     player, rules = row[0].series.participants[row[0].seat], row[0].series.rules
     by_opponent = {pairing.opponent: found for pairing in row if (found := tally(pairing))}
     tallies = by_opponent.values()
-    counts = sum((each.counts for each in tallies), np.zeros(5 + rules.moves, np.int64))
+    counts = sum((each.counts for each in tallies), np.zeros(5 + len(rules.move_names), np.int64))
     won, drawn, forfeits, invalid_moves, sticks_as_water = counts[:5].tolist()
     reasons = (pairing.series.first_fault(pairing.seat) for pairing in row)
     return Standing(
@@ -144,7 +153,8 @@ def _standing(row: Sequence[Pairing], ranking: str, tally: Callable[[Pairing], T
         average=average(each.averages[ranking] for each in tallies) if tallies else Estimate(0.0),
         invalid_moves=invalid_moves,
         sticks_as_water=sticks_as_water,
-        move_shares=move_shares(counts[5:], rules.game.names),
+        move_shares=move_shares(counts[5:], rules.move_names),
+        by_seat=by_seat(row),
     )
 
 

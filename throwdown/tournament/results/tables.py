@@ -94,8 +94,9 @@ def leaderboard(records: Sequence[Figures], rules: Rules, ranking: str) -> Table
         }
     else:
         columns = {"Player": _player, **score_columns(points), "Worst\nopponent": shown("worst_opponent", "")}
-    if not rules.is_zero_sum and rules.moves <= MOST_COLUMNS:
-        columns |= {f"Chose\n{move}": shown(f"chose_{move}", ".0%") for move in rules.game.names}
+    columns |= {f"In seat\n{seat}": shown(f"return_in_seat_{seat}", points) for seat in (1, 2)}
+    if not rules.is_zero_sum and len(rules.move_names) <= MOST_COLUMNS:
+        columns |= {f"Chose\n{move}": shown(f"chose_{move}", ".0%") for move in rules.move_names}
     return table_of(records, columns)
 
 

@@ -23,6 +23,7 @@ class KaggleAdapter(Adapter):
         game = entry.setup["game"]
         # In Dynamite it is told, and may throw, only the classic moves.
         self.signs, self.payoffs = entry.letters("RPS"), game["payoffs"]
+        self.their_signs = self.signs if game["is_symmetric"] else entry.setup["other_game"]["letters"]
         kaggle_library.install(len(self.signs))
         names = run_module(entry, entry.path.read_text("utf-8").replace(AGENT_FOLDER, "."))
         callables = [name for name, value in names.items() if callable(value)]
@@ -45,6 +46,9 @@ class KaggleAdapter(Adapter):
             signs=len(self.signs),
             tieRewardThreshold=rules["margin"],
         )
+        if not game["has_classic_moves"]:
+            # Kaggle has one game for each number of signs, so it need not say which.
+            self.configuration = Struct(self.configuration, payoffs=self.payoffs)
 
     def choose(self) -> str:
         began = time.monotonic()
@@ -68,8 +72,8 @@ class KaggleAdapter(Adapter):
 
     def hear(self, mine: str, theirs: str, scores: str) -> None:
         self.observed["step"] += 1
-        self.observed["reward"] += self.payoffs[self.signs.index(mine)][self.signs.index(theirs)]
-        self.observed["lastOpponentAction"] = self.signs.index(theirs)
+        self.observed["reward"] += self.payoffs[self.signs.index(mine)][self.their_signs.index(theirs)]
+        self.observed["lastOpponentAction"] = self.their_signs.index(theirs)
 
 
 def _argument_count(agent: Any) -> int:

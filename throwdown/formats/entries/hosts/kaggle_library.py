@@ -26,6 +26,10 @@ def get_score(left_move: int, right_move: int) -> int:
     return 1 if (left_move > right_move) == ((left_move - right_move) % 2 == 1) else -1
 
 
+def kaggle_payoffs(signs: int) -> list[list[int]]:
+    return [[get_score(mine, theirs) for theirs in range(signs)] for mine in range(signs)]
+
+
 def structify(value: Any) -> Any:
     if isinstance(value, dict):
         return Struct({key: structify(each) for key, each in value.items()})

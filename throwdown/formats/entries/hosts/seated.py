@@ -16,7 +16,8 @@ class SeatAdapter(Adapter):
         except Exception as error:
             raise Unplayable(describe_fault(error)) from error
         rules = stored_rules(entry.setup["stored_rules"])
-        self.seat, self.letters = Seat(self.player, rules, entry.opponent, entry.seed), rules.game.letters
+        self.seat = Seat(self.player, rules, entry.opponent, entry.seed)
+        self.letters, self.their_letters = rules.game.letters, rules.game.mirrored.letters
 
     def choose(self) -> str:
         move = self.seat.choose()
@@ -27,7 +28,7 @@ class SeatAdapter(Adapter):
         raise Unplayable(self.seat.fault)
 
     def hear(self, mine: str, theirs: str, scores: str) -> None:
-        self.seat.tell(self.letters.index(mine), self.letters.index(theirs))
+        self.seat.tell(self.letters.index(mine), self.their_letters.index(theirs))
 
     def details(self) -> dict[str, str]:
         return getattr(self.player, "details", dict)()

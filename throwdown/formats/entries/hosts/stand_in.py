@@ -73,7 +73,13 @@ class _Game(SimpleNamespace):
         if not self.has_classic_moves:
             self.moves = tuple(map(_NamedMove, range(len(moves))))
             for move in self.moves:
-                vars(move).update(moves[move], counter=self.moves[moves[move]["counter"]])
+                vars(move).update(moves[move])
+
+    def face(self, other: _Game) -> None:
+        """A move's counter is one of the other seat's."""
+        self.mirrored = other
+        for move in () if self.has_classic_moves else self.moves:
+            move.counter = other.moves[move.counter]
 
     def move(self, name: str) -> Move:
         for spellings in (self.names, tuple(self.letters.lower())):
@@ -91,7 +97,7 @@ class _Rules(SimpleNamespace):
         return my_score if self.pays_both else my_score - their_score
 
     def opening(self, seed: int = 0) -> dict[str, Any]:
-        return {**self._opening, "payoffs": _tuples(self._opening["payoffs"]), "random_state": seed}
+        return {**{key: _tuples(value) for key, value in self._opening.items()}, "random_state": seed}
 
 
 class _MatchView(SimpleNamespace):
@@ -121,6 +127,10 @@ class StandInAdapter(Adapter):
         if not (isinstance(found, type) and issubclass(found, _Player)):
             raise Unplayable(f"{entry.class_name} is not a subclass of throwdown.Player")
         self.game, self.player = _Game(**entry.setup["game"]), found()
+        other = self.game if self.game.is_symmetric else _Game(**entry.setup["other_game"])
+        self.game.face(other)
+        if other is not self.game:
+            other.face(self.game)
         self.mine: list[Move] = []
         self.theirs: list[Move] = []
         self.view = self.player.match = _MatchView(
@@ -141,11 +151,12 @@ class StandInAdapter(Adapter):
         return self.game.letters[move] if whole and 0 <= move < len(self.game.moves) else invalid(move)
 
     def hear(self, mine: str, theirs: str, scores: str) -> None:
-        you, them = (self.game.moves[self.game.letters.index(letter)] for letter in (mine, theirs))
+        other = self.game.mirrored
+        you, them = self.game.moves[self.game.letters.index(mine)], other.moves[other.letters.index(theirs)]
         self.mine.append(you)
         self.theirs.append(them)
         vars(self.view).update(json.loads(scores), round=len(self.mine))
-        lead = self.game.payoffs[you][them] - self.game.payoffs[them][you]
+        lead = self.game.payoffs[you][them] - other.payoffs[them][you]
         self.player.result(you, them, Outcome((lead > 0) - (lead < 0)))
 
 

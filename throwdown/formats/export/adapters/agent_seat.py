@@ -37,7 +37,7 @@ def tell_round(settings: AgentSettings, seat: AgentSeat, mine: int, theirs: int)
     match = seat.match
     if not 0 <= mine < match.moves:
         mine = seat.chosen
-    settle(match, mine, theirs if 0 <= theirs < match.moves else losing_move(match, mine))
+    settle(match, mine, theirs if 0 <= theirs < match.their_moves else losing_move(match, mine, True))
     # In a match that runs on, every round is played as the last, so the guard's allowance stops growing.
     match.rounds = max(match.rounds, match.played + 1)
     seat.has_decided = False

@@ -2,9 +2,7 @@
 
 import axelrod
 
-from throwdown.formats.export.adapters.agent_match import AgentMatch, secret_seed
-from throwdown.formats.export.adapters.data import OPENING
-from throwdown.game.moves import cooperative_move
+from throwdown.formats.export.adapters.agent_match import AgentMatch, secret_seed, to_cooperate
 
 
 class ExportedStrategy(axelrod.Player):
@@ -20,7 +18,7 @@ class ExportedStrategy(axelrod.Player):
 
     def __init__(self) -> None:
         super().__init__()
-        self.actions = [axelrod.Action.C, axelrod.Action.D][:: -1 if cooperative_move(OPENING["payoffs"]) else 1]
+        self.actions = [axelrod.Action.C, axelrod.Action.D][:: -1 if to_cooperate() else 1]
         self.agent_match: AgentMatch | None = None
 
     def strategy(self, opponent: axelrod.Player) -> axelrod.Action:

@@ -20,7 +20,7 @@ int DllMainCRTStartup(void *library, unsigned long reason, void *reserved) { ret
 @CONSTANTS@
 
 enum { NOT_A_MOVE = -1, MATCHES_KEPT = 8 };
-static const char LETTERS[] = "@LETTERS@";
+static const char LETTERS[] = "@LETTERS@", THEIR_LETTERS[] = "@OTHERS@";
 static const unsigned char PACKED_SETTINGS[] = {
 #embed "settings.bin"
 };
@@ -77,9 +77,9 @@ static int64_t act(Match *match, int action, int mine, int theirs) {
     return result;
 }
 
-static int move_number(char letter) {
-    const char *found = letter ? strchr(LETTERS, toupper((unsigned char)letter)) : NULL;
-    return found ? (int)(found - LETTERS) : NOT_A_MOVE;
+static int move_number(const char *letters, char letter) {
+    const char *found = letter ? strchr(letters, toupper((unsigned char)letter)) : NULL;
+    return found ? (int)(found - letters) : NOT_A_MOVE;
 }
 
 static bool begins_with(const char *text, const char *start) { return strncmp(text, start, strlen(start)) == 0; }
@@ -114,7 +114,8 @@ EXPORT char GetMove(const char *Moves, const char *MyMoves) {
     latest->last_asked = calls;
     size_t rounds = strlen(theirs), my_rounds = strlen(mine);
     for (size_t round = strlen(latest->theirs); round < rounds; round++)
-        act(latest, TELL, round < my_rounds ? move_number(mine[round]) : NOT_A_MOVE, move_number(theirs[round]));
+        act(latest, TELL, round < my_rounds ? move_number(LETTERS, mine[round]) : NOT_A_MOVE,
+            move_number(THEIR_LETTERS, theirs[round]));
     remember(&latest->theirs, theirs);
     remember(&latest->mine, mine);
     return LETTERS[act(latest, CHOOSE, 0, 0)];
@@ -126,11 +127,11 @@ EXPORT const char *GetBotDate(void) { return "@DATE@"; }
 EXPORT float GetBotVersion(void) { return 1.0f; }
 
 /* The chance of a move in the mix behind the latest GetMove, and in its forecast of the opponent's move. */
-static double chance(size_t offset, int move) {
-    return latest && move >= 0 && move < (int)strlen(LETTERS) ? ((double *)field(latest, offset))[move] : 0;
+static double chance(size_t offset, const char *letters, int move) {
+    return latest && move >= 0 && move < (int)strlen(letters) ? ((double *)field(latest, offset))[move] : 0;
 }
-EXPORT double ThrowdownMix(int move) { return chance(MIX_AT, move); }
-EXPORT double ThrowdownForecast(int move) { return chance(FORECAST_AT, move); }
+EXPORT double ThrowdownMix(int move) { return chance(MIX_AT, LETTERS, move); }
+EXPORT double ThrowdownForecast(int move) { return chance(FORECAST_AT, THEIR_LETTERS, move); }
 
 /* Forget all matches, and make the ones that follow repeatable. */
 EXPORT void ThrowdownSeed(uint64_t seed) {

@@ -47,15 +47,18 @@
 
   const kernel = new WebAssembly.Module(fromBase64(agent.kernel));
   const [settings, opening] = [fromBase64(agent.settings), fromBase64(agent.opening)];
-  const moveNumbers = new Map();
-  agent.moves.forEach((name, move) => moveNumbers.set(name, move).set(move, move));
-  [...agent.letters].forEach((letter, move) => moveNumbers.set(letter, move).set(letter.toLowerCase(), move));
 
-  function moveNumber(move) {
-    if (moveNumbers.has(move)) return moveNumbers.get(move);
-    const name = String(move).toLowerCase();
-    return moveNumbers.has(name) ? moveNumbers.get(name) : NOT_A_MOVE;
+  function moveReader(names, letters) {
+    const numbers = new Map();
+    names.forEach((name, move) => numbers.set(name, move).set(move, move));
+    [...letters].forEach((letter, move) => numbers.set(letter, move).set(letter.toLowerCase(), move));
+    return (move) => {
+      const key = numbers.has(move) ? move : String(move).toLowerCase();
+      return numbers.has(key) ? numbers.get(key) : NOT_A_MOVE;
+    };
   }
+
+  const [myNumber, theirNumber] = [moveReader(agent.moves, agent.letters), moveReader(agent.theirMoves, agent.theirLetters)];
 
   const READERS = {
     int64: (view, at) => Number(view.getBigInt64(at, true)),
@@ -85,12 +88,12 @@
 
     // The chance of each of its moves in the coming round.
     get mix() {
-      return this._chances(layout.mix);
+      return this._chances(layout.mix, agent.moves);
     }
 
     // The chance that it gives each of the opponent's.
     get forecast() {
-      return this._chances(layout.forecast);
+      return this._chances(layout.forecast, agent.theirMoves);
     }
 
     // The score and the rest, from the agent's seat. `outcome` is 1, 0 or -1: how the match counts if it ends now.
@@ -106,18 +109,18 @@
 
     // Take in a round. Each move is a number, a letter or a name.
     tell(mine, theirs) {
-      this._act(layout.tell, moveNumber(mine), moveNumber(theirs));
+      this._act(layout.tell, myNumber(mine), theirNumber(theirs));
     }
 
     // The same for a page that has no referee: Throwdown's own judges the moves, and adds any noise.
     play(mine, theirs) {
       if (this.state.over) throw new RangeError("the match is over");
-      this._act(layout.play, moveNumber(mine), moveNumber(theirs));
+      this._act(layout.play, myNumber(mine), theirNumber(theirs));
     }
 
-    _chances(at) {
+    _chances(at, moves) {
       this._act(layout.decide);
-      return agent.moves.map((_, move) => READERS.float64(this._seat, at + 8 * move));
+      return moves.map((_, move) => READERS.float64(this._seat, at + 8 * move));
     }
   }
 
@@ -148,8 +151,8 @@
 
   class Bot {
     constructor() {
-      const { name, moves, letters, payoffs, rules } = agent;
-      Object.assign(this, { name, moves, letters, payoffs, rules });
+      const { name, moves, letters, theirMoves, theirLetters, payoffs, rules } = agent;
+      Object.assign(this, { name, moves, letters, theirMoves, theirLetters, payoffs, rules });
     }
 
     // The letter of its next move. No rounds means a new match.

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from throwdown.engine.program import opening_states
 from throwdown.formats.export.adapters.agent_seat import AgentSeat
-from throwdown.game.referee import MatchState
 from throwdown.game.rules import Rules
 
 _WORD = 8
@@ -32,7 +32,7 @@ SEAT_OFFSETS = {
 
 def opening_seat(rules: Rules) -> Any:
     """An `AgentSeat` before the first round, with no seed yet."""
-    return AgentSeat.new(match=MatchState.new(**rules.opening()))
+    return AgentSeat.new(match=opening_states(rules, [0])[0])
 
 
 def without_zeros(record: Any) -> bytes:

@@ -100,10 +100,10 @@ def span_ends(rounds: int, width: int | None) -> np.ndarray:
 
 def span_points(series: Series, records: np.ndarray, edges: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """For each of these matches: both seats' utility between each two edges, and the rounds played there."""
-    opening = opening_states(series.rules, [0])
-    for first, second in series.source.moves(records):
+    openings = {rules.seat: opening_states(rules, [0]) for rules in series.rules.seatings}
+    for seat, (first, second) in zip(records["seat"].tolist(), series.source.moves(records), strict=True):
         scores, moves = np.zeros((2, len(first) + 1)), np.frombuffer(bytearray(first + second), np.int8)
-        _fill_scores(opening.copy(), moves.reshape(2, len(first)), scores)
+        _fill_scores(openings[seat].copy(), moves.reshape(2, len(first)), scores)
         reached = np.minimum(edges, len(first))
         points = scores[:, reached[1:]] - scores[:, reached[:-1]]
         yield series.rules.utility(points, points[::-1]), reached[1:] - reached[:-1]

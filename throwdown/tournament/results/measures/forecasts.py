@@ -93,18 +93,19 @@ def _matched(rows: Rows, rules: Rules, players: Players) -> dict[str, Entrant]:
 
 
 def _pairing_score(entrant: Entrant, rules: Rules, pairing: Pairing) -> ForecastScore | None:
-    scores = [_match_score(entrant, rules, pairing.opponent, moves) for moves in pairing.moves() if moves[0]]
+    matches = zip(map(rules.from_seat, pairing.game_seats.tolist()), pairing.moves(), strict=True)
+    scores = [_match_score(entrant, seated, pairing.opponent, moves) for seated, moves in matches if moves[0]]
     return ForecastScore(*map(mean_interval, zip(*scores, strict=True))) if scores else None
 
 
 def _match_score(entrant: Entrant, rules: Rules, opponent: str, moves: Moves) -> tuple[float, float]:
-    forecasts = np.empty((len(moves[0]), rules.moves))
+    forecasts = np.empty((len(moves[0]), rules.mirrored.moves))
     with entrant.player() as player:
         seat = Seat(player, rules, opponent, seed=0)
         for index, (mine, theirs) in enumerate(zip(*moves, strict=True)):
             if seat.choose() == FORFEIT:
                 raise InputError(f'"{entrant.name}" failed when shown its match against "{opponent}": {seat.fault}')
-            if np.shape(expected := getattr(player, "expected", ())) != (rules.moves,):
+            if np.shape(expected := getattr(player, "expected", ())) != (rules.mirrored.moves,):
                 raise InputError(f'"{entrant.name}" has no forecast: its `expected` should give each move\'s chance')
             forecasts[index] = expected
             seat.tell(mine, theirs)

@@ -68,4 +68,4 @@ def _packer(game: Game) -> Callable[[str, str], str]:
 
 
 def _packs(game: Game) -> bool:
-    return len(game.names) ** 2 <= _PACKED_CODES
+    return game.is_symmetric and len(game.names) ** 2 <= _PACKED_CODES

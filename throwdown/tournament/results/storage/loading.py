@@ -53,7 +53,7 @@ def require_same_rules(first: Rules, second: Rules) -> None:
 def _read_folder(folder: Path) -> Results:
     if not holds_results(folder) or (settings := stored_settings(folder)) is None:
         raise InputError(f"{folder} holds no results; give the {option('out')} folder of a tournament or an evaluation")
-    log = Log(folder, settings.rules.game)
+    log = Log(folder, settings.rules)
     all_series = plan_series(settings, log)
     for _ in log.fill(all_series):
         pass

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from throwdown.game.payoffs import Game
+from throwdown.game.rules import Rules
 from throwdown.support.errors import InputError
 from throwdown.tournament.results.match_result import MatchResult, Moves
 from throwdown.tournament.results.series import MAX_MATCHES, Series
@@ -23,12 +23,18 @@ _RULED_ROUNDS = ("invalid_rounds", "water_rounds")
 class Log:
     """It takes no lock and changes nothing, so another process may still be adding to the file."""
 
-    def __init__(self, folder: Path, game: Game) -> None:
+    def __init__(self, folder: Path, rules: Rules) -> None:
         self.path = folder.absolute() / LOG_FILE
         self.read_to = 0
         """Where `new_lines` goes on from."""
-        self._moves, letters = bytes(game.moves), game.letters.encode()
-        self._to_letters, self._from_letters = letters.ljust(256), bytes.maketrans(letters, self._moves)
+        games = {each.seat: (each.game, each.game.mirrored) for each in rules.seatings}
+        self._size = rules.game.size
+        # By the first player's seat, and then by player. What is no letter of the game becomes no move.
+        self._to_letters = {seat: [each.letters.encode().ljust(256) for each in both] for seat, both in games.items()}
+        self._from_letters = {
+            seat: [bytes(each.letters.find(chr(code)) % 256 for code in range(256)) for each in both]
+            for seat, both in games.items()
+        }
 
     def new_lines(self) -> Iterator[tuple[int, Line, MatchResult]]:
         """Each sound line since the last call, with its offset and its match. An unfinished last line is left."""
@@ -86,7 +92,7 @@ class Log:
             line["interpreters"] = series.interpreters
         line |= {key: getattr(result, key) for key in (*_RULED_ROUNDS, "chosen") if any(getattr(result, key))}
         # Letters need no escaping, and looking for it takes longer than all the rest.
-        first, second = (moves.translate(self._to_letters).decode() for moves in result.moves)
+        first, second = map(bytes.decode, map(bytes.translate, result.moves, self._to_letters[result.seat]))
         return f'{json.dumps(line)[:-1]}, "moves": ["{first}", "{second}"]}}\n'
 
     def result(self, line: Line) -> MatchResult:
@@ -104,8 +110,8 @@ class Log:
         (my_score, their_score), (my_wins, their_wins) = map(float, line["score"]), map(int, line["wins"])
         chosen = tuple(tuple(map(int, counts)) for counts in line.get("chosen", ()))
         checks = (
-            not chosen or (np.shape(chosen) == (2, len(self._moves)) and np.abs(chosen).max() <= len(first)),
-            len(first) == len(second) == line["rounds"] and not (first + second).translate(None, self._moves),
+            not chosen or (np.shape(chosen) == (2, self._size) and np.abs(chosen).max() <= len(first)),
+            len(first) == len(second) == line["rounds"] and 255 not in first + second,
             all(0 <= index < len(first) for rounds in (*invalid, *water) for index in rounds),
             isinstance(line["number"], int) and 0 <= line["number"] < MAX_MATCHES and 0 <= line["seed"] < 2**63,
             math.isfinite(my_score - their_score) and line["winner"] in (None, 0, 1),
@@ -129,8 +135,9 @@ class Log:
             invalid_rounds=invalid,
             water_rounds=water,
             chosen=chosen,
+            seat=int(line.get("seat", 0)),
         )
 
     def _moves_in(self, line: Line) -> Moves:
-        first, second = (letters.encode().translate(self._from_letters) for letters in line["moves"])
+        first, second = map(bytes.translate, map(str.encode, line["moves"]), self._from_letters[line.get("seat", 0)])
         return first, second

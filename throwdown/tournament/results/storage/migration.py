@@ -49,7 +49,7 @@ def stored_settings(folder: Path) -> Settings | None:
 
 def _in_log(folder: Path, settings: Settings) -> tuple[Lineup, Lineup]:
     """The latest entry of each name in each seat. If one was changed back to an earlier, only the report says so."""
-    log, players = Log(folder, settings.rules.game), Lineup()
+    log, players = Log(folder, settings.rules), Lineup()
     seats = players, players if settings.kind == "tournament" else Lineup()
     reported: set[tuple[str, ...]] = set()
     with contextlib.suppress(FileNotFoundError), (folder / REPORT_FILE).open("rb") as report:

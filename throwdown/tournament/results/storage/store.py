@@ -31,7 +31,7 @@ class Store:
     def __init__(self, folder: Path, settings: Settings) -> None:
         from filelock import FileLock, Timeout
 
-        self.folder, self.settings, self.log = folder, settings, Log(folder, settings.rules.game)
+        self.folder, self.settings, self.log = folder, settings, Log(folder, settings.rules)
         self._lock = FileLock(folder / LOCK_FILE)
         stored = read_settings(folder)
         # Settings come first, so that a crash at any moment leaves a folder that can be resumed.
