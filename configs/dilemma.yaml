@@ -1,9 +1,24 @@
-# The shipped champion of the prisoner's dilemma. docs/dilemma.md has the command for the one that expects noise.
-rules: dilemma
-steps: 8_000_000
-checkpoint_every: 2_000_000
-# The `replies` observation is its memory.
-network: {encoder: 128, core: none, hidden: 48}
+# The shipped champion of every symmetric game of two moves in which both can gain.
+rules:
+  - dilemma
+  - dilemma
+  - dilemma
+  - dilemma
+  - dilemma:noise=0.01
+  - dilemma:noise=0.1
+  - dilemma:noise=0.1
+  - dilemma:noise=0.1
+  - generated:dilemma
+  - generated:dilemma
+  - generated:dilemma,noise=0.05
+  - generated:two-moves
+  - generated:two-moves
+  - generated:two-moves
+  - generated:two-moves,noise=0.15
+observation: replies:table=true
+steps: 32_000_000
+checkpoint_every: 4_000_000
+network: {encoder: 128, core: gru, hidden: 32}
 ppo:
   sequence: 50
   minibatches: 4
@@ -17,4 +32,4 @@ league:
   shares: {generated: 0.92, zoo: 0, players: 0.04, current: 0.02, snapshots: 0.02}
   breeding: {generations: 3}
   players: [dilemma]
-evaluation: {every: 1_000_000, against: [dilemma]}
+evaluation: {every: 4_000_000, against: [dilemma]}

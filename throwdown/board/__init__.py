@@ -15,9 +15,11 @@ STATIC = Path(__file__).with_name("static")
 
 
 def describe_rules(rules: Rules) -> dict[str, Any]:
-    """The rules as the board reads them."""
+    """The rules as the board reads them. `other` has the game from the other seat."""
+    rules = rules.seatings[0]
     derived = {key: getattr(rules, key) for key in ("spec", "is_zero_sum", "ends_by_chance")}
-    return asdict(rules) | derived | {"letters": rules.game.letters}
+    other = {"game": asdict(rules.game.mirrored), "letters": rules.game.mirrored.letters}
+    return asdict(rules) | derived | {"letters": rules.game.letters, "other": other}
 
 
 def render_page(template: Path, **values: Any) -> Iterator[str]:

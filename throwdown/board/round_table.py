@@ -14,17 +14,20 @@ class RoundTable:
 
     def __init__(self, rules: Rules) -> None:
         self._rules = rules
-        payoffs = np.array(rules.game.payoffs)
-        self._draws = payoffs == payoffs.T
+        self._draws = np.equal(rules.game.payoffs, np.transpose(rules.game.mirrored.payoffs))
         self._seen: set[int] = set()
         self.entries: dict[str, list[float]] = {}
-        """By pot and letters, as in `3RP`: the outcome, the next pot, both sides' points, then their sticks used."""
+        """The outcome, the next pot, both sides' points, then their sticks used.
+
+        A key is the pot, the letters, and where the seats differ, the first player's: `3RP`, `1HT2`.
+        """
 
     def add_common_rounds(self) -> None:
         """Every pair of moves, for each pot up to `COMMON_POTS`."""
         for draws in range(COMMON_POTS if self._rules.pot else 1):
-            for first, second in np.ndindex(self._draws.shape):
-                self.add_match((bytes([0] * draws + [first]), bytes([0] * draws + [second])))
+            for rules in self._rules.seatings:
+                for first, second in np.ndindex(rules.moves, rules.mirrored.moves):
+                    self.add_match((bytes([0] * draws + [first]), bytes([0] * draws + [second])), rules.seat)
 
     def add_rare_rounds(self, moves: tuple[bytes, bytes]) -> None:
         """Add a match only if its pot outgrows the common ones."""
@@ -33,11 +36,12 @@ class RoundTable:
             self._seen.add(hash(moves))
             self.add_match(moves)
 
-    def add_match(self, moves: tuple[bytes, bytes]) -> None:
-        letters, opening = self._rules.game.letters, self._rules.new_state()
+    def add_match(self, moves: tuple[bytes, bytes], seat: int = 0) -> None:
+        rules = self._rules.from_seat(seat)
+        letters, their_letters, opening = rules.game.letters, rules.game.mirrored.letters, rules.new_state()
         pot, scores, sticks = opening.pot, (0.0, 0.0), (opening.my_sticks, opening.their_sticks)
-        for state in replay(self._rules, moves):
-            key = f"{pot}{letters[state.my_last]}{letters[state.their_last]}"
+        for state in replay(rules, moves):
+            key = f"{pot}{letters[state.my_last]}{their_letters[state.their_last]}{seat or ''}"
             if key not in self.entries:
                 if len(self.entries) >= MAX_ENTRIES:
                     return

@@ -103,6 +103,8 @@ class Rules:
             raise InputError("draw_points go with `beats`; under `payoffs` the table says what a draw scores")
         if self.pot:
             self.require_zero_sum("a pot")
+        if self.pot and not self.game.is_symmetric:
+            raise InputError(f"a pot needs a game whose seats are alike, and those of {self.name} differ")
 
     def _take_on_game(self) -> None:
         """Check a table, which may come straight from Python, and set the fields that follow from it."""
@@ -209,6 +211,11 @@ class Rules:
         """For what has no meaning where both players can gain. `subject` opens the refusal."""
         if not self.is_zero_sum:
             raise InputError(f"{subject} needs a zero-sum game, and in {self.name} one's gain is not the other's loss")
+
+    @property
+    def has_cooperation(self) -> bool:
+        """Whether it is a symmetric game of two moves in which both can gain, so that one of them is to cooperate."""
+        return self.game.is_symmetric and self.moves == 2 and not self.is_zero_sum
 
     @property
     def has_guard(self) -> bool:

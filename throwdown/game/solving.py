@@ -48,8 +48,8 @@ def solved(game: Game, noise: float = 0.0) -> dict[str, Any]:
     """
     value, safe_mix = _holding_down(game, noise)
     their_safe_mix = safe_mix if game.is_symmetric else _holding_down(game.mirrored, noise)[1]
-    if game.is_symmetric:
-        value = np.max(np.add(game.payoffs, np.transpose(game.payoffs))) / 2
+    if game.is_symmetric or not game.is_zero_sum:
+        value = np.max(np.add(game.payoffs, np.transpose(game.mirrored.payoffs))) / 2
     points, turns = (_CLASSIC_POINTS, np.ones(1)) if game.has_classic_moves else _planes(game)
     mixes = {"safe_mix": safe_mix, "their_safe_mix": their_safe_mix}
     return {"value": float(value), "planes": len(turns), "turns": turns, "points": points, **mixes}

@@ -75,8 +75,7 @@ def update_guesses(plan: GuessPlan, guesses: Guesses, match: MatchState) -> None
             count_followers(plan.matchers[index], guesses.repeats, past.game, counts)
     if plan.n_similarities:
         weigh_followers(plan, guesses.similarity, past, counts)
-    if past.game.n_moves == 3:
-        count_rankings(plan, guesses.tables, past, counts)
+    count_rankings(plan, guesses.tables, past, counts)
     for reading in range(READINGS):
         # A counter is made from the weights that `TOP` has just left.
         if reading != COUNTER and (plan.n_readers[reading] or (reading == TOP and plan.n_readers[COUNTER])):

@@ -98,7 +98,7 @@ class Similarity(Record):
 
 
 class RankTable(Record):
-    """Counts of their move, for each order in which another source ranks the moves, if there are three."""
+    """Counts of their move, for each order in which another source ranks the moves."""
 
     source: int
     ranked: int

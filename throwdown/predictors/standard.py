@@ -273,6 +273,7 @@ def _any_table_bank() -> BankSpec:
     searches += [f"latest {past} 14" for past in ("their-steps", "my-steps", "turns")]
     moments = ["similar theirs 0.7 within 300", "similar both 0.7 within 300", "similar turns 0.7 within 100"]
     windows = 1, 2, 3, 5, 7, 10, 20, 50, 100
+    rankings = ["", " window 5", " window 10", " window 20", *(f" after {context}" for context in short)]
     groups = {
         "their frequencies": [
             *_tables("share top rare", "t", [""]),
@@ -299,7 +300,6 @@ def _any_table_bank() -> BankSpec:
             ),
             *(f"{reading} m window {length}" for length in windows for reading in ("counter", "reply")),
             *(f"echo m{lag}" for lag in range(1, 5)),
-            *(f"top t given top m{each}" for each in ("", " window 10", " after m1", " after m1,m2", " after m1,t1")),
         ],
         "my contexts": [
             *_tables("share counter reply", "m", MY_CONTEXTS),
@@ -307,6 +307,7 @@ def _any_table_bank() -> BankSpec:
             *_tables("counter", "m", short, 0),
             *_tables("counter", "m-m1", ["", "m1-t1", "m1-m2"]),
         ],
+        "my rankings": [f"{reading} t given top m{each}" for each in rankings for reading in ("share", "top")],
         "my repeats": [
             *(f"{reading} m {search}" for search in searches for reading in ("top", "counter")),
             *(f"reply m {moment}" for moment in moments),

@@ -7,11 +7,21 @@ import numpy as np
 from throwdown.compiled.jit import kernel
 from throwdown.compiled.records import Floats, Ints, Record
 from throwdown.game.referee import MatchState
-from throwdown.predictors.plan import MAX_RANK_TABLES, MAX_TABLES, MAX_TERMS, MY_KIND, MY_MOVE, THEIR_MOVE, GuessPlan
+from throwdown.predictors.plan import (
+    MAX_RANK_TABLES,
+    MAX_TABLES,
+    MAX_TERMS,
+    MY_KIND,
+    MY_MOVE,
+    THEIR_MOVE,
+    GuessPlan,
+    RankTable,
+)
 from throwdown.predictors.symbols import ABSENT, NO_ANCHOR, ONE, RING, ZERO, Past
 
 CELLS = 32768
 """A slot has a cell for each move."""
+RANK_CELLS = 256
 RANK_DECAY = np.float32(0.95)
 
 
@@ -33,7 +43,7 @@ class Tables(Record):
     cells: Annotated[Floats, CELLS]
     owners: Annotated[Ints, CELLS // 4]
     open_ranking: Annotated[Ints, MAX_RANK_TABLES]
-    rank_slots: Annotated[Floats, MAX_RANK_TABLES, 27, 3]
+    rank_slots: Annotated[Floats, MAX_RANK_TABLES, RANK_CELLS]
 
 
 @kernel
@@ -121,20 +131,33 @@ def count_windows(plan: GuessPlan, past: Past, counts: Floats) -> None:
 
 @kernel
 def count_rankings(plan: GuessPlan, tables: Tables, past: Past, counts: Floats) -> None:
-    """For three moves. A ranking includes its ties, so these tables learn how an opponent breaks them."""
-    seen = past.latest[THEIR_MOVE]
+    """A ranking includes its ties, so these tables learn how an opponent breaks them."""
+    seen, size = past.latest[THEIR_MOVE], past.game.n_moves
     for index in range(plan.n_rank_tables):
-        table, slots = plan.rank_tables[index], tables.rank_slots
+        table, cells = plan.rank_tables[index], tables.rank_slots[index]
         if seen != ABSENT:
-            for move in range(3):
-                slots[index, tables.open_ranking[index], move] *= RANK_DECAY
-            slots[index, tables.open_ranking[index], seen] += ONE
+            for move in range(size):
+                cells[tables.open_ranking[index] + move] *= RANK_DECAY
+            cells[tables.open_ranking[index] + seen] += ONE
+        tables.open_ranking[index] = size * _ranking(table, counts, size)
+        for move in range(size):
+            counts[move, table.source] = cells[tables.open_ranking[index] + move]
+
+
+@kernel
+def _ranking(table: RankTable, counts: Floats, size: int) -> int:
+    """A number for the order of three moves. Of any other number, it tells only which are highest."""
+    if size == 3:
         rock, paper, scissors = counts[0, table.ranked], counts[1, table.ranked], counts[2, table.ranked]
         if table.by_payoff:
             rock, paper, scissors = rock - scissors, paper - rock, scissors - paper
-        tables.open_ranking[index] = 9 * _order(rock, paper) + 3 * _order(paper, scissors) + _order(scissors, rock)
-        for move in range(3):
-            counts[move, table.source] = slots[index, tables.open_ranking[index], move]
+        return 9 * _order(rock, paper) + 3 * _order(paper, scissors) + _order(scissors, rock)
+    highest, leaders = counts[0, table.ranked], 1
+    for move in range(1, size):
+        if counts[move, table.ranked] >= highest:
+            leaders = (leaders if counts[move, table.ranked] == highest else 0) | 1 << move
+            highest = counts[move, table.ranked]
+    return leaders % ((RANK_CELLS // size - 1) | 1)
 
 
 @kernel

@@ -64,7 +64,8 @@ def create_league_app(standings: LiveStandings, news: News, host: str | None = N
         if stored is None:
             raise InputError("this match has not been played yet")
         table = RoundTable(rules)
-        table.add_match(standings.log.result(stored).moves)
+        result = standings.log.result(stored)
+        table.add_match(result.moves, result.seat)
         return AsciiResponse({"match": stored, "rounds": table.entries})
 
     @app.get(f"/{REPORT_FILE}")

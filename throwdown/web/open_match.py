@@ -113,7 +113,7 @@ class OpenMatch:
             if self._closed.is_set():
                 break
             if moves := match.play_round(move):
-                thrown = {"moves": match.rules.game.spell_moves(moves), "rulings": match.rulings}
+                thrown = {"moves": moves[0].letter + moves[1].letter, "rulings": match.rulings}
                 thrown |= {} if move is None else {"viewer": viewer}
                 lead = state.my_score - state.their_score
                 self._rounds.append(thrown | {"outcome": state.last_outcome, "lead": lead} | self._totals())

@@ -57,7 +57,7 @@ class Board {
 
   /** Set up for a match. `personPlays` if the first side is the viewer. */
   load(players, rules, personPlays = false) {
-    const payoffs = rules.game.payoffs.flat();
+    const payoffs = [rules.game, rules.other.game].flatMap((game) => game.payoffs.flat());
     const [lowest, highest] = [rules.pays_both ? Math.min(0, ...payoffs) : 0, Math.max(rules.draw_points, ...payoffs)];
     Object.assign(this, { players, rules, personPlays, lowest, highest });
     players.forEach((name, side) => Object.assign(find(`#name-${side}`), { textContent: name, title: name }));
@@ -99,7 +99,7 @@ class Board {
     const mean = played ? `${roughly(round.score[side] / played)} a round` : "";
     find(".wins", seat).textContent = rules.is_zero_sum ? `Rounds won: ${round.wins[side]}` : mean;
     find(".throw", seat).replaceChildren(...(round.moves ? [this.#tile(round, side)] : []));
-    find(".thrown", seat).textContent = round.moves ? describeMove(rules, round.moves[side], round.rulings?.[side]) : "";
+    find(".thrown", seat).textContent = round.moves ? describeMove(sideOf(rules, side), round.moves[side], round.rulings?.[side]) : "";
     find(".sticks", seat).hidden = rules.sticks === 0;
     Object.assign(find(".sticks progress", seat), { max: rules.sticks || 1, value: round.sticks[side] });
     find(".sticks span", seat).textContent = `Sticks left: ${round.sticks[side]}`;
@@ -107,8 +107,8 @@ class Board {
 
   /** A throw shows whether it won its round, or where both sides can gain, what it paid. */
   #tile(round, side) {
-    const { rules, lowest, highest } = this;
-    const [letter, ruling] = [round.moves[side], round.rulings?.[side]];
+    const { lowest, highest } = this;
+    const [rules, letter, ruling] = [sideOf(this.rules, side), round.moves[side], round.rulings?.[side]];
     const look = rules.is_zero_sum ? ["lost", "drew", "won"][1 + (side ? -round.outcome : round.outcome)] : "paid";
     const tile = element("div", `tile ${SIDES[side]} ${look} ${ruling ?? ""}`, moveIcon(rules, letter, ruling));
     if (!rules.is_zero_sum) {
@@ -123,18 +123,19 @@ class Board {
     const panel = find(`.forecast.${SIDES[side]}`);
     panel.hidden = !forecast;
     if (!forecast) return;
-    find(".expected", panel).replaceChildren(...this.#chances(forecast.expected, round.moves[1 - side]));
-    find(".mix", panel).replaceChildren(...this.#chances(forecast.mix, round.moves[side]));
+    find(".expected", panel).replaceChildren(...this.#chances(forecast.expected, round, 1 - side));
+    find(".mix", panel).replaceChildren(...this.#chances(forecast.mix, round, side));
   }
 
   /** In a large game, only the likeliest moves and the one that came. */
-  #chances(chances, came) {
-    const moves = Array.from(this.rules.letters, (letter, move) => ({ letter, move }));
+  #chances(chances, round, side) {
+    const [rules, came] = [sideOf(this.rules, side), round.moves[side]];
+    const moves = Array.from(rules.letters, (letter, move) => ({ letter, move }));
     const weight = ({ letter, move }) => (letter === came ? 2 : chances[move]);
     const shown = [...moves].sort((one, other) => weight(other) - weight(one)).slice(0, MOST_CHANCES);
     return moves.filter((each) => shown.includes(each)).map(({ letter, move }) => {
       const bar = Object.assign(element("progress"), { value: chances[move], ariaHidden: true });
-      const parts = [element("span", "fit", moveName(this.rules, letter)), bar, element("span", "", percent(chances[move]))];
+      const parts = [element("span", "fit", moveName(rules, letter)), bar, element("span", "", percent(chances[move]))];
       return element("div", letter === came ? "chance came" : "chance", ...parts);
     });
   }

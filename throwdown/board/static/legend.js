@@ -1,7 +1,7 @@
 // The rules, as the board explains them.
 
 /** What `mine` pays against `theirs`, both by letter. */
-const payoffOf = (rules, mine, theirs) => rules.game.payoffs[rules.letters.indexOf(mine)][rules.letters.indexOf(theirs)];
+const payoffOf = (rules, mine, theirs) => rules.game.payoffs[rules.letters.indexOf(mine)][rules.other.letters.indexOf(theirs)];
 
 /** What beats what, or where each side scores its own cell, the payoff table. */
 function legendOf(rules) {
@@ -12,19 +12,19 @@ function legendOf(rules) {
 /** The first side's moves are the rows, and every figure has its side's colour. */
 function payoffTable(rules) {
   const heading = (letter, side, scope) =>
-    Object.assign(element("th", side, element("div", "fit", moveName(rules, letter))), { scope });
+    Object.assign(element("th", side, element("div", "fit", moveName(sideOf(rules, SIDES.indexOf(side)), letter))), { scope });
   const cell = (row, column) => {
-    const [first, second] = [payoffOf(rules, row, column), payoffOf(rules, column, row)].map(points);
+    const [first, second] = [payoffOf(rules, row, column), payoffOf(sideOf(rules, 1), column, row)].map(points);
     const made = element("td", "", element("b", "first", first), ", ", element("b", "second", second));
     made.dataset.moves = row + column;
     return made;
   };
-  const letters = [...rules.letters];
+  const [rows, columns] = [[...rules.letters], [...rules.other.letters]];
   return element(
     "table",
     "",
-    element("tr", "", element("th", "caption", "Payoffs"), ...letters.map((each) => heading(each, "second", "col"))),
-    ...letters.map((row) => element("tr", "", heading(row, "first", "row"), ...letters.map((column) => cell(row, column)))),
+    element("tr", "", element("th", "caption", "Payoffs"), ...columns.map((each) => heading(each, "second", "col"))),
+    ...rows.map((row) => element("tr", "", heading(row, "first", "row"), ...columns.map((column) => cell(row, column)))),
   );
 }
 
@@ -36,6 +36,7 @@ function noteOnEnding(rules) {
 
 function notesOn(rules) {
   const notes = [
+    rules.seat && `The player on the left has seat ${rules.seat}.`,
     rules.pot && "A draw adds a point to the pot, which the next winner takes.",
     rules.draw_points && `A draw scores ${points(rules.draw_points)} for each side.`,
     rules.sticks && `Each side has ${counted(rules.sticks, "stick")} of dynamite.`,

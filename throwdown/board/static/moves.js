@@ -24,6 +24,12 @@ const BADGE = ["M8 50a42 42 0 1 0 84 0a42 42 0 1 0-84 0", ""];
 /** What the referee or the rules' noise made of a move, after its name. */
 const RULINGS = { overspent: "no dynamite left", noise: "changed by noise" };
 
+/** The rules as the first side (0) or the second has them. */
+function sideOf(rules, side) {
+  const { game, letters, seat, other } = rules;
+  return side ? { ...rules, ...other, seat: seat && 3 - seat, other: { game, letters } } : rules;
+}
+
 function moveName(rules, letter) {
   const name = rules.game.names[rules.letters.indexOf(letter)];
   return name[0].toUpperCase() + name.slice(1);
@@ -54,7 +60,7 @@ function moveIcon(rules, letter, ruling) {
 
 /** Such as "Rock beats scissors (2 points), lizard". A tooltip holds no markup, so Unicode's isolates stand for `bdi`. */
 function describeWins(rules, letter) {
-  const { names, payoffs } = rules.game;
+  const [{ names }, { payoffs }] = [rules.other.game, rules.game];
   const wins = payoffs[rules.letters.indexOf(letter)].flatMap((payoff, move) =>
     payoff > 0 ? [`\u2068${names[move]}\u2069${payoff === 1 ? "" : ` (${counted(payoff, "point")})`}`] : []);
   return `${moveName(rules, letter)} beats ${wins.join(", ") || "nothing"}`;

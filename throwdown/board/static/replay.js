@@ -22,7 +22,7 @@ class StoredHistory {
     let totals = [0, 1, 0, 0, rules.sticks, rules.sticks, 0, 0];
     for (let round = 0; round < this.length; round++) {
       const [, pot, score0, score1, sticks0, sticks1, wins0, wins1] = totals;
-      const entry = table[pot + this.moves[0][round] + this.moves[1][round]];
+      const entry = table[pot + this.moves[0][round] + this.moves[1][round] + (match.seat ?? "")];
       if (!entry) throw new Error("This match has too long a run of draws to be replayed here.");
       const [outcome, nextPot, gain0, gain1, used0, used1] = entry;
       totals = [outcome, nextPot, score0 + gain0, score1 + gain1, sticks0 - used0, sticks1 - used1];
@@ -71,7 +71,7 @@ class Replay {
     const swapped = match.players[0] !== player;
     this.history = new StoredHistory(rules, table, match, swapped);
     this.match = swapped ? mirrored(match) : match;
-    this.board.load(this.match.players, rules);
+    this.board.load(this.match.players, sideOf(rules, swapped !== ((match.seat ?? 0) !== rules.seat)));
     find("#round").max = match.rounds;
     this.#show(match.rounds);
   }

@@ -6,8 +6,9 @@ from typing import Annotated
 
 import typer
 
-from throwdown.auditing import DEFAULT_MATCHES, audit
+from throwdown.auditing import DEFAULT_MATCHES, DEFAULT_POPULATION, audit
 from throwdown.cli import options
+from throwdown.cli.contest_options import require_new_chart_file
 from throwdown.cli.printing import note, print_json, print_table, progress_bar, safe, say
 from throwdown.roster import rules_for
 
@@ -25,6 +26,12 @@ def command(
     save: Annotated[
         Path | None, typer.Option(metavar="FILE.safetensors", help="Keep the exploiter, in a new agent file.")
     ] = None,
+    population: Annotated[
+        int, typer.Option(metavar="N", help="In a game of two moves, the size of the population that bots invade.")
+    ] = DEFAULT_POPULATION,
+    plot: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Draw the figures in a new .png, .svg or .pdf.")
+    ] = None,
     rules: options.TrainedRules = None,
     rounds: options.Rounds = None,
     seed: options.Seed = None,
@@ -33,7 +40,8 @@ def command(
     *,
     isolation: options.Isolation,
 ) -> None:
-    """Measure what a cheater or a trained exploiter takes from a player."""
+    """Measure what a cheater or a trained exploiter takes from a player, and how the player behaves."""
+    require_new_chart_file(plot)
     with progress_bar("Training the exploiter, then playing") as progress:
         result = audit(
             player,
@@ -45,24 +53,17 @@ def command(
             options=isolation.load_options(),
             progress=progress,
             save=save,
+            population=population,
         )
+    if plot:
+        from throwdown.tournament.results.plots import save_chart
+
+        save_chart(result.plot(), plot)
     if save:
         note(f"Saved the exploiter. It played unguarded, as {shlex.quote(f'{save}:max_loss=off')}")
     if as_json:
         print_json(result.to_json())
         return
-    methods = {
-        "clone": "runs its own copy, with another seed, and counters it",
-        "reader": "reads the mixed strategy and best-responds",
-        "exploiter": f"trained against it for {result.exploiter_steps:,} steps, from {result.exploiter_start}",
-    }
-    rows = ([name, f"{taken:+.1f}", methods[name]] for name, taken in result.takes.items())
-    print_table(["Adversary", "Takes a match", ""], rows, safe(result.player))
-    if result.forfeit_reason:
-        say(f"\nSome matches were forfeited: {result.forfeit_reason.splitlines()[0]}")
-    if result.bound_proved:
-        say(f"\nIts guard bounds the expected loss at {result.max_loss:g} a match.")
-    elif result.max_loss is not None:
-        say(f"\nIts guard aims to lose at most {result.max_loss:g}.")
-        say("Under Dynamite with noise or an end_chance, that is not proved.")
-    say(f"\nRules {safe(result.rules)}; {result.matches} matches each; ± is a 95% interval; seed {result.seed}")
+    for place, table in enumerate(result.tables()):
+        print_table(*table, title=" " if place else safe(result.player))
+    say("\n" + "\n".join(map(safe, result.notes())))

@@ -26,7 +26,7 @@ def command(
     isolation: options.Isolation,
 ) -> None:
     """Play one match."""
-    in_force = rules_for([first, second], rules).with_rounds(rounds)
+    in_force = rules_for([first, second], rules).with_rounds(rounds).seatings[0]
     loading = isolation.load_options()
     result = play_match(first, second, in_force, seed, loading)
     if verbose:

@@ -35,8 +35,8 @@ def command(
     python: options.Python = None,
 ) -> None:
     """Play against a bot or an agent yourself. Type or pipe in moves, as letters (r, or rrps) or words."""
-    chosen_rules = rules_for(opponent, rules).with_rounds(rounds)
-    entrant = resolve_one(opponent, chosen_rules, options.Isolation(python=python).load_options())
+    chosen_rules = rules_for(opponent, rules).with_rounds(rounds).seatings[0]
+    entrant = resolve_one(opponent, chosen_rules.mirrored, options.Isolation(python=python).load_options())
     with (
         contextlib.closing(entrant),
         contextlib.closing(LiveMatch(None, entrant, chosen_rules, seed_or_random(seed))) as match,
@@ -96,11 +96,12 @@ def _keys(match: LiveMatch) -> str:
 
 def _describe_round(match: LiveMatch, yours: Move, theirs: Move) -> str:
     state = match.state
-    names = (match.rules.game.names[move] for move in (yours, theirs))
+    game = match.rules.game
+    names = game.names[yours], game.mirrored.names[theirs]
     thrown = (RULINGS[ruling].format(name) for name, ruling in zip(names, match.rulings, strict=True))
-    payoffs, outcome = match.rules.game.payoffs, OUTCOMES[state.last_outcome + 1]
+    outcome = OUTCOMES[state.last_outcome + 1]
     if not match.rules.is_zero_sum:
-        outcome = f"{payoffs[yours][theirs]:.10g} for you, {payoffs[theirs][yours]:.10g} for it"
+        outcome = f"{game.payoffs[yours][theirs]:.10g} for you, {game.mirrored.payoffs[theirs][yours]:.10g} for it"
     parts = [f"{state.played}. {' v '.join(thrown)}: {outcome}.", f"Score {_score(match)}."]
     if match.rules.pot:
         parts.append(f"Pot {state.pot}.")

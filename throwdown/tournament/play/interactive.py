@@ -56,6 +56,7 @@ class LiveMatch:
     """
 
     def __init__(self, first: Entrant | None, second: Entrant, rules: Rules, seed: int) -> None:
+        rules = rules.seatings[0]
         self._person, self._stack = _Person(), ExitStack()
         self._players: list[Player] = []
         self._match = Match(rules, seed)
@@ -105,6 +106,7 @@ class LiveMatch:
             seed=self.seed,
             invalid_moves=(len(invalid[0]), len(invalid[1])),
             sticks_as_water=(len(water[0]), len(water[1])),
+            seat=self.rules.seat,
         )
 
     @property
@@ -153,7 +155,8 @@ class LiveMatch:
 
         announce()
         self._players.append(self._stack.enter_context(self.entrants[side].player()))
-        seat = _AnnouncedSeat(self._players[side], self.rules, self.names[1 - side], seat_seeds(self.seed)[side])
+        rules = self.rules.mirrored if side else self.rules
+        seat = _AnnouncedSeat(self._players[side], rules, self.names[1 - side], seat_seeds(self.seed)[side])
         seat.announce = announce
         return seat
 

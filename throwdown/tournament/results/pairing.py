@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 
+from throwdown.game.moves import cooperative_move
 from throwdown.support.numbers import SCORE_DECIMALS
 from throwdown.tournament.results.match_result import Moves
 from throwdown.tournament.results.seed_folders import Seed, training_seed
@@ -108,6 +109,12 @@ class Pairing:
             rounds = self.records["rounds"] + self._rounds_left() * self.records["forfeited"].any(axis=1)
         ratio = totals.sum() / max(rounds.sum(), 1)
         return (ratio + (totals - ratio * rounds) / (rounds.mean() or 1)).round(RATE_DECIMALS)
+
+    @property
+    def cooperation(self) -> np.ndarray:
+        """The share of its choices that were to cooperate, in a game that has such a move. Its mean is over rounds."""
+        chosen = self.own("chosen").clip(0)
+        return chosen[:, cooperative_move(self.series.rules.game.payoffs)] / (chosen.sum(axis=1).mean() or 1)
 
     @property
     def won(self) -> np.ndarray:

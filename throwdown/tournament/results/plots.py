@@ -101,6 +101,22 @@ def estimates_chart(
     return _chart_of(axes)
 
 
+def bar_panels(panels: Mapping[str, tuple[Mapping[str, Estimate], float | None]]) -> Chart:
+    """By title: each bar's estimate, and where a line marks a value to compare them with."""
+    heights = [ROW * len(bars) + 0.3 for bars, _ in panels.values()]
+    chart = Chart((WIDTH, sum(heights) + 0.7 * len(panels)), layout="constrained")
+    column = chart.subplots(len(panels), squeeze=False, height_ratios=heights)[:, 0]
+    for axes, (title, (bars, mark)) in zip(column, panels.items(), strict=True):
+        values, reaches = _values_and_reaches(bars.values())
+        axes.barh(range(len(bars)), values, xerr=reaches, color=_COLOURS[0], tick_label=_labels(bars))
+        axes.invert_yaxis()
+        axes.set_title(title.partition("; the line")[0] if mark is None else title, loc="left", fontsize="medium")
+        axes.spines[["top", "right"]].set_visible(False)
+        if mark is not None:
+            axes.axvline(mark, color=_COLOURS[1], linestyle="dashed")
+    return chart
+
+
 def heat_map(
     rows: Sequence[str], columns: Sequence[str], values: np.ndarray, label: str, spec: str, centred: bool
 ) -> Chart:
@@ -235,6 +251,11 @@ def standings_plot(rows: Sequence[Figures], runs: Sequence[Figures], key: str, t
 def cross_table_plot(table: "DataFrame", rules: Rules) -> Chart:
     label, spec = f"The row's {utility_name(rules).lower()} a {rules.per}", utility_spec(rules, 0)
     return heat_map(list(table.index), list(table.columns), table.to_numpy(float), label, spec, rules.is_zero_sum)
+
+
+def cooperation_plot(table: "DataFrame") -> Chart:
+    label = "How often the row cooperated"
+    return heat_map(list(table.index), list(table.columns), table.to_numpy(float), label, ".0%", False)
 
 
 def by_round_plot(curves: Curves, rules: Rules, keyed: bool = True) -> Chart:

@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 Name = str | os.PathLike[str]
 """A player of the results, in any letter case, or a folder of seeds."""
 
-PLOTS = ("standings", "cross-table", "by-round", "population")
+PLOTS = ("standings", "cross-table", "cooperation", "by-round", "population")
 MATCH_COLUMNS = (
     *("first", "second", "rounds", "first_score", "second_score", "first_wins", "second_wins", "draws"),
     *("winner", "first_forfeit", "second_forfeit"),
@@ -57,12 +57,12 @@ class Results:
     """Each pair of players once."""
     ranking: str
     """What orders a tournament. An evaluation has none."""
-    _self_pairings: Sequence[Pairing] = ()
+    self_pairings: Sequence[Pairing] = ()
 
     def __init__(
         self, kind: str, rules: Rules, pairings: list[Pairing], ranking: str = "", self_pairings: Sequence[Pairing] = ()
     ) -> None:
-        self.kind, self.rules, self.pairings, self._self_pairings = kind, rules, pairings, self_pairings
+        self.kind, self.rules, self.pairings, self.self_pairings = kind, rules, pairings, self_pairings
         self.ranking = ranking or rules.ranking
 
     @staticmethod
@@ -82,7 +82,15 @@ class Results:
             each_seed: Keep the runs of a folder of seeds apart.
             seat: Where the seats differ, only the matches in which the row had this one: 1 or 2.
         """
-        table = self.mean_utilities(each_seed, seat)
+        return self._cross_frame(self.mean_utilities(each_seed, seat))
+
+    def cooperation(self, each_seed: bool = False) -> "DataFrame":
+        """Players by opponents: how often the row chose to cooperate, in a symmetric game of two moves."""
+        if not self.rules.has_cooperation:
+            raise InputError("cooperation needs a symmetric game of two moves in which both can gain")
+        return self._cross_frame(self.mean_utilities(each_seed, figure="cooperation"))
+
+    def _cross_frame(self, table: dict[str, dict[str, float]]) -> "DataFrame":
         columns = table if self.kind == "tournament" else opponents_in(table)
         frame = _frame(list(table.values()), index=list(table), columns=list(columns))
         return frame.rename_axis(index="player", columns="opponent")
@@ -136,7 +144,7 @@ class Results:
         """Draw one of the tables.
 
         Args:
-            kind: `standings`, `cross-table`, `by-round` or `population`.
+            kind: `standings`, `cross-table`, `cooperation`, `by-round` or `population`.
             options: Those of the method that gives the same table, such as `opponent` or `each_seed`.
         """
         from throwdown.tournament.results import plots
@@ -146,6 +154,8 @@ class Results:
                 return plots.standings_plot(self.figures(**options), self._figures(), *self._headline()[:2])
             case "cross-table":
                 return plots.cross_table_plot(self.cross_table(**options), self.rules)
+            case "cooperation":
+                return plots.cooperation_plot(self.cooperation(**options))
             case "by-round":
                 return plots.by_round_plot(self.curves(**options), self.rules)
             case "population":
@@ -189,21 +199,23 @@ class Results:
     def leaderboard(self, each_seed: bool = False) -> Table:
         return leaderboard(self.figures(each_seed), self.rules, self.ranking)
 
-    def mean_utilities(self, each_seed: bool = False, seat: int | None = None) -> dict[str, dict[str, float]]:
+    def mean_utilities(
+        self, each_seed: bool = False, seat: int | None = None, figure: str = "utilities"
+    ) -> dict[str, dict[str, float]]:
         """The cross-table, best first, with each player against itself where that was played."""
         if seat is not None and not (seat in (1, 2) and self.rules.seatings[1:]):
             raise InputError("`seat` is 1 or 2, for results in which the players took two different seats in turn")
 
         def mean(*pairings: Pairing) -> float:
             seated = (each.in_seat(seat) if seat else each for each in pairings)
-            return statistics.fmean(itertools.chain(*(each.utilities for each in seated)))
+            return statistics.fmean(itertools.chain(*(getattr(each, figure) for each in seated)))
 
         rows = self.rows
         cells = {name: {each.opponent: mean(each) for each in row} for name, row in rows.items()}
-        for own in (each for each in self._self_pairings if each.player in cells):
+        for own in (each for each in self.self_pairings if each.player in cells):
             cells[own.player][own.player] = mean(own, own.mirrored())
         if not each_seed:
-            for own in (each for each in itertools.chain(*rows.values(), self._self_pairings) if each.is_own_seed):
+            for own in (each for each in itertools.chain(*rows.values(), self.self_pairings) if each.is_own_seed):
                 cells.get(own.player, {}).pop(own.opponent, None)
             cells = folder_table(cells)
         return {each["player"]: cells[each["player"]] for each in self.figures(each_seed)}

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from throwdown.formats.entries.advice import advice_for
 from throwdown.formats.entries.clock import Clock, OutOfTime, wait_for
 from throwdown.formats.entries.contests.python import PythonFormat
-from throwdown.formats.entries.format import Format
+from throwdown.formats.entries.format import Format, declared_moves
 from throwdown.formats.entries.interpreters import OtherPython
 from throwdown.formats.entries.isolation.process import SupervisedProcess
 from throwdown.formats.entries.options import LoadOptions
@@ -40,7 +40,7 @@ class Proxy(Player):
 
     def start(self) -> None:
         rules = self.match.rules
-        self._letters = Letters(self.format, rules, self._declared_moves == rules.game.names)
+        self._letters = Letters(self.format, rules, self._declared_moves == declared_moves(rules))
         opponent = re.sub(r"[\x00-\x1f]", " ", self.match.opponent[:200])
         opening = f"{self.match.seed}\t{json.dumps(match_setup(self.match, self.format))}\t{opponent}"
         self.plays = self._ask(opening, self._clock.await_loading).partition("\t")[2]

@@ -16,6 +16,7 @@ def shown_name(entrant: AgentEntrant) -> str:
 
 
 def page_script(entrant: AgentEntrant, rules: Rules) -> str:
+    """`rules` are from the agent's seat."""
     return javascript_source(entrant, rules, "ThrowdownAgent")
 
 
@@ -23,5 +24,5 @@ def html_source(entrant: AgentEntrant, rules: Rules, name: str) -> str:
     """`name` is only shown, so it may be any text."""
     script = page_script(entrant, rules)
     edition = hashlib.blake2b(script.encode(), digest_size=8).hexdigest()
-    data = {"name": name, "rules": describe_rules(rules), "edition": edition}
+    data = {"name": name, "rules": describe_rules(rules.mirrored), "edition": edition}
     return "".join(render_page(Path(__file__).with_name("play.html"), name=name, script=script, data=data))

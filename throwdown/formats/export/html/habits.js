@@ -30,19 +30,21 @@ function commonestCycle(rounds, length) {
 /** Each has `text`, and `predicts(index)`: the moves that would keep the habit in that round, or null. */
 function possibleHabits(rules, rounds) {
   const { names, payoffs, has_dynamite: hasDynamite } = rules.game;
-  const moves = [...names.keys()];
+  const [moves, itsNames] = [[...names.keys()], rules.other.game.names];
+  // Where the seats differ, one of the person's moves neither copies nor beats another.
+  const hasCircle = rules.is_zero_sum && !rules.seat;
   const beating = (beaten) => moves.filter((move) => payoffs[move][beaten] > 0);
   const beatenBy = (winner) => moves.filter((move) => payoffs[winner][move] > 0);
   const change = (last) => moves.filter((move) => move !== last.yours);
   // Several wordings may fit the same throws. The first is then used, so those that people use come first.
   const replies = [
     ["you repeat your last move", (last) => [last.yours]],
-    ["you copy its last move", (last) => [last.its]],
+    !rules.seat && ["you copy its last move", (last) => [last.its]],
     rules.is_zero_sum && ["you throw what would have won", (last) => beating(last.its)],
     ["you change your move", change],
-    rules.is_zero_sum && ["you throw what beats your own last move", (last) => beating(last.yours)],
-    rules.is_zero_sum && ["you throw what your own last move beats", (last) => beatenBy(last.yours)],
-    rules.is_zero_sum && ["you throw what loses to its last move", (last) => beatenBy(last.its)],
+    hasCircle && ["you throw what beats your own last move", (last) => beating(last.yours)],
+    hasCircle && ["you throw what your own last move beats", (last) => beatenBy(last.yours)],
+    hasCircle && ["you throw what loses to its last move", (last) => beatenBy(last.its)],
   ].filter(Boolean);
   const outcomes = rules.is_zero_sum ? [["After a win", 1], ["After a loss", -1], ["After a draw", 0]] : [];
   const habit = (text, applies, predicts) => ({
@@ -67,8 +69,8 @@ function possibleHabits(rules, rounds) {
       ...moves.map((move) => habit(`${when}, you throw ${names[move]}`, (last) => last.outcome === outcome, () => [move])),
     ]),
     habit("you avoid the same move three times running", twice, change),
-    ...(rules.is_zero_sum ? [] : moves).flatMap((its) => moves.map((move) =>
-      habit(`after its ${names[its]}, you throw ${names[move]}`, (last) => last.its === its, () => [move]))),
+    ...(hasCircle ? [] : [...itsNames.keys()]).flatMap((its) => moves.map((move) =>
+      habit(`after its ${itsNames[its]}, you throw ${names[move]}`, (last) => last.its === its, () => [move]))),
     ...moves.flatMap((first) => moves.map((move) =>
       habit(`after ${names[first]}, you throw ${names[move]}`, (last) => last.yours === first, () => [move]))),
     ...cycles.filter((cycle) => cycle.length).map((cycle) => ({

@@ -38,7 +38,7 @@ function playRound(letter) {
   const thrown = [state.theirLast, state.myLast];
   match.thrown += letter;
   match.rounds.push({
-    moves: thrown.map((move) => rules.letters[move]).join(""),
+    moves: thrown.map((move, side) => sideOf(rules, side).letters[move]).join(""),
     rulings: thrown.map((move, side) => (move === chosen[side] ? null : "noise")),
     outcome: -state.lastOutcome,
     score: [state.theirScore, state.myScore],

@@ -29,8 +29,10 @@ DILEMMA_SHARES = {
     "learner": 0.06,
     "moody": 0.08,
     "committee": 0.05,
+    "persuadable": 0.12,
+    "planner": 0.05,
 }
-"""Each family's share of the generated bots. Each is a method of `DilemmaBuilder`."""
+"""Each family's weight among the generated bots. Each is a method of `DilemmaBuilder`."""
 
 
 class DilemmaBuilder:
@@ -69,6 +71,16 @@ class DilemmaBuilder:
 
     def learner(self) -> None:
         self._add(r.learner)
+
+    def persuadable(self) -> None:
+        """Half of them test the other early on, and all can be won back."""
+        rng = self.rng
+        self._add(r.persuadable)
+        if rng.random() < 0.5:
+            self._script([1] * rng.choice((1, 1, 2, 3)), start=rng.choice((0, r.whole(rng, 1, 40))))
+
+    def planner(self) -> None:
+        self._add(r.planner)
 
     def prober(self) -> None:
         """Defects to see what happens, and exploits whoever does not hit back."""

@@ -142,6 +142,25 @@ def learner(rng: Random, rule: Any) -> None:
     rule["learner"] = rate, rng.uniform(0.1, 0.95), exploration, hope, rng.randint(0, 1), rng.randint(0, 2)
 
 
+def persuadable(rng: Random, rule: Any) -> None:
+    tolerance = rng.choice((0, 0, 1, 1, 2, 3))
+    window, growth = tolerance + whole(rng, 1, 12), rng.random() < 0.25
+    rule["kind"], touchiness = s.PERSUADABLE, rng.choice((0, 1, 1, rng.random()))
+    rule["persuadable"] = (
+        rng.random() < 0.3,
+        tolerance,
+        window,
+        rng.choice((2, 2, 3, whole(rng, 2, 10))),
+        growth,
+        touchiness,
+    )
+
+
+def planner(rng: Random, rule: Any) -> None:
+    rate, exploration = rng.choice((0, log_uniform(rng, 0.01, 0.3))), rng.choice((0, 0, log_uniform(rng, 0.01, 0.1)))
+    rule["kind"], rule["learner"] = s.PLANNER, (rate, rng.uniform(0.7, 0.97), exploration, rng.uniform(0.5, 1), 0, 0)
+
+
 def any_rule(rng: Random, rule: Any) -> None:
     kinds = reciprocator, retaliator, watcher, memory_one, lookup, machine, constant, cycle, learner
     rng.choices(kinds, (3, 3, 2, 2, 1, 1, 2, 1, 1))[0](rng, rule)

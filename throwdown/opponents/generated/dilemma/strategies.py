@@ -8,14 +8,22 @@ from typing import Annotated
 
 from throwdown.compiled.jit import kernel
 from throwdown.compiled.records import Bytes, Doubles, Record
-from throwdown.opponents.generated.dilemma.history import COOPERATE, DEFECT, JointHistory, defections, latest
+from throwdown.opponents.generated.dilemma.history import (
+    COOPERATE,
+    DEFECT,
+    MAX_WINDOW,
+    JointHistory,
+    defections,
+    latest,
+)
 
-LOOKUP, MACHINE, RETALIATOR, WATCHER, Q_LEARNER, MODELLER, ASPIRER = range(7)
+LOOKUP, MACHINE, RETALIATOR, WATCHER, Q_LEARNER, MODELLER, ASPIRER, PERSUADABLE, PLANNER = range(9)
 # What a watcher watches.
 THEIR_SHARE, THEIR_EXCESS, MY_SHORTFALL = range(3)
 MAX_DEPTH = 3
 MAX_STATES = 16
 FOR_EVER = 2**40
+PLANNING_SWEEPS = 4
 
 
 class Lookup(Record):
@@ -62,6 +70,20 @@ class Watcher(Record):
     only_replies: bool
 
 
+class Persuadable(Record):
+    """Cooperates while it trusts, and defects while it is wary."""
+
+    starts_wary: bool
+    # It grows wary once they have defected more than this often in the last `window` rounds.
+    tolerance: int
+    window: int
+    # It trusts again after this many cooperations in a row, and needs `growth` more each time.
+    kindness: int
+    growth: int
+    # While it trusts, its chance of answering a defection with one.
+    touchiness: float
+
+
 class LearnerTraits(Record):
     rate: float
     discount: float
@@ -79,6 +101,7 @@ class Rule(Record):
     """Whether it does the opposite."""
     retaliator: Retaliator
     watcher: Watcher
+    persuadable: Persuadable
     learner: LearnerTraits
     machine: Machine
     lookup: Lookup
@@ -94,6 +117,7 @@ class RuleState(Record):
     truce_left: int
     level: float
     values: Annotated[Doubles, 8, 2]
+    is_wary: bool
 
 
 @kernel
@@ -112,6 +136,10 @@ def defection_chance(rule: Rule, history: JointHistory, state: RuleState) -> flo
         chance = _learn_values(rule.learner, history, state)
     elif rule.kind == MODELLER:
         chance = _model_replies(rule.learner, history, state)
+    elif rule.kind == PERSUADABLE:
+        chance = _be_persuaded(rule.persuadable, history, state)
+    elif rule.kind == PLANNER:
+        chance = _plan(rule.learner, history, state)
     else:
         chance = _aspire(rule.learner, history, state)
     state.asked += 1
@@ -147,6 +175,42 @@ def _watch(traits: Watcher, history: JointHistory, state: RuleState) -> float:
         state.level += (history.payoffs[COOPERATE, COOPERATE] - history.my_payoff - state.level) / rounds
         figure = state.level
     return min(max(0.5 + (figure - traits.threshold) / (traits.softness + 1e-9), 0.0), 1.0)
+
+
+@kernel
+def _be_persuaded(traits: Persuadable, history: JointHistory, state: RuleState) -> float:
+    state.state += 1
+    needed = min(traits.kindness + traits.growth * state.provocations, MAX_WINDOW)
+    if not state.asked:
+        state.is_wary, state.state = traits.starts_wary, 0
+    elif state.is_wary and state.state >= needed and not latest(history.theirs, needed):
+        state.is_wary, state.state, state.provocations = False, 0, state.provocations + 1
+    elif not state.is_wary and defections(history.theirs, min(traits.window, state.state)) > traits.tolerance:
+        state.is_wary, state.state = True, 0
+    return DEFECT if state.is_wary else traits.touchiness * latest(history.theirs, 1)
+
+
+@kernel
+def _plan(traits: LearnerTraits, history: JointHistory, state: RuleState) -> float:
+    """Estimates their reply to each joint move, and plays the best response to that, by value iteration."""
+    counts, worths = state.values[:4], state.values[4:]
+    if history.rounds > 1:
+        before = 2 * latest(history.mine >> 1, 1) + latest(history.theirs >> 1, 1)
+        for reply in range(2):
+            counts[before, reply] = (1 - traits.rate) * counts[before, reply] + (reply == latest(history.theirs, 1))
+    for _ in range(PLANNING_SWEEPS):
+        for joint in range(4):
+            prior = traits.hope if joint >> 1 == DEFECT else 1 - traits.hope
+            defects = (counts[joint, DEFECT] + prior) / (counts[joint, COOPERATE] + counts[joint, DEFECT] + 1)
+            for mine in range(2):
+                worth = 0.0
+                for theirs in range(2):
+                    later = max(worths[2 * mine + theirs, COOPERATE], worths[2 * mine + theirs, DEFECT])
+                    chance = defects if theirs == DEFECT else 1 - defects
+                    worth += chance * (history.payoffs[mine, theirs] + traits.discount * later)
+                worths[joint, mine] = worth
+    now = 2 * latest(history.mine, 1) + latest(history.theirs, 1)
+    return 1 - traits.exploration / 2 if worths[now, DEFECT] > worths[now, COOPERATE] else traits.exploration / 2
 
 
 @kernel

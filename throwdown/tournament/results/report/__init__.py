@@ -12,7 +12,7 @@ from throwdown.tournament.results.report import replays
 from throwdown.tournament.results.report.cross_table import cell, cross_table
 from throwdown.tournament.results.report.forfeits import group_forfeits
 from throwdown.tournament.results.results import Results
-from throwdown.tournament.results.statistics import Estimate, ranked
+from throwdown.tournament.results.statistics import Estimate, mean_interval, ranked
 from throwdown.tournament.results.storage.settings import LOG_FILE, RANKINGS
 from throwdown.tournament.results.storage.store import Store
 from throwdown.tournament.results.tournament import Tournament
@@ -38,6 +38,16 @@ def evaluation_report(evaluations: Evaluations, store: Store) -> Iterator[str]:
     return _render("evaluation.html", evaluations, cells, list(best_first[0].opponents), store, **tables)
 
 
+def _cooperation(results: Results, rows: list[str], columns: list[str]) -> dict[str, Any]:
+    shares = results.mean_utilities(each_seed=True, figure="cooperation")
+    cells = {
+        (player, opponent): (share, f"{share:.0%}", f"cooperated in {share:.1%} of rounds", 0, 0, 0)
+        for player, row in shares.items()
+        for opponent, share in row.items()
+    }
+    return cross_table(rows, columns, cells)
+
+
 def _render(
     template: str,
     results: Results,
@@ -49,16 +59,20 @@ def _render(
     from throwdown.tournament.results.plots import by_round_plot, inline_svg, line_styles
 
     settings, rules, all_series = store.settings, results.rules, [pairing.series for pairing in results.pairings]
-    counts = {series.names: len(series) for series in all_series}
+    own = [pairing for pairing in results.self_pairings if len(pairing.records)]
+    shown = all_series + [pairing.series for pairing in own]
     cells = {
         (player, pairing.opponent): cell(row[pairing.opponent], pairing)
         for player, row in utilities.items()
         for pairing in results.rows[player]
     }
+    for each in own:
+        cells[each.player, each.player] = cell(mean_interval((each.utilities + each.mirrored().utilities) / 2), each)
     data = {
         "rules": describe_rules(rules),
         "table": cross_table(list(utilities), columns, cells),
-        "pairings": list(counts),
+        "cooperation": _cooperation(results, list(utilities), columns) if rules.has_cooperation else None,
+        "pairings": [series.names for series in shown],
         "matches": settings.matches,
         "rounds": replays.round_table(all_series, store.log),
     }
@@ -76,7 +90,7 @@ def _render(
         extra_decimals=text.decimals(rules, 0),
         over_seeds=results.leaderboard() if len(figures) < len(utilities) else None,
         scored_matches=len(all_series) * settings.matches,
-        extra_matches=sum(counts.values()) - len(all_series) * settings.matches,
+        extra_matches=sum(map(len, all_series)) - len(all_series) * settings.matches,
         forfeits=group_forfeits(all_series, settings.matches),
         curves=curves,
         spans=max(curves.values(), key=len, default=[]),
@@ -87,6 +101,6 @@ def _render(
         has_more_players=len(figures) > len(leaders),
         log_file=LOG_FILE,
         data=data,
-        pairings=replays.pairings(all_series, store.log, MAX_EMBEDDED_BYTES),
+        pairings=replays.pairings(shown, store.log, MAX_EMBEDDED_BYTES),
         **tables,
     )

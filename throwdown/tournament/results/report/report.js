@@ -7,11 +7,13 @@ const pairings = new Map(data.pairings.map((names, index) => [JSON.stringify(nam
 const colourOf = heatScale(data.table, data.rules);
 const replay = new Replay(find("#board"));
 const picker = new MatchPicker(find("#picker"), showMatch);
-const heatMap = new CrossTable(find("#heat-map"), (player, opponent) => {
+const heatMap = new CrossTable(find("#heat-map"), openPairing);
+let latestRequest = 0;
+
+function openPairing(player, opponent) {
   picker.choose(player, opponent);
   goTo(find("#match"));
-});
-let latestRequest = 0;
+}
 
 /** Move the view and the focus there. The address keeps the chosen match. */
 function goTo(target) {
@@ -118,6 +120,9 @@ addEventListener("beforeprint", prepareToPrint);
 matchMedia("print").addEventListener("change", prepareToPrint);
 
 heatMap.draw(data.table, colourOf);
+if (data.cooperation) {
+  new CrossTable(find("#cooperation-map"), openPairing).draw(data.cooperation, heatScale(data.cooperation, data.rules));
+}
 picker.offer(data.table);
 picker.follow();
 fitAllNames();
