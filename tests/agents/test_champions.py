@@ -3,6 +3,7 @@
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from tests.release.seeded import champion
@@ -19,19 +20,15 @@ def scores(against, rules, matches):
     return evaluate("champion", against, rules, matches=matches, seed=1, exploitability=False)[0]
 
 
-@pytest.mark.parametrize("name", ["classic", "dynamite"])
+@pytest.mark.parametrize("name", ["classic", "dynamite", "memory", "dilemma"])
 def test_each_is_under_two_megabytes(name):
     assert (SHIPPED / f"{name}.safetensors").stat().st_size < 2_000_000
 
 
-def test_those_of_the_memory_network_add_under_three_megabytes():
-    assert sum((SHIPPED / f"{name}.safetensors").stat().st_size for name in ("memory", *OTHER_GAMES)) < 3_000_000
-
-
 @pytest.mark.parametrize(("name", "rules"), [("memory", "classic"), *(("champion", game) for game in OTHER_GAMES)])
-def test_each_of_the_memory_network_beats_learners_that_it_never_met(name, rules):
+def test_the_agent_for_any_table_beats_learners_that_it_never_met(name, rules):
     (evaluation,) = evaluate(name, ["mrugesh", "markov"], rules, matches=1, seed=1, exploitability=False)
-    assert load_agent(name, rules).rules.spec == rules
+    assert load_agent(name, rules).digest() == load_agent("memory").digest()
     assert not any(score.trained_against for score in evaluation.opponents.values())
     assert evaluation.opponents["mrugesh"].net.value > 600 and evaluation.opponents["markov"].net.value > 250
 
@@ -44,18 +41,49 @@ def test_a_file_or_folder_named_memory_comes_before_the_shipped_agent(tmp_path, 
 
 
 @pytest.mark.parametrize(
-    ("rules", "command"),
-    [
-        ("chicken", "dilemma --set rules=chicken"),
-        (
-            {"version": 1, "moves": ["a", "b", "c"], "beats": {"a": ["b"], "b": ["c"], "c": ["a"]}},
-            "memory --set rules=FILE",
-        ),
-    ],
+    ("rules", "cause"), [("battle", 'train the config "quick"'), ({"payoffs": [[0] * 3] * 3}, "nothing to win")]
 )
-def test_a_game_with_no_champion_says_how_to_train_one(rules, command):
-    with pytest.raises(InputError, match=f"has no champion; to train one, run: throwdown train {command}$"):
+def test_a_game_with_no_champion_says_why(rules, cause):
+    with pytest.raises(InputError, match=f"has no champion.*{cause}"):
         load_agent("champion", rules)
+
+
+def table_rules(table, names="abcdefghijklmnopqrstuvwxy", **fields):
+    return {"moves": list(names[: len(table)]), "payoffs": np.asarray(table).tolist(), **fields}
+
+
+@pytest.mark.parametrize("moves", [3, 4, 7])
+def test_it_plays_alike_whatever_the_moves_names_and_order_and_the_payoffs_units(moves):
+    rng, agent = np.random.default_rng(moves), load_agent("memory")
+    stakes, order = rng.uniform(1, 3, (moves, moves)).round(3), rng.permutation(moves)
+    table = stakes - stakes.T
+    # Each side begins with a move of its own, since before that nothing tells two unseen moves apart.
+    mine, theirs = rng.integers(moves, size=40), np.resize([0, 1, 1, 2], 40)
+    first = agent.policy(mine.tolist(), theirs.tolist(), table_rules(table))
+    renumbered = [order.argsort()[each].tolist() for each in (mine, theirs)]
+    second = agent.policy(*renumbered, table_rules(1000 * table[order][:, order], "zyxwvut"))
+    assert first.forecast.max() > 0.6
+    assert second.forecast == pytest.approx(first.forecast[order], abs=0.02)
+    assert second.mix == pytest.approx(first.mix[order], abs=0.05)
+
+
+@pytest.mark.parametrize("seat", [1, 2])
+def test_in_pennies_the_champion_beats_learners_from_either_seat(seat):
+    evaluation = scores(["abbey", "mrugesh", "markov", "history-match", "bandit"], f"pennies:seat={seat}", 2)
+    assert min(score.utility.value for score in evaluation.opponents.values()) > 30
+
+
+@pytest.mark.parametrize("opponent", ["grudger", "defector", "random", "cycle:moves=CCD"])
+def test_the_dilemma_champion_plays_the_same_game_under_other_units_names_and_order(opponent):
+    usual = play_match("champion", opponent, "dilemma", seed=1)
+    rounds = [list(moves[:60]) for moves in usual.moves]
+    agent, reversed_game = load_agent("champion", "dilemma"), table_rules([[10, 50], [0, 30]], "dc", rounds=200)
+    flipped = agent.policy(*([1 - move for move in moves] for moves in rounds), reversed_game)
+    assert flipped.mix[::-1] == pytest.approx(agent.policy(*rounds, "dilemma").mix, abs=1e-5)
+
+
+def test_a_trace_of_noise_barely_changes_the_dilemma_champion():
+    assert scores("grudger", "dilemma:noise=0.0001", 10).population_return.value > 550
 
 
 def test_the_champion_beats_the_roshambo_bots_without_having_met_them():
@@ -91,7 +119,6 @@ def test_the_dilemma_champion_outscores_tit_for_tat(noise):
     champion, baseline = evaluate(
         ["champion", "tit-for-tat"], "generated", f"dilemma:noise={noise}", matches=30, seed=1
     )
-    assert load_agent("champion", f"dilemma:noise={noise}").rules.noise == noise
     assert champion.population_return.value > baseline.population_return.value + 30
 
 

@@ -1,10 +1,10 @@
 from dataclasses import replace
 
+import nashpy
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from throwdown.agents.guard.solving import solution_of
 
 from tests.agents.random_agents import random_agent
 from throwdown import InputError, Rules
@@ -13,6 +13,7 @@ from throwdown.agents.guard.budget import RiskBudget, guard
 from throwdown.agents.guard.stage_game import StageGame, fill_stage_game
 from throwdown.game.referee import MatchState, settle
 from throwdown.game.rules import parse_rules
+from throwdown.game.solving import solved
 from throwdown.roster import resolve_one
 from throwdown.search.equilibrium import solve
 from throwdown.search.stage import points_left, state_value
@@ -25,8 +26,9 @@ mixes = st.lists(st.floats(0, 1), min_size=3, max_size=3).filter(lambda weights:
 
 
 def guarded(rules, state, budget, max_loss, weights):
-    match, stage_game, mix = MatchState.new(**vars(state)), StageGame.new(), np.array(weights) / sum(weights)
-    fill_stage_game(solution_of(rules), match, stage_game)
+    match = MatchState.new(**vars(state) | solved(rules.game, rules.noise))
+    stage_game, mix = StageGame.new(), np.array(weights) / sum(weights)
+    fill_stage_game(solve(rules), match, stage_game)
     guard(budget, max_loss, stage_game, match, mix)
     return mix
 
@@ -131,7 +133,51 @@ def test_weights_that_overflow_play_the_equilibrium(rules, max_loss):
     assert result.score[0] > 0.8 * result.score[1]
 
 
-@pytest.mark.parametrize(("payoffs", "expected"), [([[0, -1], [1, 0]], [0, 1]), ([[3, -4], [5, 1]], [1, 0])])
-def test_under_payoffs_it_acts_only_if_the_table_is_zero_sum(payoffs, expected):
-    rules = parse_rules({"moves": ["a", "b"], "payoffs": payoffs})
-    assert guarded(rules, rules.new_state(), RiskBudget.new(), 0, [1, 0]) == pytest.approx(expected)
+cells = st.integers(-9, 9)
+
+
+@settings(max_examples=60)
+@given(st.data(), st.booleans(), st.sampled_from([0, 0, 0.2]), st.floats(0, 3))
+def test_in_any_guarded_game_an_exact_best_response_gains_at_most_max_loss(data, is_zero_sum, noise, max_loss):
+    """Over every line of a short match, in real points: zero-sum tables whose seats differ, and any symmetric one."""
+    rows, columns = data.draw(st.tuples(st.integers(2, 3), st.integers(2, 3))) if is_zero_sum else (2, 2)
+    table = np.reshape(data.draw(st.lists(cells, min_size=rows * columns, max_size=rows * columns)), (rows, columns))
+    rules = parse_rules({"payoffs": (table, -table if is_zero_sum else table.T), "rounds": 4, "noise": noise})
+    theirs = -table if is_zero_sum else table.T
+    fair = (
+        -nashpy_value(slips(rows, noise) @ table @ slips(columns, noise))
+        if is_zero_sum
+        else (table + table.T).max() / 2
+    )
+    weights = data.draw(st.lists(st.floats(0.01, 1), min_size=rows, max_size=rows))
+
+    def best_total(state, budget):
+        if state.over:
+            return 0.0
+        budget, by_thrown = budget.base.copy()[0], []
+        gains = guarded(rules, state, budget, max_loss, weights) @ slips(rows, noise) @ theirs
+        for move in range(columns):
+            settle(following := MatchState(**vars(state)), 0, move)
+            by_thrown.append(gains[move] + best_total(following, budget))
+        return (slips(columns, noise) @ by_thrown).max()
+
+    assert best_total(rules.new_state(), RiskBudget.new()) <= 4 * fair + max_loss * rules.scale + 1e-6
+
+
+def slips(moves, noise):
+    return (1 - noise) * np.eye(moves) + noise / moves
+
+
+def nashpy_value(table):
+    rows, columns = nashpy.Game(table).linear_program()
+    return rows @ table @ columns
+
+
+def test_in_the_dilemma_it_lets_a_defector_have_its_allowance_and_never_hinders_a_cooperator():
+    agent = random_agent("dilemma", "moves", spread=0)
+    agent.weights["head.bias"][0] = 50
+    assert play_match(agent_entrant(agent, max_loss=None), "defector", "dilemma", seed=1).score == (0, 1000)
+    totals = [play_match(agent, "defector", "dilemma", seed=seed).score[1] for seed in range(40)]
+    assert np.mean(totals) == pytest.approx(610, abs=12)
+    assert play_match(agent_entrant(agent, max_loss=0), "cooperator", "dilemma", seed=1).score[1] <= 600
+    assert play_match(agent, "cooperator", "dilemma", seed=1).score == (600, 600)

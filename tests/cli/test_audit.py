@@ -35,7 +35,7 @@ def test_it_says_when_the_player_forfeits(tmp_path):
     assert "boom" in done.out
 
 
-def test_under_a_game_from_a_file_the_exploiter_starts_from_scratch_and_can_be_kept(tmp_path):
+def test_under_a_game_from_a_file_the_exploiter_can_be_kept(tmp_path):
     rules, saved = "--rules=well:rounds=50,noise=0.1", tmp_path / "exploiter.safetensors"
     random_agent("well", "moves", spread=1).save(agent := tmp_path / "agent.safetensors")
     victim = f"{agent}:max_loss=off"
@@ -55,5 +55,8 @@ def test_it_says_where_the_bound_is_not_proved(tmp_path):
     assert "guard bounds" in throwdown(*common, "--rules=dynamite:target=50,sticks=5").out
 
 
-def test_it_says_why_it_needs_a_zero_sum_game():
-    assert "one's gain is not the other's loss" in throwdown("audit", "random", "--rules=dilemma").err
+def test_in_the_dilemma_it_shows_tables_and_draws_them(tmp_path):
+    arguments = "grudger", "--rules=dilemma:rounds=30", "--steps=4096", "--matches=3", "--workers=1"
+    shown = throwdown("audit", *arguments, "--plot", tmp_path / "audit.svg").out
+    assert all(words in shown for words in ("Takes a match", "cooperate v cooperate", "Forgives", "Invader"))
+    assert "Chance of invading" in (tmp_path / "audit.svg").read_text()

@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 
 from throwdown import InputError, Rules
-from throwdown.game.referee import MatchState, settle
+from throwdown.engine.program import opening_states
+from throwdown.game.referee import settle
 from throwdown.game.rules import parse_rules
 from throwdown.predictors import attention
 from throwdown.predictors.bank import Bank, update_bank
@@ -15,13 +16,13 @@ from throwdown.predictors.spec import AttentionFamily, BankSpec, plan_bank
 from throwdown.predictors.standard import BANKS
 from throwdown.tournament import play_match
 
-FITTED = BANKS["full"].families["strategies"]
+FITTED = BANKS["full"]().families["strategies"]
 ECHOES = AttentionFamily(["echo m1", "echo t1"], [[0] * STRATEGY_SCORES], [[0] * 6])
 
 
 def banks_after_each(family, rounds, rules=None):
     """The bank as it stands before each round, and after the last."""
-    plan, bank, match = BankPlan.new(), Bank.new(), MatchState.new(**(rules or Rules()).opening())
+    plan, bank, match = BankPlan.new(), Bank.new(), opening_states(rules or Rules(), [0])[0]
     plan_bank(BankSpec({"strategies": family}), plan)
     for mine, theirs in rounds:
         update_bank(plan, bank, match)

@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 from throwdown import Rules
-from throwdown.game.referee import MatchState, settle
+from throwdown.engine.program import opening_states
+from throwdown.game.referee import settle
 from throwdown.predictors.bank import Bank, update_bank
 from throwdown.predictors.guesses import MOVE_X, MOVE_Y
 from throwdown.predictors.plan import BankPlan
@@ -37,7 +38,7 @@ CASES = list(product(BANKS, ODDS_AFTER))
 
 def vote_errors(bank_name, habit):
     """Each vote's mean distance from the true odds, over the second half of a match."""
-    plan, bank, match = BankPlan.new(), Bank.new(), MatchState.new(**Rules().opening())
+    plan, bank, match = BankPlan.new(), Bank.new(), opening_states(Rules(), [0])[0]
     plan_bank(BANKS[bank_name], plan)
     votes = slice(plan.guesses.n_guesses, plan.guesses.n_guesses + BANKS[bank_name].n_votes)
     rng, mine, theirs, errors = random.Random(1), 0, 0, []
@@ -64,7 +65,7 @@ def test_the_last_vote_comes_close_to_the_true_odds(bank_name, habit):
 @pytest.mark.parametrize("decay", [0.8, 0.99])
 def test_a_leader_foretells_an_opponent_that_follows_its_best_strategy(decay):
     lags = ["m1", "m2", "t2"]
-    plan, bank, match = BankPlan.new(), Bank.new(), MatchState.new(**Rules().opening())
+    plan, bank, match = BankPlan.new(), Bank.new(), opening_states(Rules(), [0])[0]
     plan_bank(BankSpec({"leaders": PooledFamily("leader", [f"echo {lag}" for lag in lags], [decay])}), plan)
     rng, scores, played, hits = random.Random(1), np.zeros((3, 3)), [(0, 0)] * 2, 0
     for _ in range(500):

@@ -1,6 +1,7 @@
 """Each kind of predictor against a naive count over the whole history."""
 
 import cmath
+import itertools
 import random
 from collections import Counter
 from itertools import permutations
@@ -11,7 +12,8 @@ from hypothesis import strategies as st
 
 from tests.letters import parse_moves
 from throwdown import InputError, Rules
-from throwdown.game.referee import MatchState, settle
+from throwdown.engine.program import opening_states
+from throwdown.game.referee import settle
 from throwdown.game.rules import parse_rules
 from throwdown.predictors.guesses import Guesses, update_guesses
 from throwdown.predictors.names import GuessPlanner
@@ -21,7 +23,7 @@ histories = st.lists(st.tuples(st.integers(0, 2), st.integers(0, 2)), min_size=5
 
 
 def guess(name, rounds, rules=Rules()):  # noqa: B008
-    plan, guesses, match = GuessPlan.new(), Guesses.new(), MatchState.new(**rules.opening())
+    plan, guesses, match = GuessPlan.new(), Guesses.new(), opening_states(rules, [0])[0]
     GuessPlanner(plan).add_guess(name)
     update_guesses(plan, guesses, match)
     for mine, theirs in rounds:
@@ -181,3 +183,27 @@ def test_a_ranking_learns_any_way_of_breaking_ties(order):
 def test_a_bad_name_is_refused(name):
     with pytest.raises(InputError):
         GuessPlanner(GuessPlan.new()).add_guess(name)
+
+
+def evidence(name, rounds, rules):
+    plan, guesses, match = GuessPlan.new(), Guesses.new(), opening_states(rules, [0])[0]
+    source = GuessPlanner(plan).source(name)
+    update_guesses(plan, guesses, match)
+    for mine, theirs in rounds:
+        settle(match, mine, theirs)
+        update_guesses(plan, guesses, match)
+    return guesses.counts[: rules.moves, source].tolist()
+
+
+@given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 3)), min_size=8, max_size=120))
+def test_in_a_game_of_four_moves_the_counts_agree_with_counting_by_hand(rounds):
+    rules, theirs = parse_rules("well"), [move for _, move in rounds]
+    expected = {
+        "top t after t1,m1": [
+            after[1] for before, after in itertools.pairwise([(0, 0), *rounds]) if before == rounds[-1]
+        ],
+        "top m window 7": [mine for mine, _ in rounds[-7:]],
+        "top t": theirs,
+    }
+    for name, moves in expected.items():
+        assert evidence(name, rounds, rules) == [moves.count(move) for move in range(4)], name

@@ -10,6 +10,7 @@ import pytest
 from matplotlib import font_manager
 from playwright.sync_api import expect
 
+from tests.game.test_two_seats import PENALTY, Last
 from tests.pages import PHONE, SIXTEEN_MOVES, in_view, open_page, press, scrolls_sideways, shown_score, tape
 from tests.tournament.players import scripted
 from throwdown import Move
@@ -303,3 +304,28 @@ def test_a_picture_takes_missing_letters_from_other_fonts_or_says_that_none_has_
     plots.chart_bytes(chart, "png")
     assert [label.get_fontfamily()[1:] for label in chart.axes[0].get_yticklabels()] == [["STIXGeneral"], []]
     assert "No installed font has 花, so" in caplog.text
+
+
+def test_where_the_seats_differ_a_replay_shows_each_side_its_own_moves_and_payoffs(browser, tmp_path):
+    play_tournament([{"last": Last}, "always"], PENALTY, matches=2, seed=1, out=tmp_path)
+    expected = {
+        ("always", 1): (["Left"], ["Stay"], (40, -40)),
+        ("always", 2): (["Dive"], ["Right"], (-20, 20)),
+        ("last", 1): (["Stay"], ["Left"], (-40, 40)),
+        ("last", 2): (["Right"], ["Dive"], (20, -20)),
+    }
+    with open_report(browser, tmp_path) as page:
+        assert "In seat 2" in page.inner_text("#standings").replace("IN SEAT", "In seat")
+        for (player, number), shown in expected.items():
+            pick(page, player, "last" if player == "always" else "always", number)
+            assert (tape(page, "first")[:1], tape(page, "second")[:1], tuple(shown_score(page))) == shown
+
+
+def test_a_dilemmas_report_shows_how_often_each_pair_cooperated_and_each_player_with_itself(browser, tmp_path):
+    results = play_tournament(["tit-for-tat", "defector"], "dilemma:rounds=10", matches=1, seed=1, out=tmp_path)
+    assert results.cooperation().to_numpy().tolist() == [[0, 0], [0.1, 1]]
+    with open_report(browser, tmp_path) as page:
+        assert page.locator("#cooperation-map td").all_text_contents() == ["0%", "0%", "10%", "100%"]
+        assert page.locator("#heat-map td").all_text_contents() == ["10", "14", "9", "30"]
+        page.locator("#cooperation-map td").last.click()
+        assert shown_score(page) == pytest.approx((30, 30))

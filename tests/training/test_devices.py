@@ -8,7 +8,7 @@ from tests.training.tiny import tiny
 from throwdown.envs import make_vec_env
 from throwdown.training.config.schema import NetworkConfig
 from throwdown.training.ppo import SequencePPO
-from throwdown.training.run.trainer import BeforeRollout, Trainer
+from throwdown.training.run.trainer import Trainer
 
 
 def test_an_update_needs_no_foreach_kernels(monkeypatch):
@@ -48,8 +48,7 @@ def test_a_devices_generator_is_seeded_by_the_step_so_that_a_resumed_run_draws_t
     trainer, generator, draws = Trainer(tiny(base="sb3-recurrent")), torch.Generator(), []
     monkeypatch.setattr(torch.cuda, "manual_seed_all", generator.manual_seed)
     trainer.model.device = torch.device("cuda")
-    (callback := BeforeRollout(trainer)).init_callback(trainer.model)
     for trainer.model.num_timesteps in (256, 512, 256):
-        callback.on_rollout_start()
+        trainer._prepare_rollout()
         draws.append(torch.rand(1, generator=generator))
     assert draws[0] == draws[2] != draws[1]

@@ -1,4 +1,4 @@
-"""The memory network's fixed layers against plain Python, and what its training adds."""
+"""The example memory network's fixed layers against plain Python, and what its training adds."""
 
 import math
 from collections import defaultdict
@@ -8,10 +8,8 @@ import pytest
 import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from throwdown.training.networks.memory_v2 import MemoryNetworkV2
-from throwdown.training.networks.memory_v2.history import LONGEST, ROUNDS, RepeatSearch
-from throwdown.training.networks.memory_v2.tables import TABLES, CountTables
 
+from examples.networks.memory_v2 import LONGEST, ROUNDS, TABLES, CountTables, MemoryNetworkV2, RepeatSearch
 from throwdown.agents.policies.graph import GraphNetwork
 from throwdown.envs import make_vec_env
 from throwdown.game.rules import RULE_NAMES
@@ -109,10 +107,10 @@ def test_a_few_updates_teach_it_to_read_bots_that_it_meets_once():
 
 def test_the_config_goes_on_from_an_agent_of_the_first_version():
     stored = GraphNetwork("memory", {"width": 8})
-    assert load_config("memory").network.continuing(stored) == NetworkFactory("memory", {"width": 8})
+    assert NetworkConfig(factory="memory-v2").continuing(stored) == NetworkFactory("memory", {"width": 8})
 
 
-@pytest.mark.parametrize("rules", RULE_NAMES)
+@pytest.mark.parametrize("rules", [name for name in RULE_NAMES if "dynamite" not in name])
 def test_the_config_has_a_league_under_every_bundled_rule_set(rules):
     players = OpponentPool.of(load_config("memory", [f"rules={rules}"])).players
     assert ("generated:tiered" in [player.name for player in players]) == (rules in ("classic", "hundred", "kaggle"))

@@ -13,7 +13,7 @@ from throwdown.agents import load_agent
 from throwdown.agents.run_folder import checkpoint_agents
 from throwdown.training.config.loading import load_config
 from throwdown.training.config.schema import FORMAT_VERSION
-from throwdown.training.run import curve_tables, train
+from throwdown.training.run import train
 from throwdown.training.run.plan import plan_run
 
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -135,7 +135,7 @@ def test_a_run_that_fails_before_its_first_checkpoint_keeps_its_config_and_curve
     assert [event.step for event in curves.Tensors("return/per_round")] == [256, 512]
     train("run", resume=True)
     assert [event.step for event in curves.Reload().Tensors("return/per_round")] == [256, 512, 768]
-    assert list(curve_tables.curves("run").query("curve == 'return/per_round'").step) == [256, 512, 768]
+    assert list(curves("run").query("curve == 'return/per_round'").step) == [256, 512, 768]
 
 
 @pytest.mark.parametrize("steps", [0, 256])

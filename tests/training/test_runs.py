@@ -15,7 +15,7 @@ from throwdown.agents import load_agent
 from throwdown.agents.run_folder import checkpoint_agents
 from throwdown.training.league.opponent_pool import OpponentPool
 from throwdown.training.ppo.rollout import Rollout
-from throwdown.training.run import train, training
+from throwdown.training.run import single_run, train
 from throwdown.training.run.interruption import Interrupted
 from throwdown.training.run.plan import plan_run
 
@@ -135,11 +135,11 @@ def test_runs_that_start_together_get_a_folder_each(tmp_path, monkeypatch):
 
     def plan_then_be_overtaken(*arguments):
         plan = plan_run(*arguments)
-        monkeypatch.setattr(training, "plan_run", plan_run)
+        monkeypatch.setattr(single_run, "plan_run", plan_run)
         train(tiny("steps=256"), seed=1)
         return plan
 
-    monkeypatch.setattr(training, "plan_run", plan_then_be_overtaken)
+    monkeypatch.setattr(single_run, "plan_run", plan_then_be_overtaken)
     assert train(tiny("steps=256"), seed=2) == Path("runs/run-2")
     assert [load_agent(f"runs/run-{number}/agent.safetensors").seed for number in (1, 2)] == [1, 2]
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import gc
 import inspect
 import logging
 import math
@@ -158,4 +159,17 @@ class _CompileNotice(event.Listener):
         self.done += 1
 
 
+class _CollectorPause(event.Listener):
+    """Compiling makes millions of objects that last, and searching them for garbage takes a sixth of its time."""
+
+    def on_start(self, compilation: event.Event) -> None:
+        compilation.data["was_collecting"] = gc.isenabled()
+        gc.disable()
+
+    def on_end(self, compilation: event.Event) -> None:
+        if compilation.data["was_collecting"]:
+            gc.enable()
+
+
 event.register("numba:compile", _CompileNotice())
+event.register("numba:compile", _CollectorPause())

@@ -5,8 +5,10 @@ import random
 import pytest
 from playwright.sync_api import expect
 
+from tests.game.test_two_seats import PENALTY
 from tests.letters import parse_moves
 from tests.pages import PHONE, PROJECTOR, in_view, open_page, place_of, press, scrolls_sideways, shown_score, tape
+from throwdown.agents.entrant import champion_entrant
 from throwdown.engine.match import replay
 from throwdown.engine.seat import Seat
 from throwdown.formats.export import export_agent
@@ -128,3 +130,13 @@ def test_on_a_phone_the_referee_keeps_the_score(browser, tmp_path, untrained, sp
         if rules.has_dynamite:
             page.keyboard.press("d")
             expect(page.locator("#notice")).to_have_text("You have no dynamite left.")
+
+
+def test_where_the_seats_differ_the_person_takes_the_other_one(browser, tmp_path):
+    rules = parse_rules(PENALTY | {"seat": 1})
+    with open_export(browser, tmp_path, champion_entrant(rules, {}), rules) as page:
+        assert page.locator("#keys button span").all_text_contents() == ["Dive", "Stay"]
+        page.keyboard.type("d" * 30)
+        assert tape(page, "second")[-5:] == ["Middle"] * 5
+        assert shown_score(page)[0] == -shown_score(page)[1] < -20
+        assert "You favour dive" in page.inner_text("#habits")

@@ -16,6 +16,7 @@ from tests.formats.export.contest import (
     mixes_of_both,
     product_mixes,
 )
+from tests.game.test_two_seats import PENALTY
 from throwdown import InputError
 from throwdown.agents.entrant import champion_entrant
 from throwdown.formats import load_entries
@@ -193,3 +194,12 @@ def test_a_build_is_kept_unless_it_is_damaged(tmp_path, monkeypatch):
     (stored,) = tmp_path.glob("**/kernel")
     stored.write_bytes(stored.read_bytes().replace(b"first", b"frost"))
     assert building._cached("kernel", builds.__next__) == b"second"
+
+
+@pytest.mark.parametrize("format", ["js", "library"])
+def test_an_export_for_one_seat_plays_that_seat_and_refuses_the_other(format, tmp_path):
+    rules = parse_rules(PENALTY | {"seat": 2})
+    path, _ = export(champion_entrant(rules, {}), format, tmp_path, rules)
+    assert play_match(path, "always:move=middle", rules, seed=1).score[0] > 70
+    with pytest.raises(InputError, match="seat=2"):
+        play_match(path, "random", PENALTY)

@@ -2,6 +2,7 @@
 
 import runpy
 import subprocess
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -17,6 +18,7 @@ from tests.formats.export.contest import (
     refereed,
     win_rate,
 )
+from tests.training.tiny import LSTM, tiny
 from throwdown.agents.entrant import champion_entrant
 from throwdown.engine.program import CompiledPlayer
 from throwdown.formats import load_entries
@@ -24,6 +26,7 @@ from throwdown.formats.export import export_agent
 from throwdown.game.rules import parse_rules
 from throwdown.opponents.zoo import zoo_entrant
 from throwdown.tournament.play.match import play_match
+from throwdown.training.run import train
 
 SHORT_DYNAMITE = "dynamite-strict:target=40,sticks=8"
 
@@ -92,3 +95,39 @@ def test_the_champion_passes_free_code_camp_in_one_process(champion, python, tmp
         for name in ("quincy", "abbey", "kris", "mrugesh"):
             with zoo_entrant(name).player() as opponent:
                 assert win_rate(play(opponent, rules)) >= 0.6, name
+
+
+@pytest.mark.parametrize("rules", ["lizard-spock:rounds=60", "pennies:rounds=60,seat=2", "chicken:rounds=60,noise=0.1"])
+def test_each_champion_as_a_player_mixes_as_in_the_product(rules, tmp_path):
+    agent = champion_entrant(rules := parse_rules(rules), {})
+    path, _ = export(agent, "player", tmp_path, replace(rules.seatings[0].from_seat(1), seat=0))
+    entry, mixes = runpy.run_path(path)["Entry"](), []
+    entry.result = lambda *told, tell=entry.result: (mixes.append(entry.agent_match.mix.copy()), tell(*told))
+    played = play_match(lambda: entry, "markov", rules, seed=3)
+    np.testing.assert_allclose(mixes, product_mixes(agent, rules, zip(*played.moves, strict=True)), atol=1e-4)
+
+
+@pytest.mark.parametrize("signs", [3, 4, 7])
+def test_one_kaggle_export_of_memory_plays_kaggles_game_with_any_number_of_signs(signs, tmp_path):
+    export_agent("memory", "kaggle", tmp_path / "entry.py", trial=False)
+    agent, reward, last = [each for each in runpy.run_path(tmp_path / "entry.py").values() if callable(each)][-1], 0, {}
+    for step in range(50):
+        mine = agent({"step": step, **last}, {"signs": signs, "episodeSteps": 1000})
+        last = {"lastOpponentAction": (theirs := (signs - 1, 1)[step % 2])}
+        # As in Kaggle's source.
+        reward += np.sign(theirs - mine if (mine + theirs) % 2 == 0 else mine - theirs)
+    assert reward > 30
+
+
+def test_under_our_referee_a_kaggle_export_plays_the_game_that_it_was_exported_for(tmp_path):
+    export_agent("champion", "kaggle", tmp_path / "entry.py", rules="lizard-spock", trial=False)
+    assert play_match(tmp_path / "entry.py", "cycle:moves=LOR", "lizard-spock:rounds=50", seed=1).wins[0] > 35
+
+
+def test_a_network_of_ones_own_goes_into_a_python_export_with_its_graph(tmp_path):
+    run = train(
+        tiny("observation=moves", "rules=well:rounds=30", f"network.factory={LSTM}", "steps=256"), tmp_path / "run"
+    )
+    export_agent(run, "player", tmp_path / "entry.py", "Entry")
+    original, copy = (play_match(each, "markov", "well:rounds=30", seed=3) for each in (run, tmp_path / "entry.py"))
+    assert copy.faults == (None, None) and copy.moves == original.moves

@@ -1,22 +1,8 @@
 """The general bots in games from a file. The expected moves are worked out from the games' tables."""
 
-import itertools
 from collections import Counter
-from random import Random
 
 import pytest
-from throwdown.opponents.general.predictors import (
-    BOTH,
-    HISTORY,
-    MINE,
-    REPEAT,
-    WINDOW,
-    Predictions,
-    PredictorSet,
-    PredictorSpec,
-    plan_predictors,
-    predict,
-)
 
 from tests.opponents.games import GAMES
 from throwdown.game.rules import parse_rules
@@ -77,33 +63,9 @@ def test_the_sequence_learners_read_a_cycle_of_25_moves(player):
     assert play_match(player, "cycle", GAMES["largest"], seed=0).wins[0] > 850
 
 
-def test_predictors_agree_with_counting_by_hand():
-    specs = [
-        PredictorSpec(their_moves=1, my_moves=1),
-        PredictorSpec(WINDOW, MINE, length=7),
-        PredictorSpec(REPEAT, stream=BOTH, length=3),
-    ]
-    rules, rng = parse_rules("well"), Random(0)
-    planned, predictions = PredictorSet.new(), Predictions.new()
-    plan_predictors(planned, specs, rules.moves)
-    match, rounds = type(rules.new_state()).new(**rules.opening()), []
-    for played in range(1, HISTORY + 200):
-        rounds.append((rng.randrange(4), rng.randrange(4)))
-        match["played"], (match["their_last"], match["my_last"]) = played, rounds[-1]
-        predict(match, planned, predictions)
-        if played % 37 > 2:
-            continue
-        repeats = [
-            rounds[end][0]
-            for length in (3, 2, 1)
-            for end in range(played - 1, max(length - 1, played - HISTORY), -1)
-            if rounds[end - length : end] == rounds[-length:]
-        ]
-        expected = [
-            [after[0] for before, after in itertools.pairwise(rounds) if before == rounds[-1]],
-            [mine for _, mine in rounds[-7:]],
-            repeats[:1],
-        ]
-        assert predictions["evidence"][:3, :4].tolist() == [
-            [each.count(move) for move in range(4)] for each in expected
-        ]
+@pytest.mark.parametrize("seat", [1, 2])
+@pytest.mark.parametrize(
+    "player", ["majority", "mrugesh", "abbey", "markov", "history-match", "bandit", "regret-matching"]
+)
+def test_the_learners_beat_a_constant_move_in_pennies_from_either_seat(player, seat):
+    assert play_match(player, "always:move=tails", f"pennies:seat={seat},rounds=500", seed=0).score[0] > 300

@@ -34,7 +34,9 @@ def _graph_session() -> Any:
 
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
-    return onnxruntime.InferenceSession(bytes(packed_agent().graph), options, providers=["CPUExecutionProvider"])
+    return onnxruntime.InferenceSession(
+        np.asarray(packed_agent().graph).tobytes(), options, providers=["CPUExecutionProvider"]
+    )
 
 
 class AgentMatch:
