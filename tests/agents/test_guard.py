@@ -149,6 +149,8 @@ def test_in_any_guarded_game_an_exact_best_response_gains_at_most_max_loss(data,
         if is_zero_sum
         else (table + table.T).max() / 2
     )
+    if noise and not rules.is_zero_sum:
+        fair = max(fair, -nashpy_value(-slips(rows, noise) @ theirs))
     weights = data.draw(st.lists(st.floats(0.01, 1), min_size=rows, max_size=rows))
 
     def best_total(state, budget):

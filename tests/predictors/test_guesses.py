@@ -6,6 +6,7 @@ import random
 from collections import Counter
 from itertools import permutations
 
+import numpy as np
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
@@ -207,3 +208,19 @@ def test_in_a_game_of_four_moves_the_counts_agree_with_counting_by_hand(rounds):
     }
     for name, moves in expected.items():
         assert evidence(name, rounds, rules) == [moves.count(move) for move in range(4)], name
+
+
+@pytest.mark.parametrize("moves", [4, 5, 9, 25])
+def test_in_a_larger_game_a_repeat_of_both_sides_moves_is_a_true_one(moves):
+    rng, table = np.random.default_rng(moves), np.triu(np.ones((moves, moves)), 1)
+    rules, pairs = parse_rules({"payoffs": table - table.T}), rng.integers(moves, size=(12, 2)).tolist()
+    rounds = [tuple(pairs[index]) for index in rng.integers(12, size=300)]
+    for end in range(100, 300, 7):
+        past = rounds[:end]
+        followers = [
+            past[at][1]
+            for size in (3, 2)
+            for at in range(end - 1, size - 1, -1)
+            if past[at - size : at] == past[-size:]
+        ]
+        assert evidence("top t latest both 3", past, rules) == [followers[:1].count(move) for move in range(moves)]

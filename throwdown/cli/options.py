@@ -1,5 +1,6 @@
 """The options that commands share, alone or in groups."""
 
+from throwdown.game.rules import RULE_NAMES
 import functools
 import inspect
 import os
@@ -15,8 +16,7 @@ if TYPE_CHECKING:
 
 PLAYER_HELP = "A zoo bot or group, champion, memory, roshambo:NAME, an agent, a run, a bot file or folder, or a URL."
 RULES_HELP = (
-    "classic, hundred, kaggle, dynamite, dynamite-strict, lizard-spock, well, weighted, dilemma, stag-hunt, chicken, "
-    "or a game file; change fields as in dynamite:sticks=50."
+    f"{', '.join(RULE_NAMES)}, or a game file; change fields as in dynamite:sticks=50."
 )
 
 TrainedRules = Annotated[

@@ -48,8 +48,12 @@ def solved(game: Game, noise: float = 0.0) -> dict[str, Any]:
     """
     value, safe_mix = _holding_down(game, noise)
     their_safe_mix = safe_mix if game.is_symmetric else _holding_down(game.mirrored, noise)[1]
-    if game.is_symmetric or not game.is_zero_sum:
-        value = np.max(np.add(game.payoffs, np.transpose(game.mirrored.payoffs))) / 2
+    shared = np.max(np.add(game.payoffs, np.transpose(game.mirrored.payoffs))) / 2
+    if game.is_symmetric:
+        # My slips alone may hand the other seat more than that.
+        value = max(shared, value) if noise and not game.is_zero_sum else shared
+    elif not game.is_zero_sum:
+        value = shared
     points, turns = (_CLASSIC_POINTS, np.ones(1)) if game.has_classic_moves else _planes(game)
     mixes = {"safe_mix": safe_mix, "their_safe_mix": their_safe_mix}
     return {"value": float(value), "planes": len(turns), "turns": turns, "points": points, **mixes}
@@ -59,7 +63,8 @@ def _holding_down(game: Game, noise: float) -> tuple[float, Doubles]:
     """The most that the other seat can get a round, if I choose my moves by the mix that makes that least."""
     theirs = np.transpose(game.mirrored.in_units)
     mine_thrown, theirs_thrown = ((1 - noise) * np.eye(count) + noise / count for count in theirs.shape)
-    loss, mix = solve_matrix(-mine_thrown @ theirs @ theirs_thrown.T)
+    # The guard books the moves that are thrown. Only in a zero-sum game can it take the luck out of those.
+    loss, mix = solve_matrix(-mine_thrown @ (theirs @ theirs_thrown.T if game.is_zero_sum else theirs))
     return -loss * game.scale, mix
 
 

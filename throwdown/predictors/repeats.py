@@ -2,7 +2,7 @@
 
 The last 14 rounds fit in one integer, four bits a round. Each past value goes into a bucket chosen by its last few
 symbols, with the moves that followed, so that finding the longest repeat of the present means comparing one bucket.
-Where there are more than 15 symbols, some share their four bits, so a repeat can seem a round longer than it is.
+Where there are more than 15 symbols, a round takes more bits, and fewer rounds fit.
 """
 
 from typing import Annotated, Any
@@ -12,6 +12,7 @@ import numpy as np
 from throwdown.compiled.jit import kernel
 from throwdown.compiled.records import Floats, Longs, Record, Shorts
 from throwdown.predictors.plan import (
+    BOTH,
     CLASSIC_ROUNDS,
     EVERY_ROUND,
     LONGEST_MATCH,
@@ -28,7 +29,7 @@ from throwdown.predictors.symbols import ABSENT, NO_ANCHOR, LabelledGame, Past
 
 BUCKET_SIZE = 32
 ROUND_BITS = 4
-SUFFIX_MASK = (1 << ROUND_BITS * LONGEST_MATCH) - 1
+SUFFIX_BITS = ROUND_BITS * LONGEST_MATCH
 FOLLOWER_BITS = 5
 NOT_CLASSIC = (1 << FOLLOWER_BITS) - 1
 """Stands in a follower for dynamite or water."""
@@ -42,6 +43,8 @@ class RepeatIndex(Record):
     suffix: Annotated[Longs, STREAMS]
     """Each stream's recent symbols, newest in the lowest bits, counted from 1 so that 0 is "none yet"."""
     key: Annotated[Longs, STREAMS]
+    bits: Annotated[Longs, STREAMS]
+    """Those of a round."""
     previous: Annotated[Longs, 2]
     buckets: Annotated[Longs, 270, BUCKET_SIZE]
     followers: Annotated[Shorts, 270, BUCKET_SIZE]
@@ -53,6 +56,8 @@ def index_round(plan: GuessPlan, repeats: RepeatIndex, past: Past) -> None:
     theirs, mine = np.int64(past.symbols[THEIR_LAGS]), np.int64(past.symbols[MY_LAGS])
     symbols = stream_symbols(past.game, int(theirs), int(mine), int(repeats.previous[0]), int(repeats.previous[1]))
     repeats.previous[0], repeats.previous[1] = theirs, mine
+    if not repeats.bits[0]:
+        _choose_bits(repeats, past.game.n_moves)
     theirs_classic, mine_classic = past.latest[THEIR_MOVE] != ABSENT, past.latest[MY_MOVE] != ABSENT
     is_classic = theirs_classic, mine_classic, theirs_classic and mine_classic
     for stream in range(STREAMS):
@@ -72,14 +77,17 @@ def stream_symbols(
 ) -> tuple[Any, ...]:
     """A round's symbol in each stream."""
     their_step, my_step = np.int64(game.steps[their_previous, theirs]), np.int64(game.steps[my_previous, mine])
-    return (
-        theirs,
-        mine,
-        (game.n_moves | 1) * theirs + mine,
-        their_step,
-        my_step,
-        3 * their_step + game.steps[theirs, mine],
-    )
+    turn = 3 * their_step + game.steps[theirs, mine]
+    return theirs, mine, game.n_moves * theirs + mine, their_step, my_step, turn
+
+
+@kernel
+def _choose_bits(repeats: RepeatIndex, moves: int) -> None:
+    for stream in range(STREAMS):
+        symbols = ALPHABET[stream] if stream >= THEIR_STEPS else moves * moves if stream == BOTH else moves
+        repeats.bits[stream] = ROUND_BITS
+        while symbols >> repeats.bits[stream]:
+            repeats.bits[stream] += 1
 
 
 @kernel
@@ -89,9 +97,8 @@ def _add(repeats: RepeatIndex, stream: int, symbol: int, follower: int) -> None:
     for index in range(BUCKET_SIZE):
         entry, bucket[index] = bucket[index], entry
         follower, followers[index] = int(followers[index]), follower
-    # 15 shares a factor with many a game's size, and would lose one side's move from a pair.
-    symbol = symbol % 13 if symbol >= 15 else symbol
-    repeats.suffix[stream] = (repeats.suffix[stream] << ROUND_BITS | (symbol + 1)) & SUFFIX_MASK
+    kept = repeats.suffix[stream] & (1 << SUFFIX_BITS - repeats.bits[stream]) - 1
+    repeats.suffix[stream] = kept << repeats.bits[stream] | (symbol + 1)
     repeats.key[stream] = (repeats.key[stream] * ALPHABET[stream] + symbol) % ALPHABET[stream] ** KEY_ROUNDS[stream]
 
 
@@ -101,15 +108,16 @@ def count_followers(matcher: Matcher, repeats: RepeatIndex, game: LabelledGame, 
     stream = matcher.stream
     number = FIRST_BUCKET[stream] + repeats.key[stream]
     bucket, suffix = repeats.buckets[number], repeats.suffix[stream]
-    cap = 1 << ROUND_BITS * matcher.cap
+    bits = repeats.bits[stream]
+    cap, one_round = 1 << min(bits * matcher.cap, SUFFIX_BITS), (1 << bits) - 1
     # The lowest bit in which two suffixes differ grows with the length of their match.
     longest = 0
     for index in range(BUCKET_SIZE):
         difference = (bucket[index] ^ suffix) | cap
         longest = max(longest, difference & -difference)
-    matched = (1 << ROUND_BITS * KEY_ROUNDS[stream]) - 1
-    while longest > (matched << ROUND_BITS | 15):
-        matched = matched << ROUND_BITS | 15
+    matched = (1 << bits * KEY_ROUNDS[stream]) - 1
+    while longest >> bits > matched:
+        matched = matched << bits | one_round
 
     for move in range(game.n_moves):
         for source in range(4):

@@ -17,22 +17,22 @@ from throwdown.opponents.generated.dilemma import step as s
 from throwdown.opponents.generated.random_predictors import log_uniform
 
 DILEMMA_SHARES = {
-    "unconditional": 0.09,
-    "memory-one": 0.09,
-    "zero-determinant": 0.04,
-    "lookup": 0.08,
-    "machine": 0.12,
-    "retaliator": 0.18,
-    "watcher": 0.11,
-    "prober": 0.07,
+    "unconditional": 0.08,
+    "memory-one": 0.08,
+    "zero-determinant": 0.03,
+    "lookup": 0.07,
+    "machine": 0.1,
+    "retaliator": 0.15,
+    "watcher": 0.09,
+    "prober": 0.06,
     "handshake": 0.03,
-    "learner": 0.06,
-    "moody": 0.08,
-    "committee": 0.05,
-    "persuadable": 0.12,
-    "planner": 0.05,
+    "learner": 0.05,
+    "moody": 0.07,
+    "committee": 0.04,
+    "persuadable": 0.11,
+    "planner": 0.04,
 }
-"""Each family's weight among the generated bots. Each is a method of `DilemmaBuilder`."""
+"""Each family's share of the generated bots. Each is a method of `DilemmaBuilder`."""
 
 
 class DilemmaBuilder:
