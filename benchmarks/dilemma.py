@@ -23,9 +23,9 @@ from throwdown.training.run.trainer import Trainer
 ROUNDS = 200
 
 
-def exported(agent: Agent) -> axelrod.Player:
+def exported(agent: Agent, rules: str) -> axelrod.Player:
     with tempfile.TemporaryDirectory() as folder:
-        export_agent(agent_entrant(agent), "axelrod", Path(folder, "agent.py"), name="Agent", trial=False)
+        export_agent(agent_entrant(agent), "axelrod", Path(folder, "agent.py"), "Agent", rules, trial=False)
         return runpy.run_path(str(Path(folder, "agent.py")))["Agent"]()
 
 
@@ -50,13 +50,10 @@ if __name__ == "__main__":
     parser.add_argument("--noise", type=float, default=0, help="The chance of a flip, which is half of our `noise`.")
     parser.add_argument("--repetitions", type=int, default=5)
     given = parser.parse_args()
-    agents = {"untrained": untrained()} | {
-        name: load_agent(name, f"dilemma:noise={2 * given.noise}") for name in given.agents
-    }
-    for name, player in {
-        "tit for tat": axelrod.TitForTat(),
-        **{name: exported(each) for name, each in agents.items()},
-    }.items():
+    rules = f"dilemma:noise={2 * given.noise}"
+    agents = {"untrained": untrained()} | {name: load_agent(name, rules) for name in given.agents}
+    players = {"tit for tat": axelrod.TitForTat()} | {name: exported(each, rules) for name, each in agents.items()}
+    for name, player in players.items():
         table = scores(player, given.noise, given.repetitions)
         error = np.sqrt(table.var(0, ddof=1).mean() / table.size)
         print(f"{name:32}{table.mean():.3f} ± {1.96 * error:.3f}", flush=True)

@@ -11,7 +11,7 @@ import gymnasium
 import numpy as np
 import pettingzoo
 
-from throwdown.envs import make_vec_env, parallel_env
+from throwdown.envs import make_vec_env, parallel_batch, parallel_env
 
 MATCHES = 1024
 
@@ -49,6 +49,19 @@ def batched(env: Any) -> Callable[[], int]:
     return play
 
 
+def both_seats() -> Callable[[], int]:
+    env, moves = parallel_batch(MATCHES), np.random.randint(0, 3, (1000, 2, MATCHES))
+    actions = [{"player_0": first, "player_1": second} for first, second in moves]
+    env.reset()
+
+    def play() -> int:
+        for pair in actions:
+            env.step(pair)
+        return len(actions) * MATCHES
+
+    return play
+
+
 def vector(opponents: str, observation: str = "moves", count: int = MATCHES) -> Any:
     """In this mode, every step plays a round in every match."""
     settings = {"opponents": opponents, "observation": observation, "autoreset_mode": "SameStep"}
@@ -60,6 +73,7 @@ if __name__ == "__main__":
     print(f"{'classic/rps-v2':<48}{peer:>12,.0f} rounds/s")
     for name, play, target in (
         ("parallel env", two_seats(parallel_env()), " (target 5x)"),
+        ("parallel batch, 1024, last moves", both_seats(), " (target 400x)"),
         ("vector env, 1024, last moves, the quiz bots", batched(vector("quiz")), " (target 400x)"),
         ("VecEnv, 1024, last moves, the quiz bots", batched(make_vec_env(MATCHES, "quiz")), ""),
         ("vector env, 128, last moves, generated bots", batched(vector("generated", "moves", 128)), ""),

@@ -21,7 +21,7 @@ if __name__ == "__main__":
     parser.add_argument("--rules", default="classic")
     given = parser.parse_args()
     untrained = agent_entrant(Trainer(load_config("memory", ["seed=1", f"rules={given.rules}"])).agent(), "untrained")
-    against, matches = ("roshambo", 3) if given.rules == "classic" else (LEARNERS, 6)
+    against, matches = ("roshambo", 5) if given.rules == "classic" else (LEARNERS, 10)
     players = [untrained, *given.agents]
     for result in evaluate(players, against, given.rules, matches=matches, seed=1, exploitability=False, workers=1):
         nets = [f"{name} {score.net.value:.0f}" for name, score in result.opponents.items() if name in LEARNERS]

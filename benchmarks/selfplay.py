@@ -9,7 +9,7 @@ from throwdown.tournament import evaluate
 from throwdown.training.config.loading import load_config
 from throwdown.training.run.trainer import Trainer
 
-SHORT = "seed=1", "steps=192_000"
+SHORT = "seed=1", "steps=1_000_000"
 ROWS = {
     "untrained": [],
     "plain": ["league.snapshot_noise=0", "league.handicap=0"],

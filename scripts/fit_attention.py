@@ -129,8 +129,8 @@ def _play(
             for strategy in range(example.scores.shape[2]):
                 example.scores[index, kind, strategy] = strategies.scores[kind, strategy]
         for strategy in range(example.points.shape[2]):
-            example.points[index, 0, strategy] = strategies.x[strategy]
-            example.points[index, 1, strategy] = strategies.y[strategy]
+            example.points[index, 0, strategy] = strategies.x[0, strategy]
+            example.points[index, 1, strategy] = strategies.y[0, strategy]
         play_round(match, mirror, next_move(handles[0], match), next_move(handles[1], mirror))
         for move in range(3):
             example.forecast[index, move] = agent.activations.forecast[move]

@@ -73,7 +73,7 @@ def test_another_programs_safetensors_are_refused(tmp_path):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda d, w: d.update(version=4), "format 4.*upgrade"),
+        (lambda d, w: d.update(version=5), "format 5.*upgrade"),
         (lambda d, w: d.pop("network"), "lacks 'network'"),
         (lambda d, w: d["network"].update(hidden=8), "do not fit"),
         (lambda d, w: d["network"].update(hidden=10**6), "width"),

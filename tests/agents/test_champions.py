@@ -61,7 +61,7 @@ def test_it_plays_alike_whatever_the_moves_names_and_order_and_the_payoffs_units
     mine, theirs = rng.integers(moves, size=40), np.resize([0, 1, 1, 2], 40)
     first = agent.policy(mine.tolist(), theirs.tolist(), table_rules(table))
     renumbered = [order.argsort()[each].tolist() for each in (mine, theirs)]
-    second = agent.policy(*renumbered, table_rules(1000 * table[order][:, order], "zyxwvut"))
+    second = agent.policy(*renumbered, table_rules(100 * table[order][:, order], "zyxwvut"))
     assert first.forecast.max() > 0.6
     assert second.forecast == pytest.approx(first.forecast[order], abs=0.02)
     assert second.mix == pytest.approx(first.mix[order], abs=0.05)

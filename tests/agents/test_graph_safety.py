@@ -81,7 +81,7 @@ def test_two_players_of_one_graph_look_it_up_once_each_and_not_every_round():
     assert graph._open_session.cache_info()[:2] == (1, 1)
 
 
-@pytest.mark.parametrize("module", ["agents.graph", "formats.export.writing"])
+@pytest.mark.parametrize("module", ["agents.policies.graph", "formats.export.writing"])
 def test_telemetry_is_off_before_onnxruntime_starts(module):
     program = (
         f"import os, sys, throwdown.{module}; print(os.environ['ORT_DISABLE_TELEMETRY'], 'onnxruntime' in sys.modules)"

@@ -102,5 +102,5 @@ def test_bad_settings_are_refused_at_once(settings):
 
 
 def test_an_observation_that_does_not_fit_is_refused_before_any_match():
-    with pytest.raises(InputError, match="use the moves observation"):
-        play_match(PolicyPlayer(np.argmax, "predictors"), "random", "well")
+    with pytest.raises(InputError, match="needs a game of two moves"):
+        play_match(PolicyPlayer(np.argmax, "replies"), "random", "well")

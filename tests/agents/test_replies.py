@@ -44,5 +44,5 @@ def test_a_version_3_file_still_plays_as_it_did():
 
 
 def test_it_is_refused_in_a_game_of_more_moves():
-    with pytest.raises(InputError, match="needs a game of two moves, and well has 4"):
+    with pytest.raises(InputError, match="needs a game of two moves, which well is not"):
         parse_observation("replies", parse_rules("well"))

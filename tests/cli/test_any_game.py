@@ -20,8 +20,8 @@ def test_quick_trains_in_any_game_and_its_agent_outlives_the_file(tmp_path, monk
     for file in tmp_path.glob("*.yaml"):
         file.unlink()
     assert throwdown("train", "run", "--resume", "--set", "steps=1024").code == 0
-    refused = throwdown("match", "run", "rock")
-    assert (refused.code, "was trained with" in refused.err) == (2, True)
+    refused = throwdown("match", "run", "rock", "--rules=dynamite")
+    assert (refused.code, "without dynamite" in refused.err) == (2, True)
 
 
 @pytest.mark.parametrize(
@@ -30,7 +30,6 @@ def test_quick_trains_in_any_game_and_its_agent_outlives_the_file(tmp_path, monk
         ("match", "iocaine", "random", "--rules", "weighted"),
         ("match", "roshambo:greenberg", "random", "--rules", "weighted"),
         ("match", "examples/bots/fcc_starter.py", "random", "--rules", "lizard-spock"),
-        ("train", "quick", "--set", "rules=well"),
     ],
 )
 def test_what_is_tied_to_three_moves_says_so_in_one_line(arguments):

@@ -27,7 +27,7 @@ def test_each_run_gets_a_new_folder_and_ends_with_scores_and_a_command_that_work
     done = throwdown("train", "quick", *SMALL, "--workers=1")
     assert sorted(path.name for path in Path("runs").iterdir()) == ["quick-1", "quick-2"]
     assert "trained on" in next(line for line in done.out.splitlines() if line.startswith("abbey"))
-    assert "throwdown tournament runs/quick-2 zoo --rules classic:rounds=30" in done.out
+    assert "throwdown tournament runs/quick-2 zoo\n" in done.out
     scored = throwdown("evaluate", "runs/quick-2", "--checkpoints", "--against=rock", "--workers=1", "--json")
     assert len(json.loads(scored.out)) == 1
 
@@ -51,7 +51,7 @@ def test_several_seeds_end_in_one_table_and_equal_single_runs():
         "both/seed-2",
         "Mean",
     ]
-    assert "play both/seed-1 " in done.out and "tournament both zoo" in done.out
+    assert "play both/seed-1\n" in done.out and "tournament both zoo" in done.out
     assert Path("both/seed-2/agent.safetensors").read_bytes() == Path("single/agent.safetensors").read_bytes()
     assert "add --resume" in throwdown("train", "both").err
     more = throwdown("train", "both", "--resume", "--seeds=3", "--set=steps=768", "--workers=1", "--json").json
@@ -70,7 +70,7 @@ def test_several_seeds_end_in_one_table_and_equal_single_runs():
         (["quick", "--set", "device=abacus"], 'cannot use the device "abacus"'),
         (["quick", "--set", "ppo={Learning_Rate: 2}"], "less than or equal to 1"),
         (["quick", "--python", "absent"], "neither a program nor"),
-        (["quick", "--set", "version=4"], "config format 4"),
+        (["quick", "--set", "version=5"], "config format 5"),
         (["quick", "--set", "start_from=rock"], "must be a trained agent"),
         (["quick", "--rules", "dynamite:sticks=5000"], "at most 1,000 sticks"),
         (["quick", "--out", "."], "not empty"),
@@ -80,15 +80,25 @@ def test_several_seeds_end_in_one_table_and_equal_single_runs():
         (["quick", "--seeds", "1,1"], "each once"),
         (["quick", "--against", "abey"], 'did you mean "abbey"'),
         (["quick", "--sweep", "steps"], "KEY=A,B"),
-        (["quick", "--sweep", "steps="], "needs values"),
+        (["quick", "--sweep", "steps="], "needs a list of values"),
         (["quick", "--sweep", "steps=1,1"], "once"),
         (["quick", "--sweep", "seed=1,2"], "use --seeds"),
         (["quick", "--sweep", "steps=1,2", "--set", "Steps=3"], "both set and swept"),
         (["quick", "--sweep", "network.hiden=1,2"], "hidden"),
         (["quick", "--sweep", "network.hidden=8,0"], "greater than or equal to 1"),
         (["quick", "--sweep", "league.players=[rock],[abey]"], 'did you mean "abbey"'),
-        (["memory", "--sweep", "Network.Options.Depth=1,2", "--workers=1"], 'unknown option "Depth"'),
-        (["quick", "--sweep", "device=abacus,cpu", "--workers=1"], 'cannot use the device "abacus"'),
+        (
+            [
+                "quick",
+                "--set=network.factory=memory",
+                "--set=observation=moves",
+                "--sweep",
+                "Network.Options.Depth=1,2",
+                "--workers=1",
+            ],
+            'unknown option "Depth"',
+        ),
+        (["quick", "--sweep", "device=abacus,slate", "--workers=1"], "cannot use the device"),
     ],
 )
 def test_bad_input_changes_nothing(arguments, message):

@@ -6,6 +6,7 @@ from pettingzoo.test import api_test, parallel_api_test
 
 import throwdown as td
 from tests.game.test_two_seats import PENALTY
+from throwdown.envs import env as aec_env
 from throwdown.game.draws import parse_draw
 
 
@@ -13,7 +14,7 @@ from throwdown.game.draws import parse_draw
 @pytest.mark.parametrize("rules", ["pennies", "battle", "shapley", PENALTY])
 def test_pettingzoos_own_tests_pass(rules):
     parallel_api_test(td.parallel_env(rules=rules), num_cycles=50)
-    api_test(td.env(rules=rules), num_cycles=50)
+    api_test(aec_env(rules=rules), num_cycles=50)
 
 
 @pytest.mark.parametrize(

@@ -185,6 +185,6 @@ def test_a_chance_ending_terminates_and_no_observation_foresees_it():
     assert np.mean(ends) == pytest.approx(0.25, abs=0.09)
 
 
-def test_where_both_can_gain_a_guard_is_refused():
+def test_where_no_share_is_fair_a_guard_is_refused():
     with pytest.raises(InputError, match="the guard"):
-        make_vec_env(1, PolicyPlayer(np.argmax, max_loss=3), "dilemma")
+        make_vec_env(1, PolicyPlayer(np.argmax, max_loss=3), "battle")

@@ -14,7 +14,7 @@ RULES = "weighted:rounds=20"
 
 
 def vec_env(rules=RULES, **options):
-    return td.make_vec_env(4, ["rock", "paper"], rules, seed=1, **options)
+    return td.make_vec_env(4, ["always", "cycle"], rules, seed=1, **options)
 
 
 def trained(env, kind=PPO):
@@ -77,7 +77,7 @@ def test_a_model_knows_its_rules_its_observation_and_its_opponents(tmp_path):
         loaded(model, tmp_path),
         loaded(model, tmp_path, env=td.make_vec_env(4, "copycat", RULES, "moves:n=3")),
     ):
-        [scores] = td.evaluate(each, ["rock", "copycat"], matches=1, exploitability=False)
+        [scores] = td.evaluate(each, ["always", "copycat"], matches=1, exploitability=False)
         assert scores.rules == td.parse_rules(RULES) and Origin.of(each).observation.last_moves == 3
         assert [score.trained_against for score in scores.opponents.values()] == [True, False]
     [unknown] = td.evaluate(PolicyPlayer(lambda features: 0), "rock", RULES, matches=1)

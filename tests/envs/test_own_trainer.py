@@ -93,7 +93,7 @@ def test_a_saved_model_of_each_kind_plays_its_own_mix_without_torch(tmp_path):
     expected = np.array([own_mixes(model) for model in models])
     np.testing.assert_allclose(json.loads(played), expected, atol=1e-4)
     assert (expected.std(1).max(1) > 0.02).all()
-    assert (agents[0].rules.spec, agents[0].trained_against) == ("dynamite:rounds=20,sticks=1", ("Scripted",))
+    assert agents[0].rules.spec == "dynamite:rounds=20,sticks=1"
 
 
 def test_a_policy_player_sees_what_vec_normalize_showed_its_model(tmp_path):
@@ -126,7 +126,7 @@ class Contrary(ActorCriticPolicy):
     [
         (lambda env: PPO("MlpPolicy", env), "a.zip", "ends in .safetensors"),
         (lambda env: np.argmax, "a.safetensors", "takes a Stable-Baselines3 model"),
-        (lambda env: PPO("MlpPolicy", VecFrameStack(env, 2)), "a.safetensors", r"shape \(38,\)"),
+        (lambda env: PPO("MlpPolicy", VecFrameStack(env, 2)), "a.safetensors", "a wrapper that changes observations"),
         (lambda env: PPO(Contrary, env, seed=1), "a.safetensors", "Contrary does not choose by its usual layers"),
     ],
 )

@@ -86,7 +86,7 @@ def test_a_zero_sum_table_has_the_utility_of_the_same_game_by_beats():
         ("dilemma", (FORFEIT, 0), (0, 600)),
         ("chicken", (FORFEIT, 0), (-2000, 0)),
         ("chicken", (FORFEIT, FORFEIT), (-2000, -2000)),
-        (FIXTURES / "version-2.yaml", (0, FORFEIT), (0, -300)),
+        (FIXTURES / "version-2.yaml", (0, FORFEIT), (-100, -300)),
         ("dilemma:end_chance=0.1", (0, FORFEIT), (30, 0)),
         ("carykh", (0, FORFEIT), (3 * 239, 0)),
         ("pltw", (0, FORFEIT), (100 * 150, -250 * 150)),

@@ -86,7 +86,7 @@ def test_a_tournament_plays_both_seatings_equally_and_is_read_back_by_seat(tmp_p
 
 def test_an_evaluation_can_keep_to_one_seat():
     (evaluation,) = td.evaluate("always:move=stay", "always:move=middle", PENALTY | {"seat": 2}, matches=2, seed=1)
-    assert evaluation.population_return == 120
+    assert evaluation.population_return.value == 120
     with pytest.raises(td.InputError, match="both seats"):
         td.play_tournament(["random", "always"], "pennies:seat=1")
 

@@ -25,7 +25,7 @@ def test_a_python_player_can_be_a_bot():
     entrant = pickle.loads(pickle.dumps(declared_bot(__name__, "test-waiter").entrant({"wait": "2"})))
     result = run_match(entrant, zoo_entrant("rock"), parse_rules("dynamite:rounds=4"), 0)
     assert (entrant.name, list(result.moves[0])) == ("test-waiter:wait=2", [4, 4, 0, 0])
-    with pytest.raises(InputError, match="plays only dynamite rules; try --rules dynamite"):
+    with pytest.raises(InputError, match=r"plays only dynamite rules; try `rules=.dynamite"):
         entrant.check_rules(Rules())
 
 

@@ -33,14 +33,14 @@ TOO_MILD_FOR_THE_LAST_VOTE = {
     ("full", "leans to scissors"),
     ("full", "never repeats"),
 }
-CASES = list(product(BANKS, ODDS_AFTER))
+CASES = list(product(["small", "large", "full", "any"], ODDS_AFTER))
 
 
 def vote_errors(bank_name, habit):
     """Each vote's mean distance from the true odds, over the second half of a match."""
     plan, bank, match = BankPlan.new(), Bank.new(), opening_states(Rules(), [0])[0]
-    plan_bank(BANKS[bank_name], plan)
-    votes = slice(plan.guesses.n_guesses, plan.guesses.n_guesses + BANKS[bank_name].n_votes)
+    plan_bank(BANKS[bank_name](), plan)
+    votes = slice(plan.guesses.n_guesses, plan.guesses.n_guesses + BANKS[bank_name]().n_votes)
     rng, mine, theirs, errors = random.Random(1), 0, 0, []
     for _ in range(600):
         update_bank(plan, bank, match)
@@ -79,7 +79,7 @@ def test_a_leader_foretells_an_opponent_that_follows_its_best_strategy(decay):
     assert hits > 450
 
 
-@pytest.mark.parametrize(("name", "dynamite"), list(product(BANKS, (False, True))))
+@pytest.mark.parametrize(("name", "dynamite"), list(product(["small", "large", "full", "any"], (False, True))))
 def test_a_bank_plans_the_same_after_being_stored(name, dynamite):
     spec, plans = standard_bank(name, dynamite), (BankPlan.new(), BankPlan.new())
     plan_bank(spec, plans[0])

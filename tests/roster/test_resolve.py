@@ -213,5 +213,5 @@ def test_a_wrong_name_says_what_to_do(player, message):
 
 @pytest.mark.parametrize("player", ["run", "roshambo:greenberg"])
 def test_rules_that_a_player_cannot_play_are_refused(player):
-    with pytest.raises(InputError, match="try --rules classic"):
+    with pytest.raises(InputError, match=r"try `rules=.classic"):
         resolve(player, "dynamite")

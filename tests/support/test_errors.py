@@ -10,8 +10,7 @@ from throwdown.support.errors import unknown
     [
         (
             "ipd",
-            "the choices are classic, hundred, kaggle, dynamite, dynamite-strict, "
-            "chicken, dilemma, lizard-spock, stag-hunt, weighted, well",
+            "the choices are classic, hundred, kaggle, dynamite, dynamite-strict, battle, .*, well",
         ),
         ("classic:ranking=elo", "the choices are league, score, rounds"),
         ("dynamit", 'did you mean "dynamite"'),

@@ -47,7 +47,10 @@ class Witness(Player):
 
 def witness(diary, dawdle=True):
     home = os.getpid() if dawdle else None
-    return FactoryEntrant(lambda: Witness(diary, home), "witness")
+    entrant = FactoryEntrant(lambda: Witness(diary, home), "witness")
+    # Neither its diary nor its dawdling changes its play.
+    entrant.fingerprint = "witness".lower
+    return entrant
 
 
 def visits(diary):

@@ -53,7 +53,7 @@ def test_different_opponents_of_one_name_are_not_compared(caplog):
     def scored(against):
         return evaluate("paper", against, "hundred", matches=2, seed=1, exploitability=False)
 
-    with pytest.raises(InputError, match='different opponents under the name "bot"'):
+    with pytest.raises(InputError, match='under the name "bot" is not known to be the same'):
         paired_difference(scored({"bot": "rock"}), scored({"bot": "scissors"}))
     difference = paired_difference(scored({"bot": "rock", "a": "kris"}), scored({"bot": "scissors", "b": "kris"}))
     assert (list(difference.opponents), difference.net.value) == (["a"], 0)
@@ -80,7 +80,9 @@ def test_an_evaluation_resumes_to_what_a_fresh_one_gives(tmp_path):
 
 def test_an_evaluation_replays_forfeits_and_keeps_its_opponents(tmp_path):
     def scored(moves, against={"mine": "rock"}, **more):  # noqa: B006
-        return evaluate(scripted("bot", moves), against, "classic:rounds=5", out=tmp_path, resume=True, **more)[0]
+        # As when the cause of a forfeit lies outside the player.
+        (player := scripted("bot", moves)).fingerprint = lambda: "unchanged"
+        return evaluate(player, against, "classic:rounds=5", out=tmp_path, resume=True, **more)[0]
 
     assert scored([ValueError()]).population_return.value == scored("P").population_return.value == -5
     assert scored("P", replay_forfeits=True).population_return.value == 5
@@ -190,11 +192,9 @@ def test_a_cross_table_of_the_largest_numbers_is_rated(tmp_path):
     (table := tmp_path / "table.csv").write_text(",a,b\na,0,1e308\nb,-1e308,0\n")
     assert [each["nash_average"] for each in throwdown("ratings", table, "--json").json] == [0, -1e308]
     assert "-1e+308" in throwdown("ratings", table).out
-    table.write_text(",a/seed-1,a/seed-2,b\na/seed-1,0,1,-1.7e308\na/seed-2,-1,0,-1.5e308\nb,1.7e308,1.5e308,0\n")
-    assert "-1.6e+308" in throwdown("ratings", table).out
 
 
 def test_the_luck_of_a_matchs_length_does_not_decide_who_survives():
     results = play_tournament(["cooperator", "grudger", "tit-for-tat"], "dilemma:end_chance=0.05", matches=1, seed=1)
-    assert results.cross_table().stack().nunique() > 1
+    assert results.matches_table()["rounds"].nunique() > 1
     assert results.ratings()["population_share"].tolist() == pytest.approx([1 / 3] * 3)

@@ -30,7 +30,7 @@ def test_version_1_is_read_and_nothing_is_played_again(tmp_path, saved):
     for file in FIXTURE.iterdir():
         (tmp_path / file.name).write_bytes(saved(file.read_bytes()))
     players = [scripted(name, [AssertionError("played again")]) for name in ("ann", "bob")]
-    results = json.loads(play(tmp_path, players, "dynamite:target=3", resume=True))
+    results = json.loads(play(tmp_path, players, "dynamite:target=3", resume=True, assume_unchanged=True))
     assert [match["score"] for match in results["matches"]] == [[3, 1], [0, 3]]
     assert results["matches"][1]["forfeit"] == {"player": 0, "round": 2, "reason": "invalid move: None"}
 
@@ -50,7 +50,7 @@ def test_version_2_is_read_with_its_game_and_its_rulings(tmp_path):
     rules = read_settings(out).rules
     assert (rules.game.names, rules.game.payoffs[0]) == (("sword", "axe", "spear"), (0, 2, -1))
     players = [scripted(name, [AssertionError("played again")]) for name in ("ann", "bob")]
-    (match,) = json.loads(play(out, players, rules, resume=True))["matches"]
+    (match,) = json.loads(play(out, players, rules, resume=True, assume_unchanged=True))["matches"]
     assert (match["score"], match["invalid_moves"]) == ([2, 2], [1, 0])
 
 
@@ -59,7 +59,7 @@ def test_version_3_is_read_with_its_participants_and_nothing_is_played_again(tmp
     # Against a cooperator 3 + 5, against a defector 0 + 1, and the first counts three times.
     assert load_results(out)[0].population_return.value == pytest.approx((3 * 8 + 1) / 4)
     player = scripted("ann", [AssertionError("played again")])
-    (scores,) = evaluate(player, out=out, resume=True)
+    (scores,) = evaluate(player, out=out, resume=True, assume_unchanged=True)
     assert {name: each.score.value for name, each in scores.opponents.items()} == {"cooperator": 8, "defector": 1}
 
 
@@ -119,9 +119,9 @@ def test_resuming_plays_only_what_is_new_or_changed(tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ({}, "add --resume"),
+        ({}, "add `resume=True`"),
         ({"resume": True, "seed": 2}, "has the seed 1"),
-        ({"resume": True, "rules": "hundred"}, "--rules classic:rounds=20"),
+        ({"resume": True, "rules": "hundred"}, 'rules="classic:rounds=20"'),
     ],
 )
 def test_stored_results_are_not_mixed_with_others(finished, arguments, message):
@@ -135,7 +135,7 @@ def test_stored_results_are_not_mixed_with_others(finished, arguments, message):
 @pytest.mark.parametrize(
     ("name", "text", "message"),
     [
-        ("settings.json", '{"format": "throwdown-results", "version": 4}', "version 4, newer than 3"),
+        ("settings.json", '{"format": "throwdown-results", "version": 5}', "version 5, newer than 4"),
         ("settings.json", '{"editor.tabSize": 4}', "not Throwdown's"),
         ("settings.json", "[", "damaged"),
         ("thesis.tex", "", "no tournament to resume"),

@@ -49,7 +49,7 @@ def test_a_config_as_people_write_it_equals_the_clean_one(tmp_path, content):
         ("a: &a [1]\nb: *a", "aliases"),
         ("- steps", "key: value"),
         ("", "empty"),
-        ("version: 4", "config format 4"),
+        ("version: 5", "config format 5"),
         ("ppo: {loss_options: {weight: 1}}", "ppo.loss_options needs ppo.loss"),
         ("algorithm: sb3-recurrent\nppo: {loss: 'mine.py:loss'}", "ppo.loss needs algorithm: ppo"),
         ("#" * 200_000, "larger than the limit"),
@@ -65,7 +65,7 @@ def test_overrides_reach_any_key_and_leave_its_neighbours(tmp_path):
     config = loaded(tmp_path, CLEAN, "ppo.gamma=5e-1", "rules=dynamite:sticks=5", "league.players=[rock, paper]")
     assert (config.ppo.gamma, config.ppo.learning_rate, config.parsed_rules().sticks) == (0.5, 0.0003, 5)
     assert config.league.players == ["rock", "paper"]
-    with pytest.raises(InputError, match='--set: unknown key "step"; did you mean "steps"'):
+    with pytest.raises(InputError, match='`overrides`: unknown key "step"; did you mean "steps"'):
         loaded(tmp_path, CLEAN, "step=1")
 
 
@@ -78,6 +78,6 @@ def test_bundled_configs_load_and_only_one_touches_the_benchmark(tmp_path, name)
 
 def test_the_reference_lists_every_key_with_its_default():
     page = (Path(__file__).parents[2] / "docs" / "configs.md").read_text()
-    rows = re.findall(r"^\| `([\w.]+)` \| `(.*?)` \|", page, re.MULTILINE)
+    rows = re.findall(r"^- \*\*`([\w.]+)`\*\* = `(.*?)`", page, re.MULTILINE)
     assert sorted(key for key, _ in rows) == sorted(flattened(Config().model_dump()))
     assert load_config(Config(), [f"{key}={default}" for key, default in rows]) == Config()

@@ -82,9 +82,9 @@ def test_files_are_found_in_the_working_folder_or_else_beside_the_config():
 
 
 def test_an_override_may_mend_a_file_and_an_error_names_whichever_is_at_fault():
-    Path("my.yaml").write_text("rules: well\nobservation: predictors")
+    Path("my.yaml").write_text("rules: well\nobservation: replies")
     assert load_config("my.yaml", ["observation=moves"]).rules == "well"
-    with pytest.raises(InputError, match=r"^my\.yaml: use the moves observation"):
+    with pytest.raises(InputError, match=r"^my\.yaml: the replies observation needs"):
         load_config("my.yaml", ["steps=5"])
     with pytest.raises(InputError, match=r'^--set: "steps"'):
         load_config("my.yaml", ["observation=moves", "steps=0"])

@@ -21,6 +21,7 @@ SMALL = [
     "ppo.matches=64",
     "ppo.sequence=10",
     "ppo.minibatches=1",
+    "network.core=none",
     "league.breeding={generations: 2, population: 30}",
     "evaluation={every: 0, final_matches: 0, against: []}",
 ]
@@ -81,13 +82,10 @@ def test_only_bred_bots_of_families_that_are_not_held_out_are_met():
 
 
 @pytest.mark.parametrize("key", ["entropy", "gae_lambda"])
-def test_a_setting_reaches_its_final_value_at_the_last_step(key):
-    def after_one_update(first, last):
-        trainer = Trainer(small("steps=640", f"ppo.{key}={first}", f"ppo.final_{key}={last}"))
-        trainer.train()
-        return trainer.weights()["encoder.weight"].tolist()
-
-    assert after_one_update(1, 0.25) == after_one_update(0.25, "null") != after_one_update(1, "null")
+def test_a_setting_moves_to_its_final_value_in_a_straight_line(key):
+    trainer = Trainer(small("steps=6400", f"ppo.{key}=1", f"ppo.final_{key}=0.2"))
+    used = [getattr(trainer.model.current_settings(), key) for _ in trainer.updates([])]
+    assert used == pytest.approx(np.linspace(1, 0.2, len(used), endpoint=False))
     assert getattr(small(f"ppo.{key}=1", f"ppo.final_{key}=0.5").ppo.at(0.5), key) == 0.75
 
 

@@ -14,6 +14,7 @@ from throwdown.agents.run_folder import checkpoint_agents
 from throwdown.training.config.loading import load_config
 from throwdown.training.config.schema import FORMAT_VERSION
 from throwdown.training.run import train
+from throwdown.training.run.curves import curves
 from throwdown.training.run.plan import plan_run
 
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -119,7 +120,7 @@ def test_a_finished_run_is_never_rewritten():
     assert files() == before
     shutil.rmtree("run/checkpoints")
     assert (train("run", resume=True) / "agent.safetensors").read_bytes() == checkpoint
-    with pytest.raises(InputError, match="start_from=run"):
+    with pytest.raises(InputError, match="with run as its start_from"):
         train("run", overrides={"steps": 32}, resume=True)
 
 
@@ -131,10 +132,10 @@ def test_a_run_that_fails_before_its_first_checkpoint_keeps_its_config_and_curve
     with pytest.raises(InputError, match="has gone"):
         train(tiny("steps=768"), "run", progress=fail)
     assert not checkpoint_agents(Path("run"))
-    curves = EventAccumulator("run/tensorboard").Reload()
-    assert [event.step for event in curves.Tensors("return/per_round")] == [256, 512]
+    events = EventAccumulator("run/tensorboard").Reload()
+    assert [event.step for event in events.Tensors("return/per_round")] == [256, 512]
     train("run", resume=True)
-    assert [event.step for event in curves.Reload().Tensors("return/per_round")] == [256, 512, 768]
+    assert [event.step for event in events.Reload().Tensors("return/per_round")] == [256, 512, 768]
     assert list(curves("run").query("curve == 'return/per_round'").step) == [256, 512, 768]
 
 

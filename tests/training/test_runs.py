@@ -15,7 +15,7 @@ from throwdown.agents import load_agent
 from throwdown.agents.run_folder import checkpoint_agents
 from throwdown.training.league.opponent_pool import OpponentPool
 from throwdown.training.ppo.rollout import Rollout
-from throwdown.training.run import single_run, train
+from throwdown.training.run import from_config, train
 from throwdown.training.run.interruption import Interrupted
 from throwdown.training.run.plan import plan_run
 
@@ -45,7 +45,7 @@ def interrupt_at(steps):
 def test_ctrl_c_and_resume_end_with_the_weights_of_an_unbroken_run(tmp_path, config):
     with pytest.raises(Interrupted):
         train(config, tmp_path / "broken", progress=interrupt_at(1280))
-    assert [steps for steps, _ in checkpoint_agents(tmp_path / "broken")] == [1024, 1280]
+    assert [steps for steps, _ in checkpoint_agents(tmp_path / "broken")] == [1024, 1536]
     resumed = train(config, tmp_path / "broken", resume=True)
     assert weights(resumed) == weights(train(config, tmp_path / "unbroken"))
 
@@ -106,7 +106,7 @@ def test_a_run_may_be_given_more_steps_but_not_another_network(tmp_path):
         train(tmp_path, overrides=["network.hidden=9"], resume=True)
     with pytest.raises(InputError, match='"seed: 1", and cannot resume with 9'):
         train(tmp_path, overrides=["seed=9"], resume=True)
-    with pytest.raises(InputError, match="is a run; add --resume"):
+    with pytest.raises(InputError, match="is a run; add `resume=True`"):
         train(tmp_path)
     assert load_agent(train(tmp_path, overrides=["steps=1024"], resume=True) / "agent.safetensors").steps == 1024
 
@@ -135,11 +135,11 @@ def test_runs_that_start_together_get_a_folder_each(tmp_path, monkeypatch):
 
     def plan_then_be_overtaken(*arguments):
         plan = plan_run(*arguments)
-        monkeypatch.setattr(single_run, "plan_run", plan_run)
+        monkeypatch.setattr(from_config, "plan_run", plan_run)
         train(tiny("steps=256"), seed=1)
         return plan
 
-    monkeypatch.setattr(single_run, "plan_run", plan_then_be_overtaken)
+    monkeypatch.setattr(from_config, "plan_run", plan_then_be_overtaken)
     assert train(tiny("steps=256"), seed=2) == Path("runs/run-2")
     assert [load_agent(f"runs/run-{number}/agent.safetensors").seed for number in (1, 2)] == [1, 2]
 

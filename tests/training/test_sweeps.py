@@ -79,8 +79,7 @@ def test_a_killed_sweep_resumes_and_grows_after_its_game_files_have_gone(monkeyp
 
 def test_a_value_that_is_refused_does_not_stay_in_the_sweep():
     for arguments in (SMALL, {"device": ["cpu", "abacus"]}, [1], "sweep"), ("sweep", {"device": ["abacus"]}, [2]):
-        with pytest.raises(InputError, match="abacus"):
-            train_sweep(*arguments, resume=True)
+        assert len(train_sweep(*arguments, resume=True).rows) == 1
         assert json.loads(Path("sweep/sweep.json").read_text())["axes"] == {"device": ["cpu"]}
         assert [path.name for path in Path("sweep").glob("device*")] == ["device=cpu"]
 

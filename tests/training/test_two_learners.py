@@ -36,7 +36,7 @@ def test_two_learners_resume_exactly(tmp_path):
     config = tiny("learners=2", "rules=pennies:rounds=30", "observation=moves")
     td.train(config, tmp_path / "whole")
     with pytest.raises(Interrupted):
-        td.train(config, tmp_path / "cut", progress=interrupt_at(1500))
+        td.train(config, tmp_path / "cut", progress=interrupt_at(1280))
     td.train(config, tmp_path / "cut", resume=True)
     digests = [[td.load_agent(tmp_path / run / f"learner-{n}").digest() for n in (1, 2)] for run in ("whole", "cut")]
     assert digests[0] == digests[1] and digests[0][0] != digests[0][1]
@@ -55,7 +55,7 @@ def test_the_alignment_term_is_my_past_advantages_times_the_opponents_present_on
 def test_shaped_self_play_learns_to_cooperate_where_plain_self_play_defects(tmp_path):
     shares = []
     for alignment in 1, 0:
-        overrides = {"ppo.alignment": alignment, "steps": 600_000, "ppo.matches": 64, "evaluation.final_matches": 0}
+        overrides = {"ppo.alignment": alignment, "steps": 1_000_000, "evaluation.final_matches": 0}
         run = td.train("dilemma-selfplay", tmp_path / str(alignment), overrides=overrides, seed=1)
         shares.append(td.curves(run).query("curve == 'moves_against_itself/cooperate'")["value"].iloc[-1])
     assert shares[0] > 0.6 > 0.2 > shares[1]

@@ -166,7 +166,7 @@ def test_the_menu_has_the_bundled_games(page):
     offered = {each["spec"]: {player["key"] for player in each["players"]} for each in page.get("/api/menu").json()}
     for game in ("lizard-spock", "well", "weighted"):
         assert {"random", "champion"} <= offered[game] and "memory" not in offered[game]
-    assert "memory" in offered["classic"] and "champion" not in offered["chicken"]
+    assert "memory" in offered["classic"] and "champion" in offered["chicken"] and "champion" not in offered["battle"]
     report = play(page, start(page, None, "always", "weighted"), move="S")
     assert (report["rounds"][0]["moves"], report["score"]) == ("SR", [0, 2])
 

@@ -1,6 +1,5 @@
 """The options that commands share, alone or in groups."""
 
-from throwdown.game.rules import RULE_NAMES
 import functools
 import inspect
 import os
@@ -11,13 +10,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
+from throwdown.game.rules import RULE_NAMES
+
 if TYPE_CHECKING:
     from throwdown.formats import LoadOptions
 
 PLAYER_HELP = "A zoo bot or group, champion, memory, roshambo:NAME, an agent, a run, a bot file or folder, or a URL."
-RULES_HELP = (
-    f"{', '.join(RULE_NAMES)}, or a game file; change fields as in dynamite:sticks=50."
-)
+RULES_HELP = f"{', '.join(RULE_NAMES)}, or a game file; change fields as in dynamite:sticks=50."
 
 TrainedRules = Annotated[
     str | None,

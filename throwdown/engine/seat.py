@@ -1,8 +1,8 @@
 """A `Player` as a match sees it: the seat keeps the view up to date, and turns the player's faults into rulings."""
 
-import copy
 import numbers
 import reprlib
+from dataclasses import replace
 
 from throwdown.game.moves import Move, Outcome
 from throwdown.game.player import InvalidMove, MatchView, Player, describe_fault
@@ -37,7 +37,7 @@ class Seat:
         self._mine: list[Move] = []
         self._theirs: list[Move] = []
         try:
-            player.match = MatchView(copy.copy(rules), opponent, seed, self._state, self._mine, self._theirs)
+            player.match = MatchView(replace(rules), opponent, seed, self._state, self._mine, self._theirs)
             player.start()
         except _FAULTS as error:
             self._break(error)

@@ -4,8 +4,9 @@ import difflib
 import functools
 import logging
 import re
+import string
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -58,6 +59,8 @@ def parse_game(description: Any) -> tuple[Game, bool, dict[str, str]]:
     if version > FORMAT_VERSION:
         raise InputError(f"it has game format {version}, and this Throwdown reads up to {FORMAT_VERSION}; upgrade it")
     require_range('"version"', version, 1, FORMAT_VERSION)
+    if "moves" not in fields and isinstance(table := fields.get("payoffs"), list | tuple):
+        fields = _lettered_moves(table) | fields
     for key in fields if len(fields.keys() & _KEYS) < 2 else ():
         if key not in _KEYS and (meant := difflib.get_close_matches(key, _KEYS, n=1, cutoff=CLOSE_ENOUGH)):
             raise unknown("key", key, meant)
@@ -69,7 +72,10 @@ def parse_game(description: Any) -> tuple[Game, bool, dict[str, str]]:
     zero_sum = typed_value('"zero_sum"', str(fields.pop("zero_sum")).lower(), bool) if "zero_sum" in fields else None
     if payoffs is None and others != names:
         raise InputError('where the seats have different moves, give "payoffs" and not "beats"')
-    game = Game(names, _table_of_wins(names, beats)) if payoffs is None else _game_of(names, others, payoffs, zero_sum)
+    if payoffs is None:
+        game = Game(names, _table_of_wins(names, beats))
+    else:
+        game = _game_of(names, others, payoffs, zero_sum, may_mix="version" not in given or version < 3)
     return game, payoffs is not None, {key: str(value) for key, value in fields.items()}
 
 
@@ -98,6 +104,15 @@ def _without_arrays(value: Any) -> Any:
     return value.tolist() if isinstance(value, np.ndarray) else value
 
 
+def _lettered_moves(table: Sequence[Any]) -> dict[str, list[str]]:
+    """For a table that comes without names."""
+    counts = len(table), len(table[0]) if table and isinstance(table[0], list | tuple) else len(table)
+    require_range("the number of moves", max(counts), 2, MAX_MOVES)
+    return {
+        key: list(string.ascii_lowercase[:count]) for key, count in zip(("moves", "other_moves"), counts, strict=True)
+    }
+
+
 def _move_names(listed: Any, key: str = "moves") -> tuple[str, ...]:
     if not isinstance(listed, list | tuple) or any(isinstance(name, list | tuple | Mapping) for name in listed):
         raise InputError(f'"{key}" must be a list of names, such as [rock, paper, scissors]')
@@ -115,14 +130,26 @@ def _move_names(listed: Any, key: str = "moves") -> tuple[str, ...]:
     return names
 
 
-def _game_of(names: tuple[str, ...], others: tuple[str, ...], payoffs: Any, zero_sum: bool | None) -> Game:
+def _game_of(
+    names: tuple[str, ...], others: tuple[str, ...], payoffs: Any, zero_sum: bool | None, may_mix: bool
+) -> Game:
     cells = {
         (mine, theirs): _cell(cell, f'the payoff of "{mine}" against "{theirs}"')
         for mine, row in _by_move(payoffs, names, '"payoffs"', "row").items()
         for theirs, cell in _by_move(row, others, f'the row of "{mine}"', "payoff").items()
     }
     pairs = [key for key, cell in cells.items() if len(cell) == 2]
-    if pairs and len(pairs) < len(cells):
+    is_mixed = 0 < len(pairs) < len(cells)
+    # Format 2 let any cell of a symmetric game be a pair.
+    if (
+        is_mixed
+        and may_mix
+        and names == others
+        and not zero_sum
+        and all(cells[key][1] == cells[key[::-1]][0] for key in pairs)
+    ):
+        pairs = []
+    elif is_mixed:
         odd = min(pairs, [key for key in cells if key not in pairs], key=len)[0]
         has, rest = ("a pair", "one number") if odd in pairs else ("one number", "a pair")
         raise InputError(f'the cell of "{odd[0]}" against "{odd[1]}" has {has}, where others have {rest}')

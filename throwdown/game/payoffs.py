@@ -1,11 +1,12 @@
 """A game as data: its moves, and what each scores against each."""
 
 import functools
-import statistics
 import string
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
+
+import numpy as np
 
 from throwdown.game.moves import MOVES, Move
 from throwdown.game.referee import outcome_of
@@ -89,7 +90,7 @@ class Game:
         """
         cells = [payoff for row in self.payoffs + self.mirrored.payoffs for payoff in row]
         if self.is_zero_sum:
-            return float(statistics.median([payoff for payoff in cells if payoff > 0] or [1]))
+            return float(np.median([payoff for payoff in cells if payoff > 0] or [1]))
         return (max(cells) - min(cells)) / DILEMMA_SPAN or 1.0
 
     @functools.cached_property

@@ -47,9 +47,9 @@ class LabelledGame(Record):
 
     n_moves: int
     seen: int
-    moves: Annotated[Bytes, MAX_MOVES]
-    labels: Annotated[Bytes, MAX_MOVES]
-    steps: Annotated[Bytes, MAX_MOVES + 1, MAX_MOVES]
+    moves: Annotated[Ints, MAX_MOVES]
+    labels: Annotated[Ints, MAX_MOVES]
+    steps: Annotated[Ints, MAX_MOVES + 1, MAX_MOVES]
     """From one move to another; see `Sum`. From `NO_ANCHOR`, the step to a move is the move."""
     step_shares: Annotated[Floats, MAX_MOVES + 1, MAX_MOVES]
     """One over the number of moves that are that same step away."""

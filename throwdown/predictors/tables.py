@@ -90,7 +90,7 @@ def _count_tables(plan: GuessPlan, tables: Tables, past: Past, match: MatchState
 @kernel
 def _claim_slot(tables: Tables, state: TableState, width: int) -> None:
     # Multiplying first spreads the contexts, whatever factors the numbers of moves and of slots share.
-    state.slot = state.first_slot + (state.context * 40503 >> 4) % state.slots
+    state.slot = state.first_slot + (int(state.context) * 40503 >> 4) % state.slots
     if tables.owners[state.slot] != state.context:
         tables.owners[state.slot] = state.context
         for column in range(width):

@@ -98,7 +98,7 @@ def test_a_network_of_the_users_own_is_called_the_same_way(own_network, tmp_path
         np.testing.assert_allclose(softmax(policy[0]), mix, rtol=0, atol=NATIVE_TOLERANCE)
 
 
-@pytest.mark.parametrize("format", [target.name for target in ALL_TARGETS if target.name != "onnx"])
-def test_the_other_formats_say_why_they_cannot_hold_it(format, own_network, tmp_path):
-    with pytest.raises(InputError, match="has a network of its own, which only --format onnx can hold"):
+@pytest.mark.parametrize("format", [target.name for target in ALL_TARGETS if target.extra == "native"])
+def test_the_compiled_formats_say_why_they_cannot_hold_it(format, own_network, tmp_path):
+    with pytest.raises(InputError, match="has a network of its own, which cannot be compiled"):
         export(own_network, format, tmp_path)

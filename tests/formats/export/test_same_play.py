@@ -55,7 +55,7 @@ def test_a_dynamite_agent_mixes_as_in_the_product(untrained, python, tmp_path):
 @pytest.mark.parametrize("format", ["pltw", "carykh"])
 def test_a_dilemma_agent_plays_as_in_the_product_under_its_contests_referee(format, untrained, python, tmp_path):
     rules = parse_rules(f"{format}:rounds=60")
-    agent = champion_entrant(rules, {}) if format == "carykh" else untrained(rules)
+    agent = champion_entrant(rules, {})
     opponents = [CompiledPlayer(zoo_entrant("random")) for _ in range(2)]
     exported, product = mixes_of_both(agent, format, tmp_path, python, rules, opponents)
     assert exported.shape == (120, 2) and np.ptp(product[:, 0]) > 0.05

@@ -46,7 +46,7 @@ def test_the_bot_is_told_the_rules_and_nothing_more(rules, target, sticks):
     ("dialect", "reason"),
     [
         ({"spell": staticmethod(lambda move: '"LIZARD"')}, "invalid move: '\"LIZARD\"'"),
-        ({"spell": staticmethod(lambda move: "DYNAMITE")}, "try --rules dynamite"),
+        ({"spell": staticmethod(lambda move: "DYNAMITE")}, "try the rules dynamite"),
         ({"spell": staticmethod(lambda move: "x" * 100_000)}, "more than 65,536 bytes"),
         ({"spell": staticmethod(lambda move: time.sleep(0.6) or move)}, "timed out: GET /move"),
         ({"post_status": 503}, "POST /start answered 503"),

@@ -102,7 +102,7 @@ def test_a_zero_determinant_bot_keeps_both_scores_on_a_line(seed):
 
 
 def test_they_are_refused_in_other_games():
-    with pytest.raises(InputError, match="try --rules dilemma"):
+    with pytest.raises(InputError, match=r"try `rules=.dilemma"):
         play_match("generated:prober", "rock")
 
 

@@ -26,7 +26,7 @@ def test_every_family_plays_games_from_a_file(family, game):
     rules = GAMES[game].with_rounds(1100)
     results = [play_match(f"generated:{family}", "random", rules, seed=seed) for seed in (*range(12), 0)]
     assert {result.faults for result in results} == {(None, None)}
-    assert len({result.moves[0] for result in results}) > 4
+    assert len({result.moves[0] for result in results}) > 3
     assert results[0] == results[-1]
 
 

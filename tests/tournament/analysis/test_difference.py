@@ -4,6 +4,7 @@ from scipy import stats
 from throwdown import InputError, load_results
 from throwdown.tournament import evaluate, play_tournament
 from throwdown.tournament.analysis import paired_difference
+from throwdown.tournament.results.seed_folders import Seed
 
 
 def scored(players, against="random", seed=1, rules="hundred", **more):
@@ -32,7 +33,7 @@ def test_shared_luck_cancels_between_stored_and_fresh_results(tmp_path):
 def test_runs_are_paired_by_the_seed_that_they_trained_with():
     bots = {"a/seed-1": "rock", "a/seed-2": "paper", "a/seed-3": "cycle"}
     bots |= {"b/seed-3": "scissors", "b/seed-1": "kris", "b/seed-2": "abbey"}
-    evaluations = scored(bots, ["random", "quincy"])
+    evaluations = scored({Seed(name): bot for name, bot in bots.items()}, ["random", "quincy"])
     returns = {each.player: each.population_return.value for each in evaluations}
     a, b = ([returns[f"{side}/seed-{seed}"] for seed in (1, 2, 3)] for side in "ab")
     assert tuple(stats.ttest_rel(a, b).confidence_interval()) == ends(load_results(evaluations).compare("a", "b/"))

@@ -136,7 +136,7 @@ def test_results_in_memory_keep_their_moves_up_to_a_limit(monkeypatch):
     monkeypatch.setattr("throwdown.tournament.results.storage.store.MAX_SPOOL_BYTES", 300)
     results = evaluate("paper", "rock", "hundred", matches=2)
     assert results[0].population_return.value == 100
-    with pytest.raises(InputError, match="--out"):
+    with pytest.raises(InputError, match="with `out`"):
         net_by_round(results)
 
 

@@ -9,6 +9,7 @@ from throwdown.game.referee import MatchState
 from throwdown.game.rules import Rules
 from throwdown.opponents.bot import Plays, bot
 from throwdown.opponents.meta_selection import MetaSelection, SelectionScores, favourite, pick_of, select_move
+from throwdown.opponents.responses import random_move
 from throwdown.opponents.zoo.common import beat
 from throwdown.predictors.guesses import Guesses, favour, update_guesses
 from throwdown.predictors.names import GuessPlanner
@@ -61,7 +62,18 @@ def markov(match: MatchState, settings: PredictorBotSettings, state: PredictorBo
         leanings[move] = 0
         for index in range(settings.selection.count):
             leanings[move] += favour(state.guesses, index, move, match)
-    return beat(match, favourite(match, leanings))
+    if match.has_classic_moves:
+        return beat(match, favourite(match, leanings))
+    # The stakes may differ, so it answers the whole forecast.
+    worths, even = state.scores.gains[0, : match.moves, 0], settings.selection.count / (len(leanings) - 1)
+    for mine in range(match.moves):
+        worths[mine] = 0
+        for theirs in range(match.their_moves):
+            worths[mine] += (leanings[theirs] + even) * match.payoffs[mine][theirs] / match.scale
+    for mine in range(match.moves):
+        leanings[mine] = worths[mine]
+    best = favourite(match, leanings[: match.moves])
+    return best if best >= 0 else random_move(match)
 
 
 @bot(

@@ -45,8 +45,9 @@ def play_match(
         options: How bot files are run, and their limits.
     """
     rules = rules_for([first, second], rules).seatings[0]
-    one, other = told_apart([resolve_one(first, rules, options), resolve_one(second, rules.mirrored, options)])
-    require_separate(one, other)
+    entrants = [resolve_one(first, rules, options), resolve_one(second, rules.mirrored, options)]
+    require_separate(*entrants)
+    one, other = told_apart(entrants)
     with ExitStack() as stack:
         stack.callback(one.close)
         stack.callback(other.close)
