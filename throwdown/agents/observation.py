@@ -210,8 +210,10 @@ def _write_table(layout: Layout, match: MatchState, flip: int, features: Floats)
 @vector_kernel
 def _write_records(layout: Layout, bank: Bank, features: Floats) -> None:
     two, evidence = np.float32(2), features[layout.evidence :]
+    # Agents were trained on `predictors` with no limit, which only a leader's evidence reaches.
+    limit = np.float32(FEATURE_LIMIT if layout.any_table else np.inf)
     for vote in range(layout.n_votes):
-        evidence[vote] = min(np.sqrt(np.sqrt(bank.evidence[vote] + ONE)) - ONE, np.float32(FEATURE_LIMIT))
+        evidence[vote] = min(np.sqrt(np.sqrt(bank.evidence[vote] + ONE)) - ONE, limit)
     for horizon in range(2):
         paid = features[layout.paid + horizon * layout.n_votes :]
         for vote in range(layout.n_votes):

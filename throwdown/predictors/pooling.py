@@ -38,7 +38,8 @@ class Fits(Record):
     energy: Annotated[Floats, MAX_SCORES]
     latest: Annotated[Floats, 2, 3, MAX_GUESSES]
     """What the last round adds to those sums, by target. A mixer's error takes the place of my move."""
-    says: Annotated[Floats, 2, MAX_GUESSES]
+    straight: Annotated[Floats, MAX_GUESSES]
+    turned: Annotated[Floats, MAX_GUESSES]
     """For the panel in hand: how much of each member goes into the vote as it stands, and how much turned."""
     odds: Annotated[Floats, MAX_MOVES]
 
@@ -87,25 +88,21 @@ def by_likelihood(
 
     `surprise` is how much more it means to foretell one of this game's moves than one of three.
     """
-    first_score, says, fall_off = np.uint32(panel.first_score), fits.says, FALL_OFF * surprise
+    first_score, fall_off = np.uint32(panel.first_score), FALL_OFF * surprise
     best, total = ZERO, ZERO
     for member in range(panel.count):
         along, across = fits.along[first_score + member], fits.across[first_score + member]
-        scale = ONE / (fits.energy[first_score + member] + RIDGE)
-        says[0, member], says[1, member] = (along * along + across * across) * scale, scale
-        best = max(best, says[0, member])
+        best = max(best, (along * along + across * across) / (fits.energy[first_score + member] + RIDGE))
     for member in range(panel.count):
-        say = max(ZERO, ONE + (says[0, member] - best) * fall_off)
+        along, across = fits.along[first_score + member], fits.across[first_score + member]
+        scale = ONE / (fits.energy[first_score + member] + RIDGE)
+        say = max(ZERO, ONE + ((along * along + across * across) * scale - best) * fall_off)
         say = (say * say) * (say * say)
-        scale = say * says[1, member]
-        says[0, member], says[1, member] = (
-            scale * fits.along[first_score + member],
-            scale * fits.across[first_score + member],
-        )
+        fits.straight[member], fits.turned[member] = say * scale * along, say * scale * across
         total += say
     # An opponent who expects that of me plays what beats it, which is a third of a turn on.
     along, across = (-HALF, HEIGHT) if panel.target == MY_MOVE else (ONE, ZERO)
-    _combine(panel, says[0], says[1], guesses, match, vote, along / total, across / total)
+    _combine(panel, fits.straight[:], fits.turned[:], guesses, match, vote, along / total, across / total)
     return best * surprise
 
 
@@ -115,7 +112,7 @@ def by_payoff(panel: Panel, fits: Fits, guesses: Guesses, match: MatchState, vot
 
     It follows the leaders alone, or else every strategy in credit.
     """
-    first_score, says = np.uint32(panel.first_score), fits.says
+    first_score = np.uint32(panel.first_score)
     best, total = TINY, TINY
     for member in range(panel.count):
         along, across = fits.along[first_score + member], fits.across[first_score + member]
@@ -128,9 +125,9 @@ def by_payoff(panel: Panel, fits: Fits, guesses: Guesses, match: MatchState, vot
         ahead = max(ZERO, (HALF * across + HEIGHT * along - floor) * scale)
         behind = max(ZERO, (HALF * across - HEIGHT * along - floor) * scale)
         same, ahead, behind = same * same * same, ahead * ahead * ahead, behind * behind * behind
-        says[0, member], says[1, member] = same - HALF * (ahead + behind), HEIGHT * (ahead - behind)
+        fits.straight[member], fits.turned[member] = same - HALF * (ahead + behind), HEIGHT * (ahead - behind)
         total += same + ahead + behind
-    _combine(panel, says[0], says[1], guesses, match, vote, ONE / total, ZERO)
+    _combine(panel, fits.straight[:], fits.turned[:], guesses, match, vote, ONE / total, ZERO)
     return best * best
 
 
