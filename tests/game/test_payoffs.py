@@ -63,6 +63,7 @@ def test_ways_to_write_a_table(tmp_path, table):
 def test_a_file_of_each_version_opens():
     assert parse_rules(FIXTURES / "version-1.yaml").game.payoffs == ((0, 2), (-2, 0))
     assert parse_rules(FIXTURES / "version-2.yaml").game.payoffs == ((-1, -3), (0, -2))
+    assert parse_rules(FIXTURES / "version-3.yaml").game.mirrored.payoffs == ((1, -2, -0.5), (-1, 3, -1))
     assert parse_rules(FIXTURES / "version-1.yaml").to_json().keys().isdisjoint({"end_chance", "payoffs"})
 
 

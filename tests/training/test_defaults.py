@@ -33,7 +33,7 @@ def test_a_table_in_any_units_trains_to_the_same_weights(observation, tmp_path):
         small = {"steps": 6400, "ppo.matches": 16, "league.breeding.population": 50, "evaluation.every": 0}
         overrides = small | {"rules": rules, "observation": observation, "league.snapshot_every": 1000}
         agent = td.load_agent(td.train("dilemma", tmp_path / str(factor), overrides=overrides, seed=1))
-        return np.concatenate([array.ravel() for array in agent.weights.values()])
+        return np.concatenate([agent.weights[name].ravel() for name in sorted(agent.weights)])
 
     usual = weights(1)
     for factor in 0.1, 10, 100:
