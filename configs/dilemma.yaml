@@ -16,7 +16,8 @@ rules:
   - generated:two-moves
   - generated:two-moves,noise=0.15
 observation: replies:table=true
-steps: 32_000_000
+steps: 24_000_000
+seed: 1
 checkpoint_every: 4_000_000
 network: {encoder: 128, core: gru, hidden: 32}
 ppo:
