@@ -20,7 +20,7 @@ def test_quick_trains_in_any_game_and_its_agent_outlives_the_file(tmp_path, monk
     for file in tmp_path.glob("*.yaml"):
         file.unlink()
     assert throwdown("train", "run", "--resume", "--set", "steps=1024").code == 0
-    refused = throwdown("match", "run", "rock", "--rules=dynamite")
+    refused = throwdown("match", "run", "random", "--rules=dynamite")
     assert (refused.code, "without dynamite" in refused.err) == (2, True)
 
 

@@ -80,13 +80,13 @@ def test_a_model_knows_its_rules_its_observation_and_its_opponents(tmp_path):
         [scores] = td.evaluate(each, ["always", "copycat"], matches=1, exploitability=False)
         assert scores.rules == td.parse_rules(RULES) and Origin.of(each).observation.last_moves == 3
         assert [score.trained_against for score in scores.opponents.values()] == [True, False]
-    [unknown] = td.evaluate(PolicyPlayer(lambda features: 0), "rock", RULES, matches=1)
+    [unknown] = td.evaluate(PolicyPlayer(lambda features: 0), "always", RULES, matches=1)
     assert unknown.opponents["rock"].trained_against is None
 
 
 def test_training_changes_a_models_fingerprint_and_playing_does_not():
     before = PolicyPlayer(model := trained(vec_env())).fingerprint()
-    td.evaluate(model, "rock", matches=1)
+    td.evaluate(model, "always", matches=1)
     assert before and PolicyPlayer(model).fingerprint() == before
     assert PolicyPlayer(model.learn(32)).fingerprint() not in (None, before)
 

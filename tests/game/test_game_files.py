@@ -116,7 +116,7 @@ def test_a_file_that_describes_rock_paper_scissors_is_that_game(tmp_path):
         ("moves: [a, b]\npayoffs: [[3, 0], [5, 1]]\npot: true", "a pot needs a zero-sum game"),
         ("moves: [a, b]\npayoffs: [[3, 0], [5, 1]]\ndraw_points: 1", "the table says what a draw scores"),
         ("moves: [a, b]\nbeats: {a: b}\nend_chance: 2", "end_chance must be from 0 to 1"),
-        ("version: 3\nmoves: [a, b]", "game format 3"),
+        ("version: 4\nmoves: [a, b]", "game format 4"),
         ("version: 0\nmoves: [a, b]", '"version" must be'),
         ("moves: [a, b]\n---\nbeats: {}", "another document, and the file may hold only one"),
         ("version:\xa01\nmoves: [a, b]", "line 1 has a no-break space"),

@@ -60,8 +60,8 @@ def test_different_opponents_of_one_name_are_not_compared(caplog):
     assert '"bot"' in caplog.text
     paired_difference(scored(mine := scripted("mine", "R")), scored(mine))
     assert '"mine"' not in caplog.text
-    paired_difference(scored(mine), scored(scripted("mine", "S")))
-    assert 'different Python objects under the name "mine"' in caplog.text
+    with pytest.raises(InputError, match='under the name "mine"'):
+        paired_difference(scored(mine), scored(scripted("mine", "S")))
 
 
 def test_an_evaluation_resumes_to_what_a_fresh_one_gives(tmp_path):

@@ -34,7 +34,7 @@ def test_the_bank_votes_as_the_heads_that_were_fitted(heads):
     family, rounds = heads.family(), np.random.default_rng(0).integers(0, 3, (60, 2)).tolist()
     *_, bank = banks_after_each(family, rounds)
     first, strategies = len(family.predictors), slice(3 * len(family.predictors))
-    points = np.array([[bank.strategies.x[strategies], bank.strategies.y[strategies]]])
+    points = np.array([[bank.strategies.x[0, strategies], bank.strategies.y[0, strategies]]])
     (in_torch,) = heads.votes(Example(bank.strategies.scores[None, :, strategies], points, None, None)).detach()
     in_bank = np.transpose([bank.guesses.x, bank.guesses.y])[first : first + len(in_torch)]
     assert abs(in_bank).max() > 0.5

@@ -86,5 +86,5 @@ def test_an_override_may_mend_a_file_and_an_error_names_whichever_is_at_fault():
     assert load_config("my.yaml", ["observation=moves"]).rules == "well"
     with pytest.raises(InputError, match=r"^my\.yaml: the replies observation needs"):
         load_config("my.yaml", ["steps=5"])
-    with pytest.raises(InputError, match=r'^--set: "steps"'):
+    with pytest.raises(InputError, match=r'^`overrides`: "steps"'):
         load_config("my.yaml", ["observation=moves", "steps=0"])

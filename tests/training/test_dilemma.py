@@ -21,7 +21,7 @@ SMALL = [
     "ppo.matches=64",
     "ppo.sequence=10",
     "ppo.minibatches=1",
-    "network.core=none",
+    "observation=replies",
     "league.breeding={generations: 2, population: 30}",
     "evaluation={every: 0, final_matches: 0, against: []}",
 ]

@@ -50,7 +50,7 @@ def test_force_replaces_a_file_with_the_same_bytes_each_time(folder):
     for file in ("mine.py", "other.py"):
         assert throwdown("export", "champion:max_loss=20", "--format", "fcc", "-o", file, "--force").code == 0
     assert (folder / "mine.py").read_bytes() == (folder / "other.py").read_bytes()
-    assert runpy.run_path("mine.py")["unpacked_settings"]().max_loss == 20
+    assert runpy.run_path("mine.py")["packed_agent"]().settings.max_loss == 20
 
 
 def test_an_export_that_cannot_play_is_written_only_with_no_trial(folder, monkeypatch):

@@ -20,7 +20,7 @@ from throwdown.tournament.play.scheduler import MatchProgress, Scheduler
 from throwdown.tournament.results.series import Series, plan_series
 from throwdown.tournament.results.storage.log import Log
 from throwdown.tournament.results.storage.migration import stored_settings
-from throwdown.tournament.results.storage.settings import Participant, Settings
+from throwdown.tournament.results.storage.settings import Participant, Settings, address_digest
 from throwdown.tournament.results.storage.store import Spool, Store
 
 DEFAULT_MATCHES = {"tournament": 5, "evaluation": 10}
@@ -38,9 +38,9 @@ class Destination(NamedTuple):
     def participant(self, entrant: Entrant, settings: Settings, weight: float = 1.0) -> Participant:
         """`settings` are the stored ones. Of a player that cannot be looked into, no match is kept unasked."""
         new = Participant.of(entrant, settings.rules, weight)
-        address, is_unknown, _ = new.fingerprint.partition("-")
-        for old in settings.players + settings.opponents if is_unknown else ():
-            if old.name == new.name and old.fingerprint.startswith(address):
+        for old in settings.players + settings.opponents:
+            is_other = old.name == new.name and old.fingerprint != new.fingerprint
+            if is_other and old.fingerprint.startswith(address_digest(entrant)):
                 if self.assume_unchanged:
                     return replace(new, fingerprint=old.fingerprint)
                 logging.getLogger("throwdown").info(

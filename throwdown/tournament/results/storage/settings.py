@@ -111,9 +111,18 @@ def read_settings(folder: Path) -> Settings | None:
 def entry_fingerprint(entrant: Entrant, rules: Rules) -> str:
     """An entrant's fingerprint, as short as the log keeps it. If it has none: its address's, and a mark of this run."""
     known = entrant.fingerprint()
-    text = (known or entrant.address()) + entrant.revision(rules)
-    digest = hashlib.blake2b(text.encode(errors="replace"), digest_size=8).hexdigest()
-    return digest if known else f"{digest}-{secrets.token_hex(4)}"
+    if not known:
+        return f"{address_digest(entrant)}-{secrets.token_hex(4)}"
+    return _digest(known + entrant.revision(rules))
+
+
+def address_digest(entrant: Entrant) -> str:
+    """Up to format 3, this was all that results knew of a Python class or a URL."""
+    return _digest(entrant.address())
+
+
+def _digest(text: str) -> str:
+    return hashlib.blake2b(text.encode(errors="replace"), digest_size=8).hexdigest()
 
 
 def _bound(entrant: Entrant, rules: Rules) -> float | None:
