@@ -2,31 +2,41 @@
 
     python benchmarks/dilemma.py champion runs/three/seed-1 --noise 0.05
 
-Each agent is exported, and only its exported file plays. Tit for tat and an untrained network go first, as baselines.
+Tit for tat and an untrained network go first, as baselines.
 The strategies are a test set: choose no design, setting or seed by this score.
 """
 
 import argparse
-import runpy
-import tempfile
-from pathlib import Path
 
 import axelrod
 import numpy as np
 
+from throwdown import Rules, parse_rules
 from throwdown.agents import Agent, load_agent
-from throwdown.agents.entrant import agent_entrant
-from throwdown.formats.export import export_agent
+from throwdown.agents.entrant import AgentEntrant, agent_entrant
 from throwdown.training.config.loading import load_config
 from throwdown.training.run.trainer import Trainer
 
 ROUNDS = 200
+ACTIONS = axelrod.Action.C, axelrod.Action.D
 
 
-def exported(agent: Agent, rules: str) -> axelrod.Player:
-    with tempfile.TemporaryDirectory() as folder:
-        export_agent(agent_entrant(agent), "axelrod", Path(folder, "agent.py"), "Agent", rules, trial=False)
-        return runpy.run_path(str(Path(folder, "agent.py")))["Agent"]()
+class Seated(axelrod.Player):
+    """A guarded agent as one of the library's players. Its export plays the same, but slowly."""
+
+    def __init__(self, entrant: AgentEntrant, rules: Rules) -> None:
+        super().__init__()
+        self.entrant, self.rules = entrant, rules
+
+    def clone(self) -> "Seated":
+        return Seated(self.entrant, self.rules)
+
+    def strategy(self, opponent: axelrod.Player) -> axelrod.Action:
+        if self.history:
+            self.seat.tell(ACTIONS.index(self.history[-1]), ACTIONS.index(opponent.history[-1]))
+        else:
+            self.seat = self.entrant.seat(self.rules, int(self._seed))
+        return ACTIONS[self.seat.choose()]
 
 
 def untrained() -> Agent:
@@ -50,9 +60,11 @@ if __name__ == "__main__":
     parser.add_argument("--noise", type=float, default=0, help="The chance of a flip, which is half of our `noise`.")
     parser.add_argument("--repetitions", type=int, default=5)
     given = parser.parse_args()
-    rules = f"dilemma:noise={2 * given.noise}"
+    rules = parse_rules(f"dilemma:noise={2 * given.noise}")
     agents = {"untrained": untrained()} | {name: load_agent(name, rules) for name in given.agents}
-    players = {"tit for tat": axelrod.TitForTat()} | {name: exported(each, rules) for name, each in agents.items()}
+    players = {"tit for tat": axelrod.TitForTat()} | {
+        name: Seated(agent_entrant(each), rules) for name, each in agents.items()
+    }
     for name, player in players.items():
         table = scores(player, given.noise, given.repetitions)
         error = np.sqrt(table.var(0, ddof=1).mean() / table.size)

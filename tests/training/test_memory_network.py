@@ -110,7 +110,7 @@ def test_the_config_goes_on_from_an_agent_of_the_first_version():
     assert NetworkConfig(factory="memory-v2").continuing(stored) == NetworkFactory("memory", {"width": 8})
 
 
-@pytest.mark.parametrize("rules", [name for name in RULE_NAMES if "dynamite" not in name])
+@pytest.mark.parametrize("rules", RULE_NAMES)
 def test_the_config_has_a_league_under_every_bundled_rule_set(rules):
     players = OpponentPool.of(load_config("memory", [f"rules={rules}"])).players
     assert ("generated:tiered" in [player.name for player in players]) == (rules in ("classic", "hundred", "kaggle"))

@@ -309,7 +309,8 @@ class Config(Section):
         except (KeyError, TypeError, AttributeError, InputError):
             return values  # Any fault is reported with its key.
         if rules.is_zero_sum:
-            return values
+            needs_sticks = rules.has_dynamite and values.get("observation") == "votes"
+            return {**values, "observation": "predictors"} if needs_sticks else values
         ppo = values.get("ppo", {})
         ppo = ppo.model_dump(exclude_unset=True) if isinstance(ppo, PpoConfig) else ppo
         # The bank needs a zero-sum game, and a bundled config must train in any.
