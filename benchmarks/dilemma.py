@@ -7,6 +7,7 @@ The strategies are a test set: choose no design, setting or seed by this score.
 """
 
 import argparse
+from typing import ClassVar
 
 import axelrod
 import numpy as np
@@ -23,6 +24,8 @@ ACTIONS = axelrod.Action.C, axelrod.Action.D
 
 class Seated(axelrod.Player):
     """A guarded agent as one of the library's players. Its export plays the same, but slowly."""
+
+    classifier: ClassVar = {"stochastic": True, "memory_depth": float("inf")}
 
     def __init__(self, entrant: AgentEntrant, rules: Rules) -> None:
         super().__init__()

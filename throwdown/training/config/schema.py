@@ -1,9 +1,6 @@
 """The training config. Every key is documented here, and docs/configs.md is checked against it."""
 
 import logging
-import re
-from collections.abc import Mapping
-from os import PathLike
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
@@ -13,87 +10,31 @@ from throwdown.agents.forward import MAX_WIDTH
 from throwdown.agents.policies.graph import GraphNetwork
 from throwdown.agents.shapes import NetworkShape, Observation, observation_for
 from throwdown.formats import LoadOptions
-from throwdown.game.draws import RulesDraw, is_generated, parse_draw
-from throwdown.game.rules import RULE_NAMES, Rules, parse_rules
+from throwdown.game.draws import RulesDraw, parse_draw
+from throwdown.game.rules import Rules
 from throwdown.opponents.bot import Plays, cooperation_first
 from throwdown.support.errors import InputError
 from throwdown.support.specs import split_spec
+from throwdown.training.config.values import (
+    ANY_CASE,
+    MAX_WEIGHT,
+    Code,
+    Names,
+    Options,
+    Real,
+    Weight,
+    Whole,
+    as_number,
+    as_players,
+    held_rules,
+)
 from throwdown.training.networks.factory import BUNDLED, NetworkFactory
-from throwdown.training.user_code.reference import object_or_text, text_or_code
+from throwdown.training.user_code.reference import object_or_text
 
 FORMAT_VERSION = 4
 MAX_ROLLOUT = 2**19
-MAX_WEIGHT = 1e12
 LONG_HORIZON = {"gamma": 0.98, "gae_lambda": 0.92, "value_weight": 20, "future_weight": 1}
 """The defaults of `ppo` where both players can gain. There a move matters mostly through how it is answered."""
-
-
-def _number(value: Any) -> Any:
-    """YAML reads `3e-4` and `2e6` as text, and pydantic would take `true` for 1."""
-    if isinstance(value, bool):
-        raise ValueError(f"should be a number, not {str(value).lower()}")
-    try:
-        return float(value) if isinstance(value, str) and not value.strip().isdigit() else value
-    except ValueError:
-        return value
-
-
-def _lower(value: Any) -> Any:
-    return value.strip().lower() if isinstance(value, str) else value
-
-
-def _listed(value: Any) -> Any:
-    return [] if value is None else [value] if isinstance(value, str) else value
-
-
-def _text_or_class(value: Any) -> Any:
-    if not isinstance(value := text_or_code(value), str):
-        raise ValueError(f"should be a name, not {str(value)[:60]!r}")
-    return value
-
-
-def _players(value: Any) -> Any:
-    if isinstance(value, Mapping):
-        return {_text_or_class(player): _weight(weight) for player, weight in value.items()}
-    listed = value if isinstance(value, list | tuple) else [] if value is None else [value]
-    return [_text_or_class(player) for player in listed]
-
-
-def _weight(value: Any) -> float:
-    if not isinstance(value := _number(value), int | float | str) or (
-        isinstance(value, str) and not value.strip().isdigit()
-    ):
-        raise ValueError(f"should give each player a weight, not {str(value)[:60]!r}")
-    return float(value)
-
-
-def _option(value: Any) -> Any:
-    """`1e-3` is a number here too, and whatever is kept must fit in an agent file's JSON."""
-    if isinstance(value, list | tuple):
-        return [_option(item) for item in value]
-    if isinstance(value, Mapping):
-        return {str(key): _option(item) for key, item in value.items()}
-    if isinstance(value, str):
-        return float(value) if re.fullmatch(r"[-+]?[\d.]*\d\.?[eE][-+]?\d+", value) else value
-    if not isinstance(value, int | float | None):
-        raise ValueError(f"should hold numbers, text and lists, not {str(value)[:60]!r}")
-    return value
-
-
-Whole = Annotated[int, BeforeValidator(_number)]
-Real = Annotated[float, BeforeValidator(_number), Field(allow_inf_nan=False)]
-Names = Annotated[list[str], BeforeValidator(_listed)]
-Weight = Annotated[Real, Field(ge=0, le=MAX_WEIGHT)]
-Code = Annotated[Any, BeforeValidator(lambda value: None if value is None else _text_or_class(value))]
-Options = Annotated[dict[str, Any], BeforeValidator(_option)]
-ANY_CASE = BeforeValidator(_lower)
-
-
-def _held(rules: Any) -> Any:
-    if not isinstance(rules, str | dict | Rules | PathLike):
-        raise ValueError(f"should be a rule set or a game file, not {str(rules)[:60]!r}")
-    as_written = is_generated(rules) or (isinstance(rules, str) and split_spec(rules)[0] in RULE_NAMES)
-    return rules if as_written else parse_rules(rules).to_json()
 
 
 class Section(BaseModel):
@@ -181,7 +122,7 @@ class PpoConfig(Section):
     @model_validator(mode="before")
     @classmethod
     def _align_whole_advantages(cls, values: Any) -> Any:
-        is_aligned = isinstance(values, dict) and _number(values.get("alignment", 0)) not in (0, "0")
+        is_aligned = isinstance(values, dict) and as_number(values.get("alignment", 0)) not in (0, "0")
         return values | {"all_action": False} if is_aligned else values
 
     def suited_to(self, rules: Rules) -> Self:
@@ -223,7 +164,7 @@ class Breeding(Section):
 class LeagueConfig(Section):
     shares: Shares = Shares()
     breeding: Breeding = Breeding()
-    players: Annotated[Any, BeforeValidator(_players)] = Field(default_factory=list)
+    players: Annotated[Any, BeforeValidator(as_players)] = Field(default_factory=list)
     """Your own opponents, as a list or with a weight each: any that a command takes, or from Python, classes.
 
     Those that know only rock-paper-scissors are left out of other games.
@@ -323,7 +264,7 @@ class Config(Section):
     @classmethod
     def _hold_the_game(cls, rules: Any) -> Any:
         """So that a run and its agent outlive the game file."""
-        return list(map(_held, rules)) if isinstance(rules, list | tuple) else _held(rules)
+        return list(map(held_rules, rules)) if isinstance(rules, list | tuple) else held_rules(rules)
 
     @model_validator(mode="after")
     def _check_together(self) -> Self:
