@@ -18,4 +18,4 @@ ppo:
   final_entropy: 0
 league:
   shares: {generated: 0, zoo: 0, current: 1, snapshots: 0}
-evaluation: {every: 0, against: [dilemma], final_matches: 1}
+evaluation: {every: 0, final_matches: 1}

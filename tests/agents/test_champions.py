@@ -4,9 +4,11 @@ import shutil
 from pathlib import Path
 
 import numpy as np
+import onnx
 import pytest
 
 from tests.release.seeded import champion
+from throwdown import export_agent, parse_rules
 from throwdown.agents import load_agent
 from throwdown.agents.names import SHIPPED
 from throwdown.roster import resolve_one
@@ -134,3 +136,13 @@ def test_the_dilemma_champion_plays_alike_in_a_match_of_any_length(noise, oppone
 
 def test_the_dilemma_champion_does_not_count_to_the_end_of_its_training_matches():
     assert set(play_match("champion", "grudger", "dilemma:rounds=1000", seed=1).moves[0]) == {0}
+
+
+@pytest.mark.parametrize("rules", ["dilemma", "stag-hunt"])
+def test_the_dilemma_champion_is_never_the_first_to_defect(rules):
+    assert scores("grudger", rules, 300).move_shares[parse_rules(rules).game.names[0]] == 1
+
+
+def test_the_dilemma_champion_exports_as_onnx_for_a_game_with_other_names(tmp_path):
+    export_agent("champion", "onnx", tmp_path / "model.onnx", rules=table_rules([[10, 50], [0, 30]], "dc"))
+    assert onnx.load(tmp_path / "model.onnx").graph.output[0].name == "policy"

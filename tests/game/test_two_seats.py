@@ -3,10 +3,12 @@
 import json
 import logging
 
+import gymnasium
 import numpy as np
 import pytest
 
 import throwdown as td
+from tests.agents.random_agents import random_agent
 from tests.cli.running import throwdown
 from throwdown.game.rules import parse_rules, stored_rules
 
@@ -114,3 +116,25 @@ def test_the_equilibrium_bot_secures_the_games_value_from_either_seat():
     for seat, value in (1, 1 / 3), (2, -1 / 3):
         mean = td.play_match("equilibrium", "markov", rules | {"seat": seat}, seed=1).score[0] / 20_000
         assert mean == pytest.approx(value, abs=0.04)
+
+
+@pytest.mark.parametrize("seat", [1, 2])
+def test_an_environment_names_each_sides_own_moves(seat):
+    env = gymnasium.make(
+        "throwdown.envs:throwdown/Match-v0", rules=PENALTY | {"seat": seat}, opponents=Last, render_mode="ansi"
+    )
+    env.reset(seed=1)
+    env.step(0)
+    assert ("left v stay", "dive v right")[seat - 1] in env.render()
+
+
+def test_an_agent_that_trained_in_one_seat_takes_it_on_either_side(tmp_path):
+    random_agent(PENALTY | {"seat": 2}, "moves").save(path := tmp_path / "keeper.safetensors")
+    assert (td.play_match(path, "random").seat, td.play_match("random", path).seat) == (2, 1)
+    assert td.play_tournament([path, "random"], matches=2).rules.seat == 0
+
+
+def test_a_kaggle_export_plays_both_seats_and_no_other_game(tmp_path):
+    td.export_agent("champion", "kaggle", path := tmp_path / "entry.py", rules="pennies", trial=False)
+    assert min(td.play_match(path, "cycle", f"pennies:seat={seat},rounds=40", 1).score[0] for seat in (1, 2)) > 20
+    assert "exported for another game" in td.play_match(path, "cycle", "weighted:rounds=2").faults[0]

@@ -59,3 +59,14 @@ def test_shaped_self_play_learns_to_cooperate_where_plain_self_play_defects(tmp_
         run = td.train("dilemma-selfplay", tmp_path / str(alignment), overrides=overrides, seed=1)
         shares.append(td.curves(run).query("curve == 'moves_against_itself/cooperate'")["value"].iloc[-1])
     assert shares[0] > 0.6 > 0.2 > shares[1]
+
+
+def test_two_learners_cannot_share_a_seat():
+    with pytest.raises(td.InputError, match="a seat each"):
+        tiny("learners=2", "rules=battle:seat=2")
+
+
+@pytest.mark.parametrize("observation", ["moves", "predictors"])
+def test_an_agent_plays_every_game_of_its_list(observation, tmp_path):
+    run = td.train(tiny("rules=[dilemma, chicken]", f"observation={observation}", "steps=256"), tmp_path / "run")
+    assert td.play_match(run, "defector", "chicken").rounds == 200

@@ -1,8 +1,10 @@
 """A trained agent, and its file: safetensors weights, with everything else as JSON in the metadata."""
 
+import contextlib
 import hashlib
 import json
 import os
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -90,7 +92,7 @@ class Agent:
         trained = self.rules
         if misfit := self.observation.misfit(rules):
             raise InputError(f'"{name}" plays only {misfit}, which {rules.name} is not')
-        if not self.plays_any_table and _moves_of(rules) != _moves_of(trained):
+        if not self.plays_any_table and _moves_of(rules) not in map(_moves_of, self._games_trained()):
             others = "them in another order" if set(rules.game.names) == set(trained.game.names) else "others"
             raise InputError(
                 f'"{name}" was trained with {trained.moves} moves ({", ".join(trained.game.names)}), and the '
@@ -100,6 +102,13 @@ class Agent:
         require_solvable(rules)
         if max_loss not in (None, DEFAULT_MAX_LOSS):
             rules.require_guard()
+
+    def _games_trained(self) -> Iterator[Rules]:
+        yield self.rules
+        listed = self.config.get("rules")
+        for stored in listed if isinstance(listed, list) else ():
+            with contextlib.suppress(InputError):
+                yield stored_rules(stored)
 
     @property
     def plays_any_table(self) -> bool:

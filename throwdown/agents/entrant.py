@@ -77,6 +77,11 @@ class AgentEntrant(Entrant):
     def fingerprint(self) -> str:
         return f"agent:{self.agent.digest()}:{self.max_loss}"
 
+    def revision(self, rules: Rules) -> str:
+        """Results of format 3 had a guard only in zero-sum games, and counted its bound in points."""
+        is_as_before = self.max_loss is None or not rules.has_guard or (rules.is_zero_sum and rules.scale == 1)
+        return "" if is_as_before else "2"
+
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_settings": {}}
 

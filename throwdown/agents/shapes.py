@@ -75,6 +75,8 @@ class Observation:
         """The games that it is for, if these rules are not among them."""
         if self.replies and (rules.game.size != 2 or (self.any_table and not Plays.TWO_MOVES.covers(rules.game))):
             return "a symmetric game of two moves in which both can gain" if self.any_table else "a game of two moves"
+        if self.bank and self.any_table and not any(map(any, rules.game.payoffs)):
+            return "a game with something to win"
         if self.bank and self.any_table:
             return "" if rules.is_zero_sum and not rules.has_dynamite else "a zero-sum table with no sticks"
         return "rock-paper-scissors or Dynamite" if self.bank and not rules.game.has_classic_moves else ""

@@ -91,7 +91,7 @@ def audit(
         *(victim.name, {}, max_loss and max_loss * rules.scale, steps, matches, seed, None),
         bound_proved=max_loss is not None and not (rules.has_dynamite and rules.has_chance),
         rules=rules.spec,
-        fair_value=float(np.mean(list(map(_fair_value, rules.seatings)))),
+        fair_value=round(float(np.mean(list(map(_fair_value, rules.seatings)))), 9) + 0.0,
     )
     with contextlib.closing(victim):
         if rules.has_cooperation:

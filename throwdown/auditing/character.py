@@ -18,7 +18,7 @@ from throwdown.support.seeds import derive_seed
 JOINT_MOVES = "CC", "CD", "DC", "DD"
 """The player's move comes first."""
 PROBE_ROUNDS = 40
-LONGEST_PEACE = 1000
+SHORTEST_MATCH, LONGEST_PEACE = 50, 1000
 DEFECTION_RATES = 0.05, 0.2, 0.5, 0.8
 CALM_ROUNDS, ROUNDS_TO_RETALIATE, ROUNDS_TO_FORGIVE = 8, 3, 15
 
@@ -38,6 +38,7 @@ class Character:
 
 
 def character_of(player: Entrant, rules: Rules, matches: int, seed: int) -> Character:
+    rules = rules.with_rounds(max(rules.rounds, SHORTEST_MATCH))
     seeds, rng = (derive_seed(seed, "probe", number) for number in itertools.count()), Random(seed)
 
     def defections(theirs: Sequence[int], forced: int | None = None) -> list[int]:
@@ -54,9 +55,9 @@ def character_of(player: Entrant, rules: Rules, matches: int, seed: int) -> Char
     for number, joint in enumerate(JOINT_MOVES):
         # One that its own play never leads to is brought about as noise would.
         after[joint] = after[joint] or [defections([number % 2, 0], number // 2)[-1] for _ in trials]
-    calm = min(CALM_ROUNDS, rules.rounds // 4)
+    calm = CALM_ROUNDS
     provoked = np.array([defections([0] * calm + [1, 1] + [0] * 2 * ROUNDS_TO_FORGIVE) for _ in trials])
-    lastly = provoked[:, min(calm + 2 + ROUNDS_TO_FORGIVE, provoked.shape[1] - 1) :]
+    lastly = provoked[:, calm + 2 + ROUNDS_TO_FORGIVE :]
     return Character(
         {key: 1 - float(np.mean(moves)) for key, moves in ({"first": openings} | after).items()},
         nice=not any(any(defections([0] * LONGEST_PEACE)) for _ in trials),

@@ -82,7 +82,7 @@ class Audit:
             "reader": "reads the mixed strategy and best-responds",
             "exploiter": f"trained against it for {self.exploiter_steps:,} steps, from {self.exploiter_start}",
         }
-        spec = f"+z.{1 + decimals_for([self.max_loss or 1, self.fair_value])}f"
+        spec = f"+z.{1 + decimals_for([self.max_loss or self.fair_value])}f"
         takes = [[name, format(each, spec), methods[name]] for name, each in self.takes.items()]
         rounds = [[pair, f"{share:.1%}"] for pair, share in self.exploiter_rounds.items()]
         tables = [Table(["Adversary", "Takes a match", ""], takes), Table(["Exploiter v player", "Rounds"], rounds)]

@@ -5,6 +5,7 @@ import shutil
 import sys
 from pathlib import Path
 
+from throwdown.agents.run_folder import learners_of
 from throwdown.cli.printing import print_table, safe, say
 from throwdown.cli.scores import is_roshambo_benchmark, print_caveats, print_evaluations
 from throwdown.game.payoffs import CLASSIC
@@ -15,7 +16,9 @@ from throwdown.training.sweep.scores import PLOT_FILE, TABLE_FILE, SweepResults
 def print_runs(results: SweepResults, rules: Rules, brief: bool) -> None:
     """One run, or one config's seeds."""
     evaluations = results.rows[0].evaluations if results.rows else []
-    if len(evaluations) > 1:
+    if len(learners_of(results.folder)) > 1 and evaluations:
+        print_evaluations(evaluations, by_opponent=False)
+    elif len(evaluations) > 1:
         print_table(*results.leaderboard())
         say(f"\nRules {safe(rules.spec)}; ± is a 95% interval: over matches, or for the mean over seeds")
         print_caveats(evaluations)
@@ -38,7 +41,7 @@ def print_sweep(sweep: SweepResults) -> None:
 
 
 def _print_next_steps(results: SweepResults, rules: Rules, benchmarked: bool) -> None:
-    runs, one_run = quoted(results.folder), quoted(results.runs[0])
+    runs, one_run = quoted(results.folder), quoted(learners_of(results.runs[0])[0])
     if benchmarked:
         scoring = f"compare {runs} champion --against roshambo"
     else:

@@ -19,6 +19,7 @@ from throwdown.envs.rendering import FRAMES_A_SECOND, RENDER_MODES, checked_rend
 from throwdown.envs.reward import bonus_won, is_cut_short, move_payoff
 from throwdown.envs.spaces import action_mask, checked_action, checked_bonus, feature_box, observation_space
 from throwdown.game import referee
+from throwdown.game.draws import is_generated
 from throwdown.game.referee import NO_MOVE, MatchState
 from throwdown.game.rules import Rules, RulesLike, parse_rules
 from throwdown.support.errors import InputError
@@ -43,6 +44,8 @@ class ParallelMatch(ParallelEnv):
         render_mode: str | None = None,
         dict_observation: bool = False,
     ) -> None:
+        if isinstance(rules, list | tuple) or is_generated(rules):
+            raise InputError("only a batch draws its rules for each match; use parallel_batch")
         rules, self.match_bonus = parse_rules(rules).seatings[0], checked_bonus(match_bonus)
         self.observation, self.render_mode = observation, checked_render_mode(render_mode)
         self.possible_agents = list(AGENTS)

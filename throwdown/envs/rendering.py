@@ -28,6 +28,7 @@ def checked_render_mode(mode: str | None) -> str | None:
 
 def render_match(rules: Rules, state: Any, mode: str | None) -> Any:
     """What `render()` gives in this mode. `state` is the match as the first seat knows it."""
+    rules = rules.from_seat(int(state.seat))
     if mode == "human":
         print(match_text(rules, state))
     if mode == "ansi":
@@ -36,8 +37,8 @@ def render_match(rules: Rules, state: Any, mode: str | None) -> Any:
 
 
 def match_text(rules: Rules, state: Any) -> str:
-    names = rules.game.names
-    moves = f"{names[state.my_last]} v {names[state.their_last]}" if state.played else "no moves yet"
+    mine, theirs = rules.game.names, rules.game.mirrored.names
+    moves = f"{mine[state.my_last]} v {theirs[state.their_last]}" if state.played else "no moves yet"
     text = f"round {state.played}: {moves}, score {state.my_score:g} to {state.their_score:g}"
     if rules.has_dynamite:
         text += f", pot {state.pot}, sticks {state.my_sticks} and {state.their_sticks}"
@@ -61,21 +62,20 @@ def match_picture(rules: Rules, state: Any) -> np.ndarray:
         (MARGIN, state.my_last, state.my_score, state.my_sticks, state.last_outcome > 0),
         (2 * MARGIN + card_width, state.their_last, state.their_score, state.their_sticks, state.last_outcome < 0),
     )
-    for left, move, score, sticks, won in sides:
-        middle, colour = left + card_width // 2, _colour(move / rules.moves) if state.played else NO_MOVE_COLOUR
+    for game, (left, move, score, sticks, won) in zip((rules.game, rules.game.mirrored), sides, strict=True):
+        middle, colour = left + card_width // 2, _colour(move / game.size) if state.played else NO_MOVE_COLOUR
         draw.rounded_rectangle(
             (left, 44, left + card_width, 132), 10, colour, TEXT if won and rules.is_zero_sum else None, width=4
         )
-        write(_label(rules, move) if state.played else "?", middle, 88, 26)
+        write(_label(game.names[move], move) if state.played else "?", middle, 88, 26)
         write(f"{score:g}", middle, 158, 28)
         if rules.has_dynamite:
             write(f"sticks: {sticks}", middle, 188, 14)
     return np.array(image)
 
 
-def _label(rules: Rules, move: int) -> str:
+def _label(name: str, move: int) -> str:
     """The move's name, if Pillow's own font can write it."""
-    name = rules.game.names[move]
     return name if name.isascii() else f"move {move}"
 
 

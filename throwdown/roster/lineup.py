@@ -85,12 +85,26 @@ def rules_for(players: Players, given: RulesLike | None = None) -> Rules:
     trained = list(dict.fromkeys(rules for each in _listings(players) for rules in trained_rules(each.player)))
     if len(trained) > 1:
         # The two learners of one run each have a seat.
-        trained = list(dict.fromkeys(replace(rules, game=rules.first_seats_game, seat=0) for rules in trained))
+        trained = list(dict.fromkeys(map(for_both_seats, trained)))
     classic = parse_rules("classic")
     if len(trained) > 1 and any(rules.game != classic.game for rules in trained):
         specs = " and ".join(rules.spec for rules in trained[:2])
         raise InputError(f"the players trained under different rules, {specs}; choose with {option('rules')}")
     return trained[0] if len(trained) == 1 else classic
+
+
+def for_both_seats(rules: Rules) -> Rules:
+    return replace(rules, game=rules.first_seats_game, seat=0)
+
+
+def match_rules(first: PlayerLike | None, second: PlayerLike, given: RulesLike | None = None) -> Rules:
+    """As the first side has them. Unless they are given, an agent that trained in one seat takes that one."""
+    firsts = [] if first is None else [first]
+    rules = rules_for([*firsts, second], given)
+    if given is None and not rules.game.is_symmetric:
+        mine, theirs = rules_for(firsts).seat, rules_for(second).seat
+        return rules.from_seat(mine or (3 - theirs if theirs else 1))
+    return rules.seatings[0]
 
 
 def as_list(players: Players) -> list[Any]:

@@ -16,6 +16,9 @@ OPENING_SHARE = 0.7
 LARGEST_BET = 0.3
 """The share of the budget that one round may risk. Betting it all would leave nothing to recover with."""
 
+SLIP = 0.05
+"""Where both can gain, this share of the likeliest move's chance is taken off every move's."""
+
 
 class RiskBudget(Record):
     won: float
@@ -40,6 +43,7 @@ def guard(budget: RiskBudget, max_loss: float, stage_game: StageGame, match: Mat
         allowance = max_loss * match.scale * (OPENING_SHARE + (1 - OPENING_SHARE) * progress(match))
         affordable = LARGEST_BET * max(0.0, budget.won + allowance)
     else:
+        _drop_slips(mix)
         # Here the safe mix wins the budget back, and holding any in reserve would only sour a partner.
         affordable = max(0.0, budget.won + max_loss * match.scale)
     boldness = 1.0
@@ -55,6 +59,19 @@ def guard(budget: RiskBudget, max_loss: float, stage_game: StageGame, match: Mat
         budget.pending[theirs] = _withheld(stage_game, mix, theirs)
         for mine in range(len(mix) if match.has_dynamite else 0):
             budget.prospects[mine, theirs] = _prospect(stage_game, match) + stage_game.gain[mine, theirs]
+
+
+@kernel
+def _drop_slips(mix: Doubles) -> None:
+    """A network leaves every move some chance, and one defection in a thousand rounds can sour a match."""
+    likeliest, total = 0.0, 0.0
+    for chance in mix:
+        likeliest = max(likeliest, chance)
+    for move in range(len(mix)):
+        mix[move] = max(0.0, mix[move] - SLIP * likeliest)
+        total += mix[move]
+    for move in range(len(mix)):
+        mix[move] /= total
 
 
 @kernel

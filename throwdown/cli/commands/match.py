@@ -7,7 +7,7 @@ import typer
 from throwdown.cli import options
 from throwdown.cli.printing import note, print_json, safe, say
 from throwdown.game.rules import Rules
-from throwdown.roster import rules_for
+from throwdown.roster.lineup import match_rules
 from throwdown.tournament import MatchResult, play_match
 from throwdown.tournament.play.verdict import gains, reason
 from throwdown.tournament.results.match_result import describe_rulings
@@ -26,7 +26,7 @@ def command(
     isolation: options.Isolation,
 ) -> None:
     """Play one match."""
-    in_force = rules_for([first, second], rules).with_rounds(rounds).seatings[0]
+    in_force = match_rules(first, second, rules).with_rounds(rounds)
     loading = isolation.load_options()
     result = play_match(first, second, in_force, seed, loading)
     if verbose:

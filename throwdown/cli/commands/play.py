@@ -12,7 +12,8 @@ from throwdown.cli.printing import note, safe, say
 from throwdown.cli.typed import QUIT_WORDS, read_line
 from throwdown.game.moves import Move
 from throwdown.game.payoffs import DYNAMITE
-from throwdown.roster import resolve_one, rules_for
+from throwdown.roster import resolve_one
+from throwdown.roster.lineup import match_rules
 from throwdown.support.errors import InputError
 from throwdown.support.seeds import seed_or_random
 from throwdown.tournament.play.interactive import LiveMatch
@@ -35,7 +36,7 @@ def command(
     python: options.Python = None,
 ) -> None:
     """Play against a bot or an agent yourself. Type or pipe in moves, as letters (r, or rrps) or words."""
-    chosen_rules = rules_for(opponent, rules).with_rounds(rounds).seatings[0]
+    chosen_rules = match_rules(None, opponent, rules).with_rounds(rounds)
     entrant = resolve_one(opponent, chosen_rules.mirrored, options.Isolation(python=python).load_options())
     with (
         contextlib.closing(entrant),

@@ -68,7 +68,9 @@ class FileEntrant(Entrant):
         is_declared = all(self.declared_moves == declared_moves(each) for each in rules.seatings)
         if not is_declared and self.declared_moves not in ((), CLASSIC.names, DYNAMITE.names):
             moves = ", ".join(self.declared_moves)[:200]
-            raise InputError(f'"{self.name}" plays the moves {moves}; name that game with {option("rules")}')
+            raise InputError(
+                f'"{self.name}" plays the moves {moves}; name that game, and any seat, with {option("rules")}'
+            )
         if not is_declared:
             self.contest.check_rules(self.name, rules)
 

@@ -54,7 +54,7 @@ def try_out(content: str | bytes, target: Target, platform: Platform | None, rul
 
 def try_graph(network: GraphNetwork, original: AgentEntrant, rules: Rules) -> None:
     """Play an ONNX model in place of its agent's network."""
-    _play(agent_entrant(replace(original.agent, network=network, weights={})), rules)
+    _play(agent_entrant(replace(original.agent, rules=rules, network=network, weights={})), rules)
 
 
 def _play(entrant: Entrant, rules: Rules) -> None:

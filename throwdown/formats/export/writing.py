@@ -66,7 +66,8 @@ def export_agent(
         raise InputError(f'"{entrant.name}" has a network of its own, which cannot be compiled; {others}')
     rules = target.rules_for(entrant, rules)
     name = name or (shown_name(entrant) if target.name == "html" else DEFAULT_NAME)
-    rules = rules if target.name == "player" else rules.seatings[0]
+    # Only in these two does the referee tell an entry its seat.
+    rules = rules if target.name in ("player", "kaggle") else rules.seatings[0]
     _require_free(path, force)
     for module in _MODULES_OF_EXTRA.get(target.extra, ()):
         import_extra(module, target.extra, "this format")

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from throwdown.game.entrant import Entrant
 from throwdown.game.rules import Rules, RulesLike, parse_rules
 from throwdown.roster import Players, rules_for
+from throwdown.roster.lineup import for_both_seats
 from throwdown.support.errors import InputError, option
 from throwdown.support.files import require_empty_folder
 from throwdown.support.seeds import seed_or_random
@@ -56,8 +57,9 @@ class Destination(NamedTuple):
         """New settings, or on a resume the stored ones, of which only `matches` may change. None is not given."""
         if (stored := self._stored(kind)) is None:
             matches = DEFAULT_MATCHES[kind] if matches is None else matches
-            rules = rules_for(players, rules)
-            return Settings(kind, rules, seed_or_random(seed), _for_both_seats(kind, rules, matches))
+            found = rules_for(players, rules)
+            rules = for_both_seats(found) if kind == "tournament" and rules is None else found
+            return Settings(kind, rules, seed_or_random(seed), _even_over_seats(kind, rules, matches))
         rules = stored.rules if rules is None else parse_rules(rules)
         if rules.game != stored.rules.game:
             raise InputError(f"the stored {kind} has other moves or payoffs; leave {option('rules')} out to resume it")
@@ -66,7 +68,7 @@ class Destination(NamedTuple):
         if seed not in (None, stored.seed):
             raise InputError(f"the stored {kind} has the seed {stored.seed}; leave {option('seed')} out to resume it")
         return replace(
-            stored, rules=rules, matches=stored.matches if matches is None else _for_both_seats(kind, rules, matches)
+            stored, rules=rules, matches=stored.matches if matches is None else _even_over_seats(kind, rules, matches)
         )
 
     def _stored(self, kind: str) -> Settings | None:
@@ -92,7 +94,7 @@ class Destination(NamedTuple):
         return stored
 
 
-def _for_both_seats(kind: str, rules: Rules, matches: int) -> int:
+def _even_over_seats(kind: str, rules: Rules, matches: int) -> int:
     if kind == "tournament" and rules.seat:
         raise InputError("in a tournament every player takes both seats, so leave `seat` out of the rules")
     return matches + matches % len(rules.seatings) if matches > 0 else matches

@@ -16,7 +16,8 @@ from throwdown.game import referee
 from throwdown.game.entrant import Entrant
 from throwdown.game.player import Player
 from throwdown.game.rules import Rules, RulesLike
-from throwdown.roster import PlayerLike, resolve_one, rules_for, told_apart
+from throwdown.roster import PlayerLike, resolve_one, told_apart
+from throwdown.roster.lineup import match_rules
 from throwdown.support.errors import InputError
 from throwdown.support.seeds import seed_or_random
 from throwdown.tournament.results.match_result import MatchResult
@@ -44,7 +45,7 @@ def play_match(
         seed: The same one gives the same match, so that of a tournament's match plays it again.
         options: How bot files are run, and their limits.
     """
-    rules = rules_for([first, second], rules).seatings[0]
+    rules = match_rules(first, second, rules)
     entrants = [resolve_one(first, rules, options), resolve_one(second, rules.mirrored, options)]
     require_separate(*entrants)
     one, other = told_apart(entrants)

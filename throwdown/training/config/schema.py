@@ -246,7 +246,7 @@ class Config(Section):
     @classmethod
     def _suit_the_game(cls, values: Any) -> Any:
         try:
-            rules = parse_draw(values["rules"]).first
+            rules = (draw := parse_draw(values["rules"])).first
         except (KeyError, TypeError, AttributeError, InputError):
             return values  # Any fault is reported with its key.
         if rules.is_zero_sum:
@@ -257,7 +257,8 @@ class Config(Section):
         # The bank needs a zero-sum game, and a bundled config must train in any.
         observation = values.get("observation", "predictors")
         if isinstance(observation, str) and split_spec(observation)[0] in ("predictors", "votes"):
-            observation = "replies" if rules.game.size == 2 else "moves"
+            needs_table = not draw.is_fixed and all(each.example.has_cooperation for each in draw.sources)
+            observation = "replies:table=true" if needs_table else "replies" if rules.game.size == 2 else "moves"
         return {**values, "observation": observation, "ppo": LONG_HORIZON | ppo if isinstance(ppo, dict) else ppo}
 
     @field_validator("rules", mode="before")
@@ -269,6 +270,8 @@ class Config(Section):
     @model_validator(mode="after")
     def _check_together(self) -> Self:
         self.parsed_observation()
+        if self.learners == 2 and self.parsed_rules().seat:
+            raise ValueError("two learners take a seat each, so leave `seat` out of the rules")
         if self.ppo.minibatches > self.ppo.matches:
             raise ValueError("ppo.minibatches cannot exceed ppo.matches")
         if self.ppo.matches * self.ppo.sequence > MAX_ROLLOUT:

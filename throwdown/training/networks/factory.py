@@ -26,7 +26,10 @@ class NetworkFactory:
     options: dict[str, Any]
 
     def build(self, features: int, moves: int, payoffs: PayoffTable | None) -> Any:
-        """`payoffs` goes to a class that has a parameter of that name."""
+        """`payoffs` goes to a class that has a parameter of that name. It is filled out to a square, with zeros."""
+        payoffs = payoffs and tuple(
+            (*row, *[0.0] * (moves - len(row))) for row in (*payoffs, *[()] * (moves - len(payoffs)))
+        )
         factory = UserCode.of(BUNDLED.get(self.spec.lower(), self.spec)).load("network")
         require_options(self.spec, factory, self.options, given=2)
         table = {"payoffs": payoffs} if "payoffs" in inspect.signature(factory).parameters else {}

@@ -22,7 +22,9 @@ def agent(observation: Any, configuration: Any) -> int:
     else:
         # Only Throwdown's referee gives the table. Kaggle's own follows from the number of signs.
         payoffs = _field(configuration, "payoffs", None) or kaggle_payoffs(_field(configuration, "signs", 3))
-        opening = packed_agent().opening_for(payoffs) or packed_agent().openings[0]
+        opening = packed_agent().opening_for(payoffs)
+        if opening is None:
+            raise ValueError("this agent was exported for another game, or another seat")
         # Kaggle counts the state before the first round as a step.
         rounds = _field(configuration, "episodeSteps", opening.rounds + 1) - 1
         agent_match = AgentMatch(secret_seed(), opening, rounds=max(rounds, 1))

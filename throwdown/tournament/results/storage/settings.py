@@ -56,7 +56,7 @@ class Participant:
             entrant.author,
             weight,
             _bound(entrant, rules),
-            getattr(getattr(entrant, "agent", None), "rules", None),
+            _only_rules(entrant),
             None if entrant.trained_against is None else tuple(sorted(entrant.trained_against)),
             entrant.is_seed,
         )
@@ -123,6 +123,12 @@ def address_digest(entrant: Entrant) -> str:
 
 def _digest(text: str) -> str:
     return hashlib.blake2b(text.encode(errors="replace"), digest_size=8).hexdigest()
+
+
+def _only_rules(entrant: Entrant) -> Rules | None:
+    """Those that an agent trained under, unless it drew from many."""
+    agent = getattr(entrant, "agent", None)
+    return None if agent is None or isinstance(agent.config.get("rules"), list) else agent.rules
 
 
 def _bound(entrant: Entrant, rules: Rules) -> float | None:
