@@ -44,7 +44,7 @@ def tournament():
 MEASURES = {
     "A match of five moves": "match('lizard-spock')",
     "A match of the classic champion": "match('classic')",
-    "A step of training `memory`": "step('memory', 327_680)",
+    "A step of training `memory`": "step('memory', 163_840)",
     "A step of training `quick`": "step('quick', 2_048_000)",
     "A round of the vector env": "vector_step()",
     "A tournament of the dilemma's bots": "tournament()",

@@ -11,9 +11,6 @@ rules:
   - generated:dilemma
   - generated:dilemma
   - generated:dilemma,noise=0.05
-  - stag-hunt
-  - stag-hunt
-  - chicken
   - generated:two-moves
   - generated:two-moves
   - generated:two-moves
