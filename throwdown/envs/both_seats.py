@@ -88,11 +88,12 @@ class ParallelBatch(ParallelEnv):
         return observations, _by_agent(rewards), _by_agent(endings[0]), _by_agent(endings[1]), infos
 
     def _restart(self, rows: Longs) -> None:
-        states = self._states.reshape(2, -1)
-        for row in rows.tolist():
+        secrets = np.array([self._rng.getrandbits(SEED_BITS) for _ in range(len(rows))])
+        # Under one set of rules, one call starts them all.
+        for some in [slice(None)] if self._has_one_table else (slice(at, at + 1) for at in range(len(rows))):
             rules = self._rng.choice(self._sources).rules(self._rng.getrandbits(SEED_BITS))
-            _open(self._states, both_openings(rules, [0, 0]), row, self._rng.getrandbits(SEED_BITS))
-        self._observer.next_features(np.concatenate([rows, rows + states.shape[1]]))
+            _open(self._states, both_openings(rules, [0, 0]), rows[some], secrets[some])
+        self._observer.next_features(np.concatenate([rows, rows + self.num_envs]))
 
     def _blank_payoffs(self) -> Floats:
         return np.zeros((2, self.num_envs, max(self._moves)), np.float32)
@@ -136,10 +137,11 @@ def _by_agent(seats: np.ndarray) -> dict[str, Any]:
 
 
 @kernel
-def _open(states: list[MatchState], openings: list[MatchState], row: int, secret: int) -> None:
-    states[row] = openings[0]
-    states[row + len(states) // 2] = openings[1]
-    states[row].noise_seed = secret
+def _open(states: list[MatchState], openings: list[MatchState], rows: Longs, secrets: Longs) -> None:
+    for place, row in enumerate(rows):
+        states[row] = openings[0]
+        states[row + len(states) // 2] = openings[1]
+        states[row].noise_seed = secrets[place]
 
 
 @kernel
