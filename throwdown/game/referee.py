@@ -70,17 +70,17 @@ class MatchState(Record):
     random_state: np.uint64
     # The secret behind the noise and the chance ending. Only the state that the match is scored in has it.
     noise_seed: int
-    # The tables come last, so that the fields above share a few cache lines. Only compiled players get those of
-    # `solving.solved`.
+    # The tables come last, so that the fields above share a few cache lines, and `payoffs` their page. Each seat's
+    # payoffs are by its own move, then the other's.
+    payoffs: Annotated[Doubles, MAX_MOVES, MAX_MOVES]
+    their_payoffs: Annotated[Doubles, MAX_MOVES, MAX_MOVES]
+    # Only compiled players get these, from `solving.solved`.
     value: float
     planes: int
     safe_mix: Annotated[Doubles, MAX_MOVES]
     their_safe_mix: Annotated[Doubles, MAX_MOVES]
     turns: Annotated[Floats, MAX_PLANES]
     points: Annotated[Floats, MAX_PLANES, 2, MAX_MOVES]
-    # Each seat's payoffs are by its own move, then the other's.
-    their_payoffs: Annotated[Doubles, MAX_MOVES, MAX_MOVES]
-    payoffs: Annotated[Doubles, MAX_MOVES, MAX_MOVES]
 
 
 def outcome_of(mine: int, theirs: int) -> int:

@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-import numpy as np
-
 from throwdown.engine.match import replay
 from throwdown.game.referee import MatchState
 from throwdown.game.rules import Rules
@@ -80,11 +78,19 @@ class MatchResult:
 
     def times_chosen(self, rules: Rules) -> Any:
         """By player and `move_names`. Results of format 3 lack this under noise, so expected slips are taken off."""
-        counts, rules = np.zeros((2, len(rules.move_names))), rules.from_seat(self.seat)
-        for side, names in enumerate((rules.game.names, rules.game.mirrored.names)):
-            thrown = np.bincount(np.frombuffer(self.moves[side], np.uint8), minlength=len(names))
-            chosen = self.chosen[side] if self.chosen else (thrown - rules.noise * self.rounds / len(names)).round()
-            counts[side, list(map(rules.move_names.index, names))] = chosen[: len(names)]
+        game, counts = rules.from_seat(self.seat).game, []
+        for side, names in enumerate((game.names, game.mirrored.names)):
+            slips = rules.noise * self.rounds / len(names)
+            own = (
+                self.chosen[side]
+                if self.chosen
+                else [round(self.moves[side].count(move) - slips) for move in range(len(names))]
+            )
+            counts.append(
+                own
+                if game.is_symmetric
+                else [own[names.index(name)] if name in names else 0 for name in rules.move_names]
+            )
         return counts
 
     def replay(self, rules: Rules) -> Iterator[MatchState]:
