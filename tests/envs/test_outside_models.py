@@ -81,7 +81,7 @@ def test_a_model_knows_its_rules_its_observation_and_its_opponents(tmp_path):
         assert scores.rules == td.parse_rules(RULES) and Origin.of(each).observation.last_moves == 3
         assert [score.trained_against for score in scores.opponents.values()] == [True, False]
     [unknown] = td.evaluate(PolicyPlayer(lambda features: 0), "always", RULES, matches=1)
-    assert unknown.opponents["rock"].trained_against is None
+    assert unknown.opponents["always"].trained_against is None
 
 
 def test_training_changes_a_models_fingerprint_and_playing_does_not():

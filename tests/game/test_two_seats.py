@@ -61,7 +61,7 @@ def test_a_single_table_that_looks_like_pennies_says_how_it_was_read(caplog):
     ("payoffs", "cause"),
     [
         ([[[2, 1], 0], [[0, 0], [1, 2]]], '"beach" against "hills" has one number'),
-        ([[2, 0], [[0, 0], 1]], '"hills" against "beach" has a pair'),
+        ([[2, 0], [[0, 1], 1]], '"hills" against "beach" has a pair'),
         ([[[2, 1], [0, 0]], [[0, 0]]], '"hills"'),
         ([[[2, 1, 3], [0, 0]], [[0, 0], [1, 2]]], '"beach" against "beach"'),
     ],

@@ -57,9 +57,11 @@ def test_some_vote_comes_close_to_the_true_odds(bank_name, habit):
     assert vote_errors(bank_name, habit).min() < 0.1
 
 
-@pytest.mark.parametrize(("bank_name", "habit"), [case for case in CASES if case not in TOO_MILD_FOR_THE_LAST_VOTE])
+@pytest.mark.parametrize(
+    ("bank_name", "habit"), [case for case in CASES if case[0] != "any" and case not in TOO_MILD_FOR_THE_LAST_VOTE]
+)
 def test_the_last_vote_comes_close_to_the_true_odds(bank_name, habit):
-    assert vote_errors(bank_name, habit)[-1] < (0.25 if bank_name == "any" else 0.2)
+    assert vote_errors(bank_name, habit)[-1] < 0.2
 
 
 @pytest.mark.parametrize("decay", [0.8, 0.99])

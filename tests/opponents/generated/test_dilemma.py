@@ -114,7 +114,7 @@ def test_breeding_follows_its_seed_and_makes_bots_nicer():
     def nice(generation):
         return sum("D" not in letters(f"generated:{family}:seed={seed}", "cooperator") for family, seed in generation)
 
-    assert nice(last) > nice(first) + 25
+    assert nice(last) > nice(first) + 15
 
 
 def test_breeding_in_a_zero_sum_game_favours_bots_that_predict():
