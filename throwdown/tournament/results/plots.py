@@ -73,6 +73,9 @@ def line_chart(
         axes.set_xscale("log")
         axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if axes.get_xlim()[1] < 300 else (1,)))
         axes.xaxis.set_minor_locator(NullLocator())
+    else:
+        # Steps run to the millions, and more labels of that length would overlap.
+        axes.locator_params(axis="x", nbins=5)
     axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.10g}"))
     axes.set_xlabel(safe(x_label), parse_math=False)
     axes.set_ylabel(safe(y_label), parse_math=False)
