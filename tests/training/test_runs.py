@@ -25,8 +25,12 @@ def weights(run):
 
 
 def interrupt_at(steps):
+    due = {steps}
+
     def progress(status):
-        if status.steps == steps:
+        # Each of two learners reports every step, and a second Ctrl-C stops at once.
+        if status.steps in due:
+            due.clear()
             signal.raise_signal(signal.SIGINT)
 
     return progress
