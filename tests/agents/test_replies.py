@@ -39,7 +39,11 @@ def test_it_is_the_same_in_a_match_of_any_length():
 
 
 def test_a_version_3_file_still_plays_as_it_did():
-    mix = load_agent(Path(__file__).parent / "fixtures" / "v3-dilemma.safetensors").policy("CDDCDCC", "DDCCCDC").mix
+    mix = (
+        load_agent(Path(__file__).parent / "fixtures" / "v3-dilemma.safetensors")
+        .policy("CDDCDCC", "DDCCCDC", max_loss=None)
+        .mix
+    )
     assert mix[0] == pytest.approx(0.63944, abs=1e-4)
 
 

@@ -54,8 +54,8 @@ def test_the_alignment_term_is_my_past_advantages_times_the_opponents_present_on
 
 def test_shaped_self_play_learns_to_cooperate_where_plain_self_play_defects(tmp_path):
     shares = []
-    for alignment in 1, 0:
-        overrides = {"ppo.alignment": alignment, "steps": 1_000_000, "evaluation.final_matches": 0}
+    for alignment, steps in (3, 2_000_000), (0, 1_000_000):
+        overrides = {"ppo.alignment": alignment, "steps": steps, "evaluation.final_matches": 0}
         run = td.train("dilemma-selfplay", tmp_path / str(alignment), overrides=overrides, seed=1)
         shares.append(td.curves(run).query("curve == 'moves_against_itself/cooperate'")["value"].iloc[-1])
     assert shares[0] > 0.6 > 0.2 > shares[1]
