@@ -21,7 +21,7 @@ def test_quick_trains_in_any_game_and_its_agent_outlives_the_file(tmp_path, monk
         file.unlink()
     assert throwdown("train", "run", "--resume", "--set", "steps=1024").code == 0
     refused = throwdown("match", "run", "random", "--rules=dynamite")
-    assert (refused.code, "with no sticks" in refused.err) == (2, True)
+    assert (refused.code, "was trained with" in refused.err) == (2, True)
 
 
 @pytest.mark.parametrize(
