@@ -1,6 +1,5 @@
 """How a player behaves in a game of cooperating and defecting, found by playing scripted moves against it."""
 
-import contextlib
 import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -55,13 +54,12 @@ def character_of(player: Entrant, rules: Rules, matches: int, seed: int) -> Char
     for number, joint in enumerate(JOINT_MOVES):
         # One that its own play never leads to is brought about as noise would.
         after[joint] = after[joint] or [defections([number % 2, 0], number // 2)[-1] for _ in trials]
-    calm = CALM_ROUNDS
-    provoked = np.array([defections([0] * calm + [1, 1] + [0] * 2 * ROUNDS_TO_FORGIVE) for _ in trials])
-    lastly = provoked[:, calm + 2 + ROUNDS_TO_FORGIVE :]
+    provoked = np.array([defections([0] * CALM_ROUNDS + [1, 1] + [0] * 2 * ROUNDS_TO_FORGIVE) for _ in trials])
+    lastly = provoked[:, CALM_ROUNDS + 2 + ROUNDS_TO_FORGIVE :]
     return Character(
         {key: 1 - float(np.mean(moves)) for key, moves in ({"first": openings} | after).items()},
         nice=not any(any(defections([0] * LONGEST_PEACE)) for _ in trials),
-        retaliates=bool(provoked[:, calm + 1 :][:, :ROUNDS_TO_RETALIATE].any(axis=1).mean() > 0.5),
+        retaliates=bool(provoked[:, CALM_ROUNDS + 1 :][:, :ROUNDS_TO_RETALIATE].any(axis=1).mean() > 0.5),
         forgives=bool(lastly.mean() < 0.5),
     )
 
@@ -69,8 +67,8 @@ def character_of(player: Entrant, rules: Rules, matches: int, seed: int) -> Char
 def _defections(player: Entrant, rules: Rules, seed: int, theirs: Sequence[int], forced: int | None) -> list[int]:
     """Its answers to these moves, with 1 for a defection. `forced` is what its own moves are turned into."""
     cooperate, mine = cooperative_move(rules.game.payoffs), []
-    with contextlib.ExitStack() as stack:
-        seat = Seat(stack.enter_context(player.player()), rules, "probe", seed)
+    with player.player() as playing:
+        seat = Seat(playing, rules, "probe", seed)
         for other in theirs:
             if (move := seat.choose()) < 0:
                 raise InputError(f'"{player.name}" cannot be audited: {seat.fault}')

@@ -36,10 +36,8 @@ class OpponentPool:
             if not isinstance(entrant, AgentEntrant):
                 raise InputError(f'start_from must be a trained agent, and "{config.start_from}" is not one')
             start = entrant.agent
-        held_out = frozenset(
-            name for each in config.parsed_draw().sources for name in _names(config.league.hold_out, each.example)
-        )
         draw = config.parsed_draw()
+        held_out = frozenset(name for each in draw.sources for name in _names(config.league.hold_out, each.example))
         weighted = resolve_for_draw(able_to_play(config.league.listed_players(), draw), draw, options)
         players = [entrant for entrant, _ in weighted]
         evaluation_opponents = resolve(

@@ -112,9 +112,9 @@ def compiling_in_parallel(config: Config, pool: OpponentPool, workers: int) -> I
 
 
 def _uncompiled_opponents(config: Config, pool: OpponentPool) -> list[CompiledEntrant]:
-    rules = config.parsed_rules().mirrored
+    rules, source = config.parsed_rules().mirrored, config.parsed_draw().sources[0]
     groups = [group for group in ("generated", "zoo") if getattr(config.league.shares, group)]
     opponents = [*(resolve(groups, rules) if groups else []), *pool.players, *pool.evaluation_opponents]
     bots = [each for each in opponents if isinstance(each, CompiledEntrant) and each.format != "agent"]
-    bots = [bot for bot in bots if can_oppose(bot, config.parsed_draw().sources[0])]
+    bots = [bot for bot in bots if can_oppose(bot, source)]
     return [bot for bot in bots if is_uncompiled(bot.program(rules, 0).step)]
